@@ -1,0 +1,1 @@
+"""Scores on public corpora. Each module has `main(data)`, which prints Markdown tables."""

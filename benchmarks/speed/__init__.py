@@ -1,0 +1,1 @@
+"""Timings. Each module has `timings(data)`, which yields `Timing` rows."""

@@ -1,0 +1,1 @@
+"""Word vectors, semantic signatures and hybrid feature selection."""

@@ -1,0 +1,1 @@
+"""Topic phrases from LDA and lexical chains."""

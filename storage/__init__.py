@@ -1,0 +1,1 @@
+"""The store: immutable Parquet objects and numbered manifests."""

@@ -1,0 +1,1 @@
+"""Pipeline steps: store keys in, store keys out."""
