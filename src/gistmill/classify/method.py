@@ -1,0 +1,56 @@
+"""What a classification method is: a `fit` function that returns a scorer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from gistmill.arrays import Bools, Floats
+from gistmill.classify.settings import ClassifySettings
+from gistmill.features.settings import FeatureSettings
+from gistmill.records import Record
+from gistmill.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from gistmill.features.selection import Selection
+    from gistmill.features.signatures import SignatureSpace
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One reason for a label."""
+
+    kind: Literal["term", "neighbour", "cluster"]
+    text: str  # a readable word, an example's name, or a cluster's words
+    weight: float
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Everything that a method may learn from. Held-out examples are not in it."""
+
+    corpus: Corpus
+    names: list[str]  # (documents,) the examples' ids
+    targets: Bools  # (documents, labels)
+    multilabel: bool
+    settings: ClassifySettings
+    features: FeatureSettings
+    seed: int
+    space: "SignatureSpace | None" = None  # for `signature`
+    selection: "Selection | None" = None  # for `ehfs-lstm`
+    known: Bools | None = None  # (documents, labels) which targets are known; None if all are
+
+
+class Scorer(Record, ABC):
+    """A fitted method, as a frozen dataclass."""
+
+    @abstractmethod
+    def scores(self, corpus: Corpus) -> Floats:
+        """Return (documents, labels) uncalibrated scores; a row of NaN if nothing is known."""
+
+    @abstractmethod
+    def explain(self, document: Corpus, label: int) -> list[Evidence]:
+        """Return the strongest reasons for giving this label to a corpus of one document."""
+
+
+Fit = Callable[[Lesson], Scorer]
