@@ -1,0 +1,71 @@
+"""Find the words in runs of Chinese characters."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gistmill.arrays import Ints
+from gistmill.text.characters import Kind, code_points, script_of
+
+_CHUNK = 1 << 16  # characters a call, which bounds the segmenter's list of words
+
+
+def mark_words(text: str, codes: Ints, kinds: Ints, keep: Sequence[str]) -> None:
+    """Change to IDEOGRAPH_TAIL the kind of each ideograph that continues a word."""
+    is_ideograph = kinds == Kind.IDEOGRAPH.value
+    if not is_ideograph.any():
+        return
+    import rjieba
+
+    # The segmenter sees the runs alone, with a space after each.
+    places = np.flatnonzero(is_ideograph | np.roll(is_ideograph, 1))
+    letters = np.where(is_ideograph[places], codes[places], ord(" ")).astype(np.uint32)
+    runs = letters.tobytes().decode("utf-32-le")
+    kinds[is_ideograph] = Kind.IDEOGRAPH_TAIL
+    at = 0
+    while at < len(runs):
+        stop = runs.find(" ", at + _CHUNK) + 1 or len(runs)
+        lengths = np.fromiter(map(len, rjieba.cut(runs[at:stop])), np.int64)
+        heads = places[at + lengths.cumsum() - lengths]
+        kinds[heads[is_ideograph[heads]]] = Kind.IDEOGRAPH
+        at = stop
+
+    terms = {term for term in keep if len(term) > 1 and "CJK" in map(script_of, term)}
+    for start, end in _occurrences(text, codes, terms):
+        if not _is_inside_known_word(text, kinds, start, end):
+            inside = start + 1 + np.flatnonzero(is_ideograph[start + 1 : end])
+            kinds[inside[is_ideograph[inside - 1]]] = Kind.IDEOGRAPH_TAIL
+            for edge in (start, end):
+                if is_ideograph[edge]:
+                    kinds[edge] = Kind.IDEOGRAPH
+
+
+def _occurrences(text: str, codes: Ints, terms: set[str]) -> Iterator[tuple[int, int]]:
+    """Yield the spans of `terms`, from left to right, the longest first, without overlaps."""
+    if not terms:
+        return
+    openings = _pairs(code_points("".join(term[:2] for term in terms)))[::2]
+    lengths = sorted({len(term) for term in terms}, reverse=True)
+    end = 0
+    for start in np.flatnonzero(np.isin(_pairs(codes), openings)).tolist():
+        for length in lengths:
+            if start >= end and (piece := text[start : start + length]) in terms:
+                end = start + len(piece)
+                yield start, end
+
+
+def _pairs(codes: Ints) -> Ints:
+    return codes[:-1].astype(np.int64) << 21 | codes[1:]
+
+
+def _is_inside_known_word(text: str, kinds: Ints, start: int, end: int) -> bool:
+    """Whether the span is part of a longer dictionary word, as 大学 is of 大学生."""
+    import rjieba
+
+    if (kinds[start + 1 : end] != Kind.IDEOGRAPH_TAIL.value).any():
+        return False
+    while kinds[start] == Kind.IDEOGRAPH_TAIL:
+        start -= 1
+    while kinds[end] == Kind.IDEOGRAPH_TAIL:
+        end += 1
+    return rjieba.has_word(text[start:end])

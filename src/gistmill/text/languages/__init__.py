@@ -1,0 +1,1 @@
+"""One module for each language, and its words in data files."""

@@ -1,0 +1,79 @@
+"""Settings for turning text into terms."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from gistmill.section import Section
+
+
+def _read_if_path(value: object) -> object:
+    if not isinstance(value, str | Path):
+        return value
+    from gistmill.readers.decoding import decode
+
+    try:
+        content = Path(value).expanduser().read_bytes()
+    except OSError as error:
+        raise ValueError(
+            f"cannot read the word list {value} ({error.strerror}): "
+            "give a file with one entry a line, or a list of words"
+        ) from error
+    return decode(content).splitlines()
+
+
+def _tidy(entries: tuple[str, ...]) -> tuple[str, ...]:
+    """Drop stray white space, blank entries and repeats."""
+    return tuple(dict.fromkeys(" ".join(entry.split()) for entry in entries if entry.strip()))
+
+
+def _split_groups(value: object) -> object:
+    groups = _read_if_path(value)
+    if not isinstance(groups, list | tuple):
+        return groups
+    return [
+        group.replace("，", ",").split(",") if isinstance(group, str) else group for group in groups
+    ]
+
+
+def _check_groups(groups: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
+    for group in groups:
+        if len(group) == 1:
+            raise ValueError(
+                f'the group "{group[0]}" has one member: write each as "car, automobile"'
+            )
+    return tuple(group for group in groups if group)
+
+
+WordList = Annotated[tuple[str, ...], BeforeValidator(_read_if_path), AfterValidator(_tidy)]
+"""Words, given as a list or as the path of a file with one entry a line."""
+
+WordGroups = Annotated[
+    tuple[Annotated[tuple[str, ...], AfterValidator(_tidy)], ...],
+    BeforeValidator(_split_groups),
+    AfterValidator(_check_groups),
+]
+"""Groups of words, given as lists, as comma-separated strings or as a file of such lines."""
+
+
+class TextSettings(Section):
+    """How text becomes terms."""
+
+    language: str = Field(default="auto", pattern="^(auto|[a-z]{2})$")
+    """Every document's language as an ISO 639-1 code, or `auto` to detect each one's."""
+
+    terms: Literal["auto", "stem", "lemma", "form"] = "auto"
+    """What counts as one term. `auto` takes lemmas in Russian and stems elsewhere."""
+
+    stop_words: WordList = ()
+    """More words to ignore, in all their forms: a list, or a file with one a line."""
+
+    keep: WordList = ()
+    """Terms to keep whole, such as `Apple Watch`: a list, or a file with one a line."""
+
+    synonyms: WordGroups = ()
+    """Groups that count as one term, such as `car, automobile`: a list, or a file of them."""
+
+    collocations: bool = False
+    """Whether to find the collection's fixed word pairs and keep each as one term."""

@@ -1,0 +1,53 @@
+"""Split texts into words, with their offsets and the boundaries between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gistmill.arrays import Ints
+from gistmill.text import scanner
+from gistmill.text.characters import Kind, code_points, kinds_of
+from gistmill.text.ideographs import mark_words
+from gistmill.text.sentences import settle_periods
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The words of several texts, called fields, laid end to end."""
+
+    text: str  # all the fields, with padding between them
+    field_starts: Ints  # (fields + 1,) int64 offsets into `text`
+    offsets: Ints  # (fields + 1,) int64 offsets into the token arrays
+    start: Ints  # (tokens,) int64 offsets into `text`
+    end: Ints  # (tokens,) int64
+    boundary: Ints  # (tokens,) uint8 Boundary
+    form: Ints  # (tokens,) int32 index into `forms`
+    forms: list[str]  # (forms,) distinct, as written
+
+
+def tokenise(fields: Sequence[str], keep: Sequence[str] = ()) -> Tokens:
+    """Return the words of `fields`. No Chinese word runs over the edge of a term in `keep`."""
+    text = scanner.PADDING.join(["", *fields, ""])
+    lengths = [0, *map(len, fields)]
+    field_starts = np.cumsum(np.array(lengths, np.int64) + len(scanner.PADDING))
+    codes = code_points(text)
+    kinds = kinds_of(codes)
+    if "\r\n" in text:
+        kinds[:-1][(codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))] = Kind.SPACE
+    scanner.hide_addresses(codes, kinds)
+    if not text.isascii():
+        mark_words(text, codes, kinds, keep)
+
+    # Room for a token a character: the pages that stay unwritten take no memory.
+    start, end = np.empty((2, len(codes)), np.int64)
+    boundary = np.empty(len(codes), np.uint8)
+    offsets = scanner.find_words(codes, kinds, field_starts, start, end, boundary)
+    start, end, boundary = start[: offsets[-1]], end[: offsets[-1]], boundary[: offsets[-1]].copy()
+
+    form, first = np.empty(len(start), np.int32), np.empty(len(start), np.int64)
+    slots = np.zeros(2 << len(start).bit_length(), np.int32)
+    first = first[: scanner.number_words(codes, start, end, slots, form, first)]
+    forms = [text[a:b] for a, b in zip(start[first].tolist(), end[first].tolist(), strict=True)]
+    settle_periods(forms, form, boundary)
+    return Tokens(text, field_starts, offsets, start, end, boundary, form, forms)
