@@ -1,0 +1,68 @@
+"""A cell as text, the same from every format, and the lists that people put in one."""
+
+import ast
+import json
+import re
+from datetime import date, datetime, time
+from functools import lru_cache
+
+from gistmill.readers.decoding import decode
+from gistmill.readers.document import as_unicode, with_newlines
+
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+
+
+def cell_text(value: object) -> str:
+    """Return a typed value as a person would have typed it: 1 for 1.0, nothing for null or NaN."""
+    match value:
+        case str():
+            return with_newlines(value)
+        case None:
+            return ""
+        case bool():
+            return "true" if value else "false"
+        case int():
+            return str(value)
+        case float():
+            return "" if value != value else repr(value).removesuffix(".0")
+        case list() | tuple() | dict():
+            return _to_json(value)
+        case datetime() if value.tzinfo is None and value.time() == time():
+            return value.date().isoformat()
+        case date():
+            return str(value)
+        case bytes():
+            return with_newlines(decode(value))
+    return str(value)
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
+
+
+@lru_cache(maxsize=4096)
+def split_list(cell: str, separators: str = ";；|,，、\n") -> tuple[str, ...]:
+    """Return a cell's distinct items: those of a list in brackets, or else its separated parts.
+
+    Only the first kind of separator that occurs is used, so `Food, drink; Travel` has two items.
+    """
+    cell = cell.strip()
+    items = _bracketed(cell) if cell.startswith("[") and cell.endswith("]") else None
+    if items is None:
+        separator = next((mark for mark in separators if mark in cell), None)
+        if separator and cell.startswith("[") and cell.endswith("]") and cell.count("[") == 1:
+            cell = cell[1:-1]
+        items = cell.split(separator) if separator else [cell]
+    return tuple(dict.fromkeys(as_unicode(item.strip()) for item in items if item.strip()))
+
+
+def _bracketed(cell: str) -> list[str] | None:
+    """Return the items of a list as JSON, Python or NumPy writes it."""
+    try:
+        return [cell_text(item) for item in json.loads(cell)]
+    except (ValueError, RecursionError):
+        if _QUOTED.sub("", cell[1:-1]).strip(", \n"):
+            return None
+    try:
+        return [ast.literal_eval(item) for item in _QUOTED.findall(cell)]
+    except (ValueError, SyntaxError):
+        return None

@@ -1,0 +1,76 @@
+"""CSV and TSV, with any usual separator."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from gistmill.readers.decoding import decode_lines
+from gistmill.readers.entry import Entry
+from gistmill.readers.grid import LEADING_ROWS, Records, find_header, grid_table
+from gistmill.readers.settings import InputSettings
+from gistmill.readers.table import Table
+
+# The last is for a table of one column, whose commas belong to its text.
+_SEPARATORS = ",\t;|\x1f"
+_SAMPLE_LINES = 1000
+
+
+def tables(entry: Entry, settings: InputSettings) -> list[Table]:
+    """Return the file's one table."""
+    longest = 2 * settings.max_document_characters
+    csv.field_size_limit(max(csv.field_size_limit(), longest))
+    lines = decode_lines(entry.open, settings.encoding, csv.field_size_limit())
+    sample = list(islice(lines(), _SAMPLE_LINES))
+    separator = max(_SEPARATORS, key=partial(_fit, sample, settings))
+    header = _leading(sample, separator, settings)[0]
+    padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    return grid_table(lambda: _records(lines(), separator, padded), settings, "line")
+
+
+def _leading(sample: list[str], separator: str, settings: InputSettings) -> list[list[str]]:
+    """Return the header and the first rows under it."""
+    filled = (cells for _, cells in _records(sample, separator, False) if any(cells))
+    rows = list(islice(filled, LEADING_ROWS)) or [[""]]
+    return rows[find_header(rows, settings)[0] :]
+
+
+def _fit(sample: list[str], settings: InputSettings, separator: str) -> tuple[int, bool, float]:
+    """Rank a separator by the familiar headers it reveals, then by a steady count of columns."""
+    rows = _leading(sample, separator, settings)
+    width = len(rows[0])
+    steadiness = Counter(map(len, rows))[width] / len(rows)
+    return find_header(rows[:1], settings)[1], width > 1, steadiness
+
+
+def _records(lines: Iterable[str], separator: str, padded: bool) -> Records:
+    """Yield each record with the number of its first line.
+
+    A stray quote would swallow the rows after it. So a record with broken quoting is cut back to
+    its first line, whose quotes are then plain text, and reading resumes at the next line.
+    """
+    source = iter(lines)
+    taken: list[str] = []
+    returned: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := returned.pop() if returned else next(source, ""):
+            taken.append(line)
+            yield line
+
+    number = 1
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=separator, skipinitialspace=padded, strict=True
+            ):
+                yield number, cells
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            yield number, taken[0].rstrip("\n").split(separator)
+            number += 1
+            returned.extend(reversed(taken[1:]))
+            taken.clear()

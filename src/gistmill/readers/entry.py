@@ -1,0 +1,55 @@
+"""A file or an archive's member as a reader meets it, and the limits on its size."""
+
+import io
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from gistmill.readers.document import Unreadable
+from gistmill.readers.settings import InputSettings
+
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    suffix: str
+    """The key of its format in the registry, such as `.csv`."""
+    size: int
+    """In bytes; 0 if only unpacking would tell."""
+    allowance: int
+    """How many bytes it may unpack to."""
+    open: Callable[[], BinaryIO]
+    """Returns a new seekable stream at the start of the content."""
+
+    def content(self, settings: InputSettings) -> bytes:
+        """Return all the bytes, for formats that cannot be streamed."""
+        limit = settings.max_file_bytes
+        blocks: list[bytes] = []
+        length = 0
+        with self.open() as file:
+            while max(length, self.size) <= limit:
+                if not (block := file.read(1 << 20)):
+                    return b"".join(blocks)
+                blocks.append(block)
+                length += len(block)
+        raise Unreadable(f"is larger than {limit:,} bytes. Raise input.max_file_bytes.")
+
+    def require_room(self, unpacked: int) -> None:
+        """Refuse an archive that unpacks to more than its allowance."""
+        if unpacked > self.allowance:
+            raise Unreadable(
+                f"unpacks to more than {self.allowance:,} bytes. Raise input.max_expansion."
+            )
+
+    def office_content(self, settings: InputSettings) -> io.BytesIO:
+        """Return an Office file, once it is known to be unencrypted and to unpack within limits."""
+        content = self.content(settings)
+        if content.startswith(_OLE_SIGNATURE) and "EncryptedPackage".encode("utf-16-le") in content:
+            raise Unreadable("is encrypted. Save a copy without the password.")
+        if content.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                self.require_room(sum(member.file_size for member in archive.infolist()))
+        return io.BytesIO(content)

@@ -1,0 +1,151 @@
+"""Reads a file of any supported format.
+
+A document format is a module with `extract(entry, settings) -> (title, text)`, and a table format
+one with `tables(entry, settings) -> list[Table]`. Each is imported when a file first needs it.
+"""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from typing import BinaryIO
+
+from gistmill.errors import InputError
+from gistmill.readers.archives import gunzipped, zip_members
+from gistmill.readers.cells import split_list
+from gistmill.readers.columns import column_key
+from gistmill.readers.document import Document, Unclear, Unreadable, as_unicode
+from gistmill.readers.entry import Entry
+from gistmill.readers.names import is_ignored, suffix_of
+from gistmill.readers.settings import InputSettings
+from gistmill.readers.streams import WatchedFile
+from gistmill.readers.table import Table, documents, require_clear_dates, too_long, with_text
+
+__all__ = ["check", "is_ignored", "is_table", "read", "read_rows", "split_list"]
+
+DOCUMENT_FORMATS = {
+    "gistmill.readers.plain": (".txt", ".text", ".rst", ".md", ""),
+}
+TABLE_FORMATS = {
+    "gistmill.readers.delimited": (".csv", ".tsv", ".tab"),
+    "gistmill.readers.json_rows": (".jsonl", ".json", ".ndjson"),
+    "gistmill.readers.parquet": (".parquet", ".pq"),
+    "gistmill.readers.spreadsheet": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+}
+
+
+def read(file: BinaryIO, name: str, size: int, settings: InputSettings) -> Iterator[Document]:
+    """Yield the documents in a seekable file of `size` bytes.
+
+    Bad content becomes a document with a `reason`. Only an error of the file object is raised.
+    """
+    watched = WatchedFile(file, size)
+    for document in _documents(_entry(watched, name, size, settings), settings):
+        watched.raise_failure()
+        yield document
+    watched.raise_failure()
+
+
+def is_table(name: str) -> bool:
+    """Return whether a file of this name holds a document in each row."""
+    return _module(TABLE_FORMATS, suffix_of(name.lower().removesuffix(".gz"))) is not None
+
+
+def check(file: BinaryIO, name: str, settings: InputSettings) -> None:
+    """Raise `InputError` if a table cannot be read until a setting names a column or a convention.
+
+    A damaged file passes, since `read` records its reason and the other files are still wanted.
+    """
+    if is_table(name):
+        with _opened(file, name, settings) as entry:
+            try:
+                for table in with_text(_tables(entry, settings), settings):
+                    require_clear_dates(table, settings)
+            except Unclear:
+                raise
+            except Exception:
+                return
+
+
+def read_rows(file: BinaryIO, name: str, settings: InputSettings) -> Iterator[dict[str, str]]:
+    """Yield any table's rows under lower-case headers. Bad content raises `InputError`."""
+    with _opened(file, name, settings) as entry:
+        for table in _tables(entry, settings):
+            for number, cells, fault in table.rows():
+                if fault:
+                    raise Unreadable(f"{table.unit} {number} {fault}")
+                yield {column_key(header): as_unicode(cell) for header, cell in cells.items()}
+
+
+def _entry(watched: WatchedFile, name: str, size: int, settings: InputSettings) -> Entry:
+    allowance = max(settings.max_expansion * size, settings.max_file_bytes)
+    return Entry(as_unicode(name), suffix_of(name), size, allowance, watched.open)
+
+
+@contextmanager
+def _opened(file: BinaryIO, name: str, settings: InputSettings) -> Iterator[Entry]:
+    """Turn faults of content into `InputError`, and let the file's own errors through."""
+    file.seek(0, io.SEEK_END)
+    size = file.tell()
+    watched = WatchedFile(file, size)
+    entry = _unwrapped(_entry(watched, name, size, settings))
+    try:
+        yield entry
+    except Exception as error:
+        raise InputError(_reason(entry, error)) from error
+    finally:
+        watched.raise_failure()
+
+
+def _documents(entry: Entry, settings: InputSettings) -> Iterator[Document]:
+    entry = _unwrapped(entry)
+    try:
+        if entry.suffix == ".zip":
+            for member in zip_members(entry):
+                yield from _documents(member, settings)
+        elif _module(TABLE_FORMATS, entry.suffix):
+            for table in with_text(_tables(entry, settings), settings):
+                yield from documents(table, entry.name, settings)
+        else:
+            yield _document(entry, settings)
+    except ImportError:
+        # A broken installation must not be recorded as a fault of the file.
+        raise
+    except Exception as error:
+        yield Document(entry.name, reason=_reason(entry, error))
+
+
+def _document(entry: Entry, settings: InputSettings) -> Document:
+    if (module := _module(DOCUMENT_FORMATS, entry.suffix)) is None:
+        raise Unreadable(
+            f"is in an unsupported format ({entry.suffix}). Save it as text, PDF, docx or HTML."
+        )
+    title, text = import_module(module).extract(entry, settings)
+    if len(text) > settings.max_document_characters:
+        raise Unreadable(too_long(settings))
+    return Document(entry.name, as_unicode(title), as_unicode(text))
+
+
+def _tables(entry: Entry, settings: InputSettings) -> Sequence[Table]:
+    if (module := _module(TABLE_FORMATS, entry.suffix)) is None:
+        raise Unreadable("is not a table. Use CSV, xlsx, JSON Lines or Parquet.")
+    tables: list[Table] = import_module(module).tables(entry, settings)
+    return tables
+
+
+def _unwrapped(entry: Entry) -> Entry:
+    return gunzipped(entry) if entry.suffix == ".gz" else entry
+
+
+def _module(formats: dict[str, tuple[str, ...]], suffix: str) -> str | None:
+    return next((module for module, suffixes in formats.items() if suffix in suffixes), None)
+
+
+def _reason(entry: Entry, error: Exception) -> str:
+    if isinstance(error, Unreadable):
+        message = str(error)
+    else:
+        detail = str(error)[:200].strip().rstrip(".") or type(error).__name__
+        kind = entry.suffix.lstrip(".") or "text"
+        message = f"is damaged, or is no {kind} file ({detail}). Save or export it again."
+    return as_unicode(" ".join(f"{entry.name} {message}".split()))

@@ -1,0 +1,120 @@
+"""Tables of any format, and their rows as documents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, lru_cache, partial
+from itertools import islice
+
+from gistmill.readers.cells import split_list
+from gistmill.readers.columns import Columns, column_key, find_columns, require_columns
+from gistmill.readers.dates import is_ambiguous, parse_date, shows_day_first
+from gistmill.readers.document import Document, Unclear, as_unicode, is_unicode
+from gistmill.readers.settings import InputSettings
+
+Row = tuple[int, dict[str, str], str | None]
+"""A row's number in its file, its cells by header, and what is wrong with it, if anything."""
+
+_CHECKED_ROWS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A file's rows, or one sheet's."""
+
+    header: Sequence[str]
+    rows: Callable[[], Iterator[Row]]
+    """Starts a new pass over the rows."""
+    unit: str = "row"
+    """What the rows' numbers count, as a message says it."""
+
+
+def with_text(tables: Sequence[Table], settings: InputSettings) -> Sequence[Table]:
+    """Return the tables that hold documents: a workbook may also have sheets of notes or totals."""
+    chosen = [table for table in tables if find_columns(table.header, settings).texts]
+    for table in chosen or tables[:1]:
+        require_columns(table.header, settings)
+    return chosen
+
+
+def require_clear_dates(table: Table, settings: InputSettings) -> None:
+    """Raise `Unclear` if the first rows have a date whose day and month nothing tells apart."""
+    if (column := find_columns(table.header, settings).date) is not None:
+        read_date = _date_reader(table, settings)
+        for number, cells, _ in islice(table.rows(), _CHECKED_ROWS):
+            try:
+                read_date(cells.get(column, ""), column)
+            except Unclear as error:
+                raise Unclear(f"{table.unit} {number} {error}") from None
+
+
+def documents(table: Table, name: str, settings: InputSettings) -> Iterator[Document]:
+    """Yield a document for each row. A bad row's has a reason, and the cells that could be read."""
+    # The rows of a JSON file need not have the same keys.
+    columns_of = lru_cache(maxsize=256)(partial(find_columns, settings=settings))
+    read_date = _date_reader(table, settings)
+    limit = settings.max_document_characters
+    for number, cells, fault in table.rows():
+        if not (all(map(str.isascii, cells.values())) or all(map(is_unicode, cells.values()))):
+            cells = {header: as_unicode(cell) for header, cell in cells.items()}
+            fault = "has bytes that are not text in the file's encoding. Check input.encoding."
+        columns = columns_of(tuple(cells))
+        text, text_column = _text(cells, columns)
+        if len(text) > limit:
+            fault = too_long(settings)
+            cells = {header: cell[:1000] for header, cell in cells.items()}
+            text, text_column = "", None
+        try:
+            date = read_date(cells[columns.date], columns.date) if columns.date else None
+        except Unclear as error:
+            date, fault = None, fault or str(error)
+        yield Document(
+            (cells[columns.id].strip() or None) if columns.id else None,
+            cells[columns.title] if columns.title and columns.title not in columns.texts else "",
+            text,
+            split_list(cells[columns.label], *_separators(columns.label)) if columns.label else (),
+            date,
+            cells,
+            text_column,
+            columns.label,
+            fault and f"{name} {table.unit} {number} {fault}",
+        )
+
+
+def too_long(settings: InputSettings) -> str:
+    """Return the reason given for a document over the limit."""
+    limit = settings.max_document_characters
+    return f"is longer than {limit:,} characters. Raise input.max_document_characters."
+
+
+def _text(cells: dict[str, str], columns: Columns) -> tuple[str, str | None]:
+    if len(columns.texts) == 1:
+        return cells[columns.texts[0]], columns.texts[0]
+    filled = [header for header in columns.texts if cells[header].strip()]
+    text = "\n\n".join(cells[header] for header in filled)
+    return text, filled[0] if len(filled) == 1 else None
+
+
+@lru_cache(maxsize=256)
+def _separators(header: str) -> tuple[str, ...]:
+    """A plural header, such as `labels` or `Tags`, has lists; `label` or `Class` has one name."""
+    key = column_key(header)
+    return () if key.endswith("s") and not key.endswith(("ss", "us", "is")) else ("",)
+
+
+def _date_reader(table: Table, settings: InputSettings) -> Callable[[str, str], datetime | None]:
+    @cache
+    def day_first(column: str) -> bool | None:
+        proofs = (shows_day_first(cells.get(column, "")) for _, cells, _ in table.rows())
+        return next((proof for proof in proofs if proof is not None), None)
+
+    def read_date(cell: str, column: str) -> datetime | None:
+        order = settings.day_first
+        if order is None and is_ambiguous(cell) and (order := day_first(column)) is None:
+            raise Unclear(
+                f"has the date {cell.strip()[:40]}, and no other date shows whether the day or "
+                "the month comes first. Use --set input.day_first=true or false."
+            )
+        return parse_date(cell, order)
+
+    return read_date
