@@ -1,0 +1,57 @@
+"""A fitted topic model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from gistmill.arrays import Floats, Ints
+from gistmill.records import Record
+
+RELEVANCE = 0.6
+
+
+@dataclass(frozen=True)
+class TopicModel(Record):
+    """Topics from the largest to the smallest. Text with no usable word gives no topic."""
+
+    terms: list[str]  # (terms,) sorted
+    words: list[str]  # (terms,) each term as it is shown
+    ignored: pa.Array  # strings: the other terms of the sample, which the model leaves out
+    counts: Floats  # (topics, terms) float32 tokens, averaged over the sampler's draws
+    alpha: Floats  # (topics,)
+    beta: float
+    coherence: Floats  # (topics,) mean NPMI of the ten top words, from -1 to 1
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def shares(self) -> Floats:
+        """Return (topics,) each topic's share of the sample's tokens."""
+        sizes: Floats = self.counts.sum(axis=1, dtype=np.float64)
+        return sizes / sizes.sum()
+
+    def word_probabilities(self) -> Floats:
+        """Return (topics, terms) p(term | topic)."""
+        smoothed = self.counts.astype(np.float64) + self.beta
+        probabilities: Floats = smoothed / smoothed.sum(axis=1, keepdims=True)
+        return probabilities
+
+    def top_terms(self, n: int = 10) -> list[Ints]:
+        """Return for each topic the indices of up to `n` terms, the most relevant first."""
+        return leading_terms(self.counts, n)
+
+    def top_words(self, n: int = 10) -> list[list[str]]:
+        """Return for each topic up to `n` words, the most relevant first."""
+        return [[self.words[term] for term in terms] for terms in self.top_terms(n)]
+
+
+def leading_terms(counts: Floats, n: int) -> list[Ints]:
+    """Rank each topic's terms by Sievert and Shirley's relevance, p(w|k) / p(w)^(1 - 0.6)."""
+    discount = np.maximum(counts.sum(axis=0, dtype=np.float64), 1) ** (1 - RELEVANCE)
+    ranked = []
+    for row in counts:
+        used = np.flatnonzero(row >= min(row.max(), 0.5))
+        relevance = (row[used] / discount[used]).astype(np.float32)
+        ranked.append(used[np.argsort(-relevance, kind="stable")[:n]])
+    return ranked
