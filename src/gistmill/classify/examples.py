@@ -1,0 +1,137 @@
+"""Labelled documents, and their split into held-out examples and validation folds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from gistmill.arrays import Bools, Ints
+from gistmill.errors import ExamplesError
+from gistmill.records import Record
+from gistmill.text.corpus import Corpus
+
+FOLDS = 5
+_NEVER = -1  # the fold of an example that must always be trained on
+_NAMED = 12  # labels in an error message
+
+
+@dataclass(frozen=True)
+class Examples(Record):
+    corpus: Corpus
+    names: list[str]  # (documents,)
+    label_names: list[str]  # (labels,) sorted
+    targets: Bools  # (documents, labels)
+    known: Bools  # (documents, labels): all of a row, unless it only has rejected labels
+    multilabel: bool
+    held_out: Bools  # (documents,) kept for the metrics
+    fold: Ints  # (documents,) int8: in which fold the others are validated, or -1 for none
+    digest: Ints  # (documents,) uint64 of the content and the seed
+
+    @property
+    def classifiable(self) -> bool:
+        """Whether there is anything to tell apart. A lone label can only train a filter."""
+        return len(self.label_names) > 1
+
+    @property
+    def complete(self) -> Bools:
+        """Which examples have all their labels known."""
+        return np.asarray(self.known.all(axis=1))
+
+    @property
+    def training_rows(self) -> Ints:
+        return self.rows(self.complete & ~self.held_out)
+
+    def rows(self, mask: Bools) -> Ints:
+        """Return these examples' rows, in an order that depends only on what they hold."""
+        rows = np.flatnonzero(mask)
+        labels = np.packbits(np.hstack([self.targets[rows], self.known[rows]]), axis=1)
+        return rows[np.lexsort([*labels.T, self.digest[rows]])]
+
+
+def check_labels(counts: Mapping[str, int], filters: Sequence[str]) -> None:
+    """Refuse examples that cannot train anything, given how many carry each label."""
+    labels = sorted(label for label, count in counts.items() if count > 0)
+    if not labels:
+        raise ExamplesError(
+            "The examples have no labels. Put them in one sub-folder per label, "
+            "or in a table with a label column."
+        )
+    for name in filters:
+        if name not in labels:
+            closest = sorted(get_close_matches(name, labels, _NAMED, cutoff=0))
+            shown = ", ".join(closest) + (", …" if len(labels) > _NAMED else "")
+            raise ExamplesError(
+                f'No example has the label "{name}" (found: {shown}). Give --filter one of those.'
+            )
+    if len(labels) == 1 and not filters:
+        raise ExamplesError(
+            f'Every example has the label "{labels[0]}". Add examples of another label, '
+            f"or select documents like these with --filter {labels[0]}."
+        )
+
+
+def make_examples(
+    corpus: Corpus,
+    names: list[str],
+    labels: list[list[str]],
+    rejected: list[list[str]],
+    seed: int,
+    hold_out: bool = True,
+) -> Examples:
+    """Return examples, with a fifth of each class held out. Equal texts stay together.
+
+    A document with rejected labels alone is a negative for those, and unknown for the rest.
+    """
+    label_names = sorted({label for own in labels for label in own})
+    refused = indicators(rejected, label_names)
+    targets = indicators(labels, label_names)
+    complete = np.array(
+        [bool(yes) or not no for yes, no in zip(labels, rejected, strict=True)], bool
+    )
+    digest = content_digests(corpus, seed)
+    held_out, fold = _split(digest, targets, complete, hold_out)
+    multilabel = bool((targets[complete].sum(axis=1) != 1).any())
+    known = complete[:, None] | refused
+    return Examples(corpus, names, label_names, targets, known, multilabel, held_out, fold, digest)
+
+
+def indicators(labels: Sequence[Sequence[str]], label_names: Sequence[str]) -> Bools:
+    """Return (documents, labels): which of the named labels each document has."""
+    column = {name: index for index, name in enumerate(label_names)}
+    marks = np.zeros((len(labels), len(label_names)), bool)
+    for row, own in enumerate(labels):
+        marks[row, [column[label] for label in own if label in column]] = True
+    return marks
+
+
+def content_digests(corpus: Corpus, seed: int) -> Ints:
+    """Return a hash of each document that ignores letter case and spacing."""
+    pairs = zip(corpus.titles, corpus.texts, strict=True)
+    contents = (f"{title} {text}".lower().encode(errors="replace") for title, text in pairs)
+    digests = [xxh3_64_intdigest(content.translate(None, b" \t\r\n"), seed) for content in contents]
+    return np.array(digests, np.uint64)
+
+
+def _split(digest: Ints, targets: Bools, complete: Bools, hold_out: bool) -> tuple[Bools, Ints]:
+    """Deal out the distinct texts like cards, class by class, each under its rarest label."""
+    distinct, text = np.unique(digest, return_inverse=True)
+    labels = np.zeros((len(distinct), targets.shape[1] + 1), bool)
+    rows, columns = np.nonzero(targets)
+    labels[text[rows], columns] = True
+    labels[:, -1] = ~labels.any(axis=1)
+    by_rarity = np.argsort(labels.sum(axis=0), kind="stable")
+    stratum = labels[:, by_rarity].argmax(axis=1)
+    testable = np.ones(len(distinct), bool)
+    testable[text[~complete]] = False
+    held_out, fold = np.zeros(len(distinct), bool), np.full(len(distinct), _NEVER, np.int8)
+    dealt = 0
+    for own in np.unique(stratum):
+        members = np.flatnonzero((stratum == own) & testable)
+        held_out[members[FOLDS - 1 :: FOLDS]] = hold_out
+        members = members[~held_out[members]]
+        if len(members) > 1:
+            fold[members] = (dealt + np.arange(len(members))) % FOLDS
+            dealt += len(members)
+    return held_out[text], fold[text]

@@ -1,0 +1,58 @@
+"""An SVM in a latent semantic space (Shen and Zhou 2005).
+
+With X ≈ U S Vᵀ, a text x folds in as xᵀU, or as xᵀU S⁻¹ by the paper's formula. Either is linear,
+so the profile w is stored as weights on terms and U is never needed again.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gistmill.arrays import Bools, Floats
+from gistmill.classify.method import Lesson
+from gistmill.classify.svm import fit_svm, label_costs
+from gistmill.classify.term_space import TermScorer, tfidf
+from gistmill.text.corpus import Corpus
+from gistmill.text.vocabulary import Vocabulary
+
+_MAX_TERMS = 30_000
+
+
+def fit(lesson: Lesson) -> TermScorer:
+    costs = label_costs(lesson.targets, lesson.known, lesson.settings.cost)
+    return fit_profiles(
+        lesson.corpus, lesson.targets, costs, lesson.settings.dimensions, lesson.seed
+    )
+
+
+def fit_profiles(
+    corpus: Corpus, targets: Bools, costs: Floats, dimensions: int, seed: int, whiten: bool = False
+) -> TermScorer:
+    """Return a profile for each label. With `whiten`, the SVM sees the rows of V, as in the paper."""
+    vocabulary = Vocabulary.of(corpus)
+    rank = np.argsort(np.argsort(-vocabulary.document_frequency, kind="stable"))
+    vocabulary = vocabulary.keep(rank < _MAX_TERMS)
+    vectors = tfidf(vocabulary, corpus)
+    if not len(vocabulary):
+        return TermScorer(vocabulary, *fit_svm(vectors, targets, costs, seed))
+    axes, singular_values = semantic_axes(vectors, dimensions, seed)
+    if whiten:
+        axes /= singular_values
+    points = vectors @ axes
+    # One scale for all, so that a cost means the same as on vectors of unit length.
+    scale = np.float32(1 / np.sqrt(np.square(points).sum(axis=1).mean()))
+    profiles, bias = fit_svm(csr_array(points * scale), targets, costs, seed, tolerance=0.03)
+    # einsum, unlike BLAS, sums in one order whatever the number of threads.
+    return TermScorer(vocabulary, np.einsum("td,dl->tl", axes, profiles * scale), bias)
+
+
+def semantic_axes(vectors: csr_array, dimensions: int, seed: int) -> tuple[Floats, Floats]:
+    """Return U as (terms, axes) and S as (axes,), with fewer axes if the rank is lower."""
+    from sklearn.utils.extmath import randomized_svd
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        _, singular_values, axes = randomized_svd(
+            vectors, min(dimensions, *vectors.shape), n_iter=3, random_state=seed
+        )
+    real = singular_values > 1e-4 * singular_values[0]
+    return np.ascontiguousarray(axes[real].T), singular_values[real]

@@ -1,0 +1,41 @@
+"""The vector space of terms, and linear models in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gistmill.arrays import Floats
+from gistmill.classify.evidence import strongest
+from gistmill.classify.method import Evidence, Scorer
+from gistmill.text.corpus import Corpus
+from gistmill.text.vocabulary import Vocabulary
+
+
+def unit_vectors(counts: csr_array, importance: Floats) -> csr_array:
+    """Return float32 rows of (1 + log count) × importance, scaled to unit length."""
+    values = (1 + np.log(counts.data)) * importance[counts.indices]
+    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+    values /= np.sqrt(np.bincount(rows, values**2))[rows]
+    return csr_array((values.astype(np.float32), counts.indices, counts.indptr), counts.shape)
+
+
+def tfidf(vocabulary: Vocabulary, corpus: Corpus) -> csr_array:
+    return unit_vectors(vocabulary.counts(corpus), vocabulary.idf())
+
+
+@dataclass(frozen=True)
+class TermScorer(Scorer):
+    vocabulary: Vocabulary
+    weights: Floats  # (terms, labels) float32
+    bias: Floats  # (labels,) float32
+
+    def scores(self, corpus: Corpus) -> Floats:
+        vectors = tfidf(self.vocabulary, corpus)
+        known = np.diff(vectors.indptr) > 0
+        return np.where(known[:, None], vectors @ self.weights + self.bias, np.nan)
+
+    def explain(self, document: Corpus, label: int) -> list[Evidence]:
+        vector = tfidf(self.vocabulary, document)
+        words = [self.vocabulary.words[term] for term in vector.indices]
+        return strongest("term", words, vector.data * self.weights[vector.indices, label])

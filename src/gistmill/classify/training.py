@@ -1,0 +1,112 @@
+"""Training any method: validate in folds, calibrate, measure on held-out examples, deliver."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gistmill.arrays import Bools, Floats, Ints
+from gistmill.classify.calibration import calibrate, has_evidence
+from gistmill.classify.catalogue import METHODS
+from gistmill.classify.classifier import Classifier
+from gistmill.classify.evaluation import Outcomes, averaged_f1
+from gistmill.classify.examples import FOLDS, Examples
+from gistmill.classify.method import Lesson, Scorer
+from gistmill.classify.registry import FITS
+from gistmill.classify.settings import ClassifySettings
+from gistmill.features.settings import FeatureSettings
+
+if TYPE_CHECKING:
+    from gistmill.features.selection import Selection
+    from gistmill.features.signatures import SignatureSpace
+
+_ENOUGH_VALIDATED = 2000  # examples, after which no further fold is run
+_MOST_VALIDATED = 5000  # examples of one fold
+
+
+def train(
+    method: str,
+    examples: Examples,
+    settings: ClassifySettings,
+    features: FeatureSettings,
+    seed: int,
+    space: "SignatureSpace | None" = None,
+    selection: "Selection | None" = None,
+) -> Classifier:
+    """Train, calibrate and measure one method.
+
+    The metrics are those of a model and a calibration that never saw the held-out examples. The
+    delivered model then learns from every example, unless the method is too dear to train again.
+    """
+    traits = METHODS[method]
+    usable = examples.known.any(axis=1) if traits.partial else examples.complete
+    training = usable & ~examples.held_out
+
+    def learn(mask: Bools) -> Scorer:
+        rows = examples.rows(mask)
+        lesson = Lesson(
+            corpus=examples.corpus.take(rows),
+            names=[examples.names[row] for row in rows],
+            targets=examples.targets[rows],
+            multilabel=examples.multilabel,
+            settings=settings,
+            features=features,
+            seed=seed,
+            space=space,
+            selection=selection,
+            known=examples.known[rows] if traits.partial else None,
+        )
+        return FITS[method](lesson)
+
+    scorer, validated, scores = _validate(learn, examples, training, 1 if traits.dear else FOLDS)
+    if scorer is None or not traits.dear:
+        scorer = learn(training)
+    # With an example or two of each label, there are only the training scores to calibrate on.
+    rows = validated if has_evidence(scores).any() else examples.training_rows
+    calibration = calibrate(
+        scores if rows is validated else scorer.scores(examples.corpus.take(rows)),
+        examples.targets[rows],
+        np.maximum(examples.targets[training].sum(axis=0), 1) / len(examples.training_rows),
+        examples.multilabel,
+        settings.threshold,
+    )
+    validation = averaged_f1(examples.targets[validated], calibration.decide(scores))
+
+    held_out = examples.rows(examples.held_out)
+    unseen = examples.corpus.take(held_out)
+    predicted = calibration.decide(scorer.scores(unseen))
+    if len(held_out) and not traits.dear:
+        scorer = learn(usable)
+    return Classifier(
+        method=method,
+        labels=examples.label_names,
+        scorer=scorer,
+        calibration=calibration,
+        validation=round(sum(validation) / 2, 6),
+        held_out=Outcomes(
+            examples.label_names, examples.targets[held_out], predicted, unseen.languages
+        ),
+        languages=dict(sorted(Counter(examples.corpus.languages).items())),
+    )
+
+
+def best(classifiers: Iterable[Classifier]) -> Classifier:
+    """Return the best in validation; of equals, the one that comes first in the catalogue."""
+    order = list(METHODS)
+    return min(classifiers, key=lambda one: (-one.validation, order.index(one.method)))
+
+
+def _validate(
+    learn: Callable[[Bools], Scorer], examples: Examples, training: Bools, folds: int
+) -> tuple[Scorer | None, Ints, Floats]:
+    """Return the last fold's scorer, the validated rows and their out-of-fold scores."""
+    scorer = None
+    rows, scores = np.empty(0, np.int64), np.empty((0, len(examples.label_names)))
+    for fold in range(folds):
+        own = examples.rows(examples.fold == fold)[:_MOST_VALIDATED]
+        if len(own) and len(rows) < _ENOUGH_VALIDATED:
+            scorer = learn(training & (examples.fold != fold))
+            rows = np.concatenate([rows, own])
+            scores = np.vstack([scores, scorer.scores(examples.corpus.take(own))])
+    return scorer, rows, scores
