@@ -1,15 +1,18 @@
 """A file or an archive's member as a reader meets it, and the limits on its size."""
 
 import io
+import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from gistmill.readers.decoding import decode
 from gistmill.readers.document import Unreadable
 from gistmill.readers.settings import InputSettings
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_NOT_TEXT = re.compile("[\x00-\x07\x0e-\x1a\ufffd]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,14 @@ class Entry:
                 blocks.append(block)
                 length += len(block)
         raise Unreadable(f"is larger than {limit:,} bytes. Raise input.max_file_bytes.")
+
+    def text(self, settings: InputSettings) -> str:
+        """Return the whole file as text, with `\\n` for every kind of line end."""
+        text = decode(self.content(settings), settings.encoding)
+        sample = text[:4096]
+        if 20 * len(_NOT_TEXT.findall(sample)) > len(sample) + 20:
+            raise Unreadable("is not text. Give it its format's suffix, or check input.encoding.")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def require_room(self, unpacked: int) -> None:
         """Refuse an archive that unpacks to more than its allowance."""

@@ -12,25 +12,29 @@ from typing import BinaryIO
 
 from gistmill.errors import InputError
 from gistmill.readers.archives import gunzipped, zip_members
-from gistmill.readers.cells import split_list
-from gistmill.readers.columns import column_key
 from gistmill.readers.document import Document, Unclear, Unreadable, as_unicode
 from gistmill.readers.entry import Entry
 from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.streams import WatchedFile
-from gistmill.readers.table import Table, documents, require_clear_dates, too_long, with_text
+from gistmill.readers.tables.cells import split_list
+from gistmill.readers.tables.columns import column_key
+from gistmill.readers.tables.table import Table, documents, require_clear_dates, too_long, with_text
 
 __all__ = ["check", "is_ignored", "is_table", "read", "read_rows", "split_list"]
 
 DOCUMENT_FORMATS = {
-    "gistmill.readers.plain": (".txt", ".text", ".rst", ".md", ""),
+    "gistmill.readers.prose.plain": (".txt", ".text", ".rst", ""),
+    "gistmill.readers.prose.markdown": (".md", ".markdown"),
+    "gistmill.readers.prose.html": (".html", ".htm", ".xhtml"),
+    "gistmill.readers.prose.word": (".docx", ".docm"),
+    "gistmill.readers.prose.pdf": (".pdf",),
 }
 TABLE_FORMATS = {
-    "gistmill.readers.delimited": (".csv", ".tsv", ".tab"),
-    "gistmill.readers.json_rows": (".jsonl", ".json", ".ndjson"),
-    "gistmill.readers.parquet": (".parquet", ".pq"),
-    "gistmill.readers.spreadsheet": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "gistmill.readers.tables.delimited": (".csv", ".tsv", ".tab"),
+    "gistmill.readers.tables.json_rows": (".jsonl", ".json", ".ndjson"),
+    "gistmill.readers.tables.parquet": (".parquet", ".pq"),
+    "gistmill.readers.tables.spreadsheet": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
 }
 
 

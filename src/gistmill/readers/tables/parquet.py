@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from gistmill.readers.cells import cell_text
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
-from gistmill.readers.table import Row, Table
+from gistmill.readers.tables.cells import cell_text
+from gistmill.readers.tables.table import Row, Table
 
 _BATCH_BYTES = 1 << 23
 _BATCH_ROWS = 2048

@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import cache, lru_cache, partial
 from itertools import islice
 
-from gistmill.readers.cells import split_list
-from gistmill.readers.columns import Columns, column_key, find_columns, require_columns
-from gistmill.readers.dates import is_ambiguous, parse_date, shows_day_first
 from gistmill.readers.document import Document, Unclear, as_unicode, is_unicode
 from gistmill.readers.settings import InputSettings
+from gistmill.readers.tables.cells import split_list
+from gistmill.readers.tables.columns import Columns, column_key, find_columns, require_columns
+from gistmill.readers.tables.dates import is_ambiguous, parse_date, shows_day_first
 
 Row = tuple[int, dict[str, str], str | None]
 """A row's number in its file, its cells by header, and what is wrong with it, if anything."""

@@ -8,9 +8,9 @@ from itertools import islice
 
 from gistmill.readers.decoding import decode_lines
 from gistmill.readers.entry import Entry
-from gistmill.readers.grid import LEADING_ROWS, Records, find_header, grid_table
 from gistmill.readers.settings import InputSettings
-from gistmill.readers.table import Table
+from gistmill.readers.tables.grid import LEADING_ROWS, Records, find_header, grid_table
+from gistmill.readers.tables.table import Table
 
 # The last is for a table of one column, whose commas belong to its text.
 _SEPARATORS = ",\t;|\x1f"

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from gistmill.readers.columns import column_key, known_keys
 from gistmill.readers.document import as_unicode
 from gistmill.readers.settings import InputSettings
-from gistmill.readers.table import Row, Table
+from gistmill.readers.tables.columns import column_key, known_keys
+from gistmill.readers.tables.table import Row, Table
 
 Records = Iterator[tuple[int, list[str]]]
 """The rows of a grid, each with its number."""

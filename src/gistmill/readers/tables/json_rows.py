@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from gistmill.readers.cells import cell_text
-from gistmill.readers.columns import find_columns
 from gistmill.readers.decoding import decode_lines
 from gistmill.readers.document import Unreadable, as_unicode
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
-from gistmill.readers.table import Row, Table
+from gistmill.readers.tables.cells import cell_text
+from gistmill.readers.tables.columns import find_columns
+from gistmill.readers.tables.table import Row, Table
 
 _Values = Iterator[tuple[int, object]]
 """Numbered JSON values, with an exception in the place of each that could not be parsed."""

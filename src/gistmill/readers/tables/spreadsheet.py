@@ -11,12 +11,12 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from gistmill.readers.cells import cell_text
 from gistmill.readers.document import Unclear, Unreadable
 from gistmill.readers.entry import Entry
-from gistmill.readers.grid import Records, grid_table
 from gistmill.readers.settings import InputSettings
-from gistmill.readers.table import Table
+from gistmill.readers.tables.cells import cell_text
+from gistmill.readers.tables.grid import Records, grid_table
+from gistmill.readers.tables.table import Table
 
 
 def tables(entry: Entry, settings: InputSettings) -> list[Table]:

@@ -1,0 +1,1 @@
+"""From the lines and blocks of any format to a title and paragraphs, without boilerplate."""

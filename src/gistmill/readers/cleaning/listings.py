@@ -1,0 +1,70 @@
+"""Leaves out code listings and captions."""
+
+import re
+from collections.abc import Sequence
+
+from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence, is_prose, run_end
+
+_CODE = re.compile(
+    r"(?:>>>|\$) \S|#\s?(?:include|define|ifdef|endif)\b|--\s*(?:ASN1|TAG-)|```|[{}]|</?\w[^>]*>$"
+    r"|(?:def|class) \w+(?:\(.*\))?.*:$|(?:from [\w.]+ )?import [\w.]+(?: as \w+)?;?$"
+    r"|[a-z_][\w.\[\]]* [-+:]?= \S|[\w.]+\(.*\);?$|return\b.*[;)\]]$"
+    r"|.*(?:::=|\{$|\},?$|\w\(.*\);$)"
+)
+_SYMBOL = re.compile(r"[{}<>=_|\\#$@*\[\]]|\w\(|--|//")
+_CAPTION = re.compile(
+    r"(?:(?i:figure|fig\.?|table|listing|рисунок|рис\.?|таблица|табл\.|листинг)|[图表])\s?"
+    r"(?:[A-ZА-Я]\.?)?(?:\d+|[IVX]+\b)(?:[-.–]\d+)*[a-z]?"
+    r"(?:$|\s*[:：]|(?:\.|\s*[-–—])(?:\s|$)|\s+(?P<bare>[A-ZА-Я])|\s*(?P<chinese>[\u4e00-\u9fff]))"
+)
+_LONGEST_CAPTION = 300
+
+
+def is_caption(text: str) -> bool:
+    """Return whether the text is `Figure 2: Layers`, as opposed to `Figure 2 shows layers.`"""
+    match = _CAPTION.match(text)
+    if match is None or len(text) > _LONGEST_CAPTION:
+        return False
+    return not (match["chinese"] and (is_prose(text) or text.endswith("：")))
+
+
+def without_code(blocks: Sequence[Block]) -> list[Block]:
+    """Return the blocks without those marked as code, and without runs that read as code."""
+    if not _is_typewritten(blocks):
+        blocks = [b for b in blocks if b.kind is not Kind.CODE or _is_plain_prose(b.text)]
+    is_code = [_reads_as_code(block.text) for block in blocks]
+    kept: list[Block] = []
+    at = 0
+    while at < len(blocks):
+        end = run_end(blocks, at, is_code.__getitem__, 6) if is_code[at] else at + 1
+        run = blocks[at:end]
+        if sum(is_code[at:end]) >= max(2, len(run) // 4):
+            run = [
+                block
+                for block, code in zip(run, is_code[at:end], strict=True)
+                if not code and (block.prominence or _is_plain_prose(block.text))
+            ]
+        kept += run
+        at = end
+    return kept
+
+
+def _reads_as_code(text: str) -> bool:
+    return (
+        not ends_sentence(text.removesuffix(")"))
+        and _CODE.match(text[:300]) is not None
+        and not _is_plain_prose(text)
+    )
+
+
+def _is_plain_prose(text: str) -> bool:
+    return is_prose(text) and 60 * len(_SYMBOL.findall(text)) < len(text)
+
+
+def _is_typewritten(blocks: Sequence[Block]) -> bool:
+    """Return whether a fixed pitch is simply the document's font: most of its prose has it."""
+    if not any(block.kind is Kind.CODE for block in blocks):
+        return False
+    prose = [block for block in blocks if _is_plain_prose(block.text)]
+    fixed = sum(len(block.text) for block in prose if block.kind is Kind.CODE)
+    return 2 * fixed >= sum(len(block.text) for block in prose)

@@ -1,0 +1,1 @@
+"""Formats that hold one document in a file."""

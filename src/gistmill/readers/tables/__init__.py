@@ -1,0 +1,1 @@
+"""Formats that hold a document in each row."""
