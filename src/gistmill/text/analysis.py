@@ -1,19 +1,19 @@
 """Raw text to a Corpus: `segment` finds the words, and `annotate` says what each one is."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from operator import call, itemgetter
 
 import numpy as np
 
 from gistmill.arrays import Ints
 from gistmill.records import Record
-from gistmill.text.characters import script_of
+from gistmill.text.compounds import join_compounds
 from gistmill.text.corpus import Corpus, Lexicon, compact, number
-from gistmill.text.detection import detect, main_script, sample
-from gistmill.text.languages.registry import USUAL, UNDETERMINED, language_named
+from gistmill.text.detection import USUAL_CODES, Detection, detect
 from gistmill.text.settings import TextSettings
 from gistmill.text.tagging import tag_tokens
 from gistmill.text.tokens import Tokens, tokenise
+from gistmill.text.words import reader
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Segments(Record):
     end: Ints  # (tokens,) int32
     forms: list[str]  # (forms,)
     form_languages: list[str]  # (forms,) whose rules read the word: "en" for "Linux" in Russian
+    entries: dict[str, str]  # the user's spelling of each form that is a listed compound
 
 
 @dataclass(frozen=True)
@@ -49,17 +50,16 @@ def segment(titles: list[str], texts: list[str], settings: TextSettings) -> Segm
     """Return each document's language, words, offsets and boundaries."""
     fields = [field for document in zip(titles, texts, strict=True) for field in document]
     tokens = tokenise(fields, settings.keep)
+    entries: dict[str, str] = {}
+    if settings.keep or settings.synonyms or settings.stop_words:
+        tokens, entries = join_compounds(tokens, settings)
     document_starts = tokens.offsets[::2].copy()
-    documents = [tokens.form[start:end] for start, end in pairwise(document_starts.tolist())]
-    languages = [
-        detect(tokens.forms, document) if settings.language == "auto" else settings.language
-        for document in documents
-    ]
-    form, forms, form_languages = _assign_languages(tokens, documents, languages)
-    lengths = np.diff(tokens.offsets)
-    origin = np.repeat(tokens.field_starts[:-1], lengths)
+    found = detect(tokens.forms, tokens.form, document_starts, settings.language)
+    form, forms, form_languages = _assign_languages(tokens, found)
+    lengths = tokens.offsets[1:] - tokens.offsets[:-1]
+    origin = tokens.field_starts[:-1].repeat(lengths)
     return Segments(
-        languages=languages,
+        languages=found.languages,
         document_starts=document_starts,
         title_lengths=lengths[::2].astype(np.int32),
         form=form,
@@ -68,49 +68,39 @@ def segment(titles: list[str], texts: list[str], settings: TextSettings) -> Segm
         end=(tokens.end - origin).astype(np.int32),
         forms=forms,
         form_languages=form_languages,
+        entries=entries,
     )
 
 
-def _assign_languages(
-    tokens: Tokens, documents: list[Ints], languages: list[str]
-) -> tuple[Ints, list[str], list[str]]:
+def _assign_languages(tokens: Tokens, found: Detection) -> tuple[Ints, list[str], list[str]]:
     """Return the tokens numbered by (form, language), with the form and language of each number.
 
     A word belongs to its script's usual language, unless it is in the main script of a document in
-    another one. `documents` are views of `tokens.form`, which is renumbered in place.
+    another one.
     """
-    scripts = [script_of(form) for form in tokens.forms]
-    usual = [USUAL.get(script, UNDETERMINED) for script in scripts]
-    added: dict[tuple[int, str], int] = {}
-    for document, code in zip(documents, languages, strict=True):
-        if code == UNDETERMINED or code in USUAL.values():
-            continue
-        script = main_script(sample(tokens.forms, document))
-        document[:] = [
-            added.setdefault((index, code), len(scripts) + len(added))
-            if scripts[index] == script
-            else index
-            for index in document.tolist()
-        ]
-    if not added:
-        return tokens.form, tokens.forms, usual
-    forms = tokens.forms + [tokens.forms[index] for index, _ in added]
-    codes = usual + [code for _, code in added]
-    form, used = compact(tokens.form, len(forms))
-    return form, [forms[index] for index in used], [codes[index] for index in used]
+    scripts = found.form_script
+    if set(found.languages).issubset(USUAL_CODES):
+        return tokens.form, tokens.forms, [USUAL_CODES[script] for script in scripts.tolist()]
+    language, codes = number([*USUAL_CODES, *found.languages])
+    lengths = np.diff(tokens.offsets[::2])
+    own, script = language[len(USUAL_CODES) :].repeat(lengths), scripts[tokens.form]
+    is_own = (own >= len(USUAL_CODES)) & (script == found.document_script.repeat(lengths))
+    keys = np.where(is_own, own, script).astype(np.int64) * len(tokens.forms) + tokens.form
+    form, used = compact(keys, len(codes) * len(tokens.forms))
+    pairs = [divmod(key, len(tokens.forms)) for key in used]
+    return form, [tokens.forms[index] for _, index in pairs], [codes[code] for code, _ in pairs]
 
 
 def annotate(segments: Segments, settings: TextSettings) -> Annotations:
     """Return each distinct word's lemma and term, and each token's tag."""
-    languages = {code: language_named(code) for code in sorted(set(segments.form_languages))}
-    words = [
-        languages[code].read(form, settings.terms)
-        for form, code in zip(segments.forms, segments.form_languages, strict=True)
-    ]
-    term, terms = number([word.term for word in words])
-    stop = np.array([word.stop for word in words], bool)
-    lexicon = Lexicon(segments.forms, [word.lemma for word in words], term, stop, terms)
-    return Annotations(tag_tokens(words, segments.form, segments.boundary), lexicon)
+    readers = {code: reader(code, settings) for code in set(segments.form_languages)}
+    spellings = map(segments.entries.get, segments.forms, segments.forms)
+    words = list(map(call, map(readers.__getitem__, segments.form_languages), spellings))
+    lemmas, stems, roles, stop = (map(itemgetter(part), words) for part in range(4))
+    term, terms = number(stems)
+    lexicon = Lexicon(segments.forms, list(lemmas), term, np.fromiter(stop, bool), terms)
+    tag = tag_tokens(np.fromiter(roles, np.uint8), segments.form, segments.boundary)
+    return Annotations(tag, lexicon)
 
 
 def assemble(

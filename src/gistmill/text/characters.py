@@ -1,5 +1,6 @@
 """What the tokeniser knows of a character, and how spellings are made comparable."""
 
+import html
 import re
 import unicodedata
 from enum import IntEnum
@@ -62,6 +63,7 @@ _BY_CATEGORY = {
 # Filled in as characters turn up: classifying all of Unicode would take a second a process.
 _KINDS = np.zeros(0x110000, np.uint8)
 _RESPELLINGS = str.maketrans("ё’‐", "е'-", _INVISIBLE)
+_ENTITY = re.compile("&(?:[A-Za-z]{2,8}|#[0-9]{2,6}|#[xX][0-9A-Fa-f]{2,5});")
 _STRESS = re.compile("(?<=[а-я])[\u0300\u0301]")
 
 
@@ -81,14 +83,30 @@ def kinds_of(codes: Ints) -> Ints:
 
 
 def _kind(character: str) -> Kind:
-    if _script(character) == "CJK":
+    # The segmenter leaves each hiragana alone, which parts Japanese words from their endings.
+    if _script(character) in ("CJK", "HIRAGANA"):
         return Kind.IDEOGRAPH
     by_category = _BY_CATEGORY.get(unicodedata.category(character), Kind.PUNCTUATION)
     return _SPECIAL.get(character, by_category)
 
 
+def mark_entities(text: str, kinds: Ints) -> None:
+    """Let each HTML entity stand for its character: "caf&eacute;" is one word, "&lt;" is none."""
+    for match in _ENTITY.finditer(text):
+        start, end = match.span()
+        character = html.unescape(match[0])
+        kind = _kind(character) if len(character) == 1 else Kind.PUNCTUATION
+        if kind == Kind.APOSTROPHE or character == "&":  # "don&#39;t", "AT&amp;T"
+            is_inside = max(kinds[start - 1], kinds[end]) <= Kind.UPPER and text[end] != "s"
+            kind = Kind.MARK if is_inside else Kind.PUNCTUATION
+        is_word_or_space = kind <= Kind.MARK or kind == Kind.SPACE
+        kinds[start:end] = kind if is_word_or_space else Kind.PUNCTUATION
+
+
 def fold(form: str) -> str:
     """Return a word in lower case, with one spelling for wide letters, ligatures, ё and stress."""
+    if "&" in form:
+        form = _ENTITY.sub(lambda match: html.unescape(match[0]), form)
     if form.isascii():
         return form.lower()
     word = unicodedata.normalize("NFKC", form).lower()

@@ -1,55 +1,154 @@
-"""Name each document's language, from a sample of its words."""
+"""Name each document's language.
 
-from collections import Counter
-from functools import cache
+A script's usual language is taken unless its dictionary lacks too many of the document's words.
+So a query gets the terms that it would get in a long text, and the classifier is seldom loaded.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, lru_cache
 from typing import Any
 
-from gistmill.arrays import Ints
-from gistmill.text.characters import fold, script_of
-from gistmill.text.languages.registry import LANGUAGES, UNDETERMINED, USUAL
+import numpy as np
 
-_SAMPLE = 48  # words, spread evenly over the document
-_LEAST_STRANGERS = 3  # fewer unknown words than this are names or jargon
+from gistmill.arrays import Ints
+from gistmill.compiled import kernel
+from gistmill.text.characters import fold, script_of
+from gistmill.text.languages.language import STOP_LISTS
+from gistmill.text.languages.registry import LANGUAGES, UNDETERMINED, USUAL, language_named
+
+USUAL_CODES = [*USUAL.values(), UNDETERMINED]
+"""The language of each script, by number. The last number stands for all other scripts."""
+
+_NUMBERS = {script: number for number, script in enumerate(USUAL)}
+_OTHER_SCRIPTS, _LATIN = len(USUAL), _NUMBERS["LATIN"]
+_UNKNOWN_SHARES = np.array([language_named(code).unknown_share for code in USUAL_CODES])
+_LEAST_DOUBT = 6  # fewer unknown words than this are names or jargon
+_TELLING = 3  # the unknown words that one FOREIGN word is worth
 _CONFIDENCE = 0.6
 _PASSAGE = 200  # words shown to the classifier
 
 
-def main_script(words: list[str]) -> str:
-    """Return the script of a document's words, or "" if they have no letters."""
-    if "".join(words).isascii():
-        return "LATIN" if any(word.lower().islower() for word in words) else ""
-    votes = Counter(script_of(word) for word in words if any(map(str.isalpha, word)))
-    # Latin names and terms are common in every script's texts, and the reverse is rare.
-    return max(votes, key=lambda name: votes[name] * (1 if name == "LATIN" else 3), default="")
+class Clue(IntEnum):
+    """What a word says of its document's language."""
+
+    NOTHING = 0  # a number, or a lone letter
+    NAME = 1  # only its script, since no dictionary holds every name
+    KNOWN = 2
+    UNKNOWN = 3
+    FOREIGN = 4  # unknown, and with another language's letters or among its stop words
 
 
-def sample(forms: list[str], form: Ints, size: int = _SAMPLE) -> list[str]:
-    return [forms[index] for index in form[:: len(form) // size + 1].tolist()]
+_CLUES = len(Clue)
 
 
-def detect(forms: list[str], form: Ints) -> str:
-    """Return the language of the document whose tokens are `form`.
+@dataclass(frozen=True)
+class Detection:
+    """The languages of a batch. Scripts are numbered as in USUAL_CODES."""
 
-    A script's usual language is taken unless its dictionary lacks too many of the words. So a
-    query gets the terms that it would get in a long document, and the classifier is seldom loaded.
-    """
-    words = sample(forms, form)
-    script = main_script(words)
-    if not script:
-        return UNDETERMINED
-    usual = LANGUAGES.get(USUAL.get(script, UNDETERMINED))
-    if usual is not None:
-        # Capitalised words may be names, which no dictionary can be expected to hold.
-        plain = [word for word in words if word.isalpha() and word == word.lower()]
-        if script != "LATIN":
-            plain = [fold(word) for word in plain if not word.isascii()]
-        strangers = len(plain) - sum(map(usual.knows, plain))
-        if strangers < max(_LEAST_STRANGERS, usual.unknown_share * len(plain)):
-            return usual.code
-    middle = max(0, len(form) - _PASSAGE) // 2
-    passage = " ".join(forms[index] for index in form[middle : middle + _PASSAGE].tolist())
-    code, confidence = _classifier().classify(passage)
-    return str(code) if usual is None or confidence >= _CONFIDENCE else usual.code
+    languages: list[str]  # (documents,)
+    document_script: Ints  # (documents,) int8, or -1 with no words to go by
+    form_script: Ints  # (forms,) uint8
+
+
+def detect(forms: list[str], form: Ints, document_starts: Ints, language: str) -> Detection:
+    """Return the language of each document: `language`, unless that is "auto"."""
+    clues = np.frombuffer(bytes(map(_clue, forms)), np.uint8)
+    script, doubt = np.empty((2, len(document_starts) - 1), np.int8)
+    _weigh(clues, form, document_starts, _UNKNOWN_SHARES, script, doubt)
+    if language != "auto":
+        return Detection([language] * len(script), script, clues // _CLUES)
+    languages = [USUAL_CODES[number] for number in script.tolist()]
+    for row in doubt.nonzero()[0].tolist():
+        tokens = form[document_starts[row] : document_starts[row + 1]]
+        middle = max(0, len(tokens) - _PASSAGE) // 2
+        passage = [forms[index] for index in tokens[middle : middle + _PASSAGE].tolist()]
+        languages[row] = _classify(passage, languages[row])
+    return Detection(languages, script, clues // _CLUES)
+
+
+def usual_language(form: str) -> str:
+    """Return the language that reads a word, unless its document is in a less usual one."""
+    return USUAL.get(script_of(form), UNDETERMINED)
+
+
+@lru_cache(1 << 17)
+def _clue(form: str) -> int:
+    """Return a word's script and Clue as one number."""
+    script = _NUMBERS.get(script_of(form), _OTHER_SCRIPTS)
+    word = fold(form)
+    if word == word.upper() and word.isascii():
+        clue = Clue.NOTHING
+    elif len(word) == 1 and word.islower():
+        clue = Clue.NOTHING if script == _OTHER_SCRIPTS else Clue.NAME
+    elif script == _OTHER_SCRIPTS:
+        clue = Clue.FOREIGN
+    elif not word.isalpha() or form.isupper():
+        clue = Clue.NAME
+    elif LANGUAGES[USUAL_CODES[script]].knows(word):
+        clue = Clue.KNOWN
+    elif word in _foreign_stop_words():
+        clue = Clue.FOREIGN
+    elif not form.islower():
+        clue = Clue.NAME
+    elif script == _LATIN:
+        clue = Clue.UNKNOWN if word.isascii() else Clue.FOREIGN
+    else:
+        clue = Clue.FOREIGN if max(word) > "я" else Clue.UNKNOWN
+    return script * _CLUES + clue
+
+
+@cache
+def _foreign_stop_words() -> frozenset[str]:
+    codes = {path.name.removesuffix(".txt") for path in STOP_LISTS.iterdir()} - set(USUAL_CODES)
+    # Words of two letters are as often units, codes and abbreviations.
+    words = (word for code in codes for word in language_named(code).stop_words if len(word) > 2)
+    return frozenset(words)
+
+
+@kernel
+def _weigh(clues: Ints, form: Ints, starts: Ints, shares: Ints, script: Ints, doubt: Ints) -> None:
+    """Fill in each document's main script, and whether its usual language is in doubt."""
+    tally = np.empty(len(shares) * _CLUES, np.int64)
+    for row in range(len(script)):
+        for cell in range(len(tally)):
+            tally[cell] = 0
+        for token in range(starts[row], starts[row + 1]):
+            tally[clues[form[token]]] += 1
+        script[row], doubt[row], most = -1, False, 0
+        for number in range(len(shares)):
+            at = number * _CLUES
+            known, foreign = tally[at + Clue.KNOWN.value], tally[at + Clue.FOREIGN.value]
+            unknown, names = tally[at + Clue.UNKNOWN.value], tally[at + Clue.NAME.value]
+            # Latin names and terms are common in every script's texts, and the reverse is rare.
+            votes = (names + known + unknown + foreign) * (1 if number == _LATIN else 3)
+            if votes <= most:
+                continue
+            script[row], most = number, votes
+            if number not in (_LATIN, _OTHER_SCRIPTS):  # Japanese has kana among its ideographs
+                foreign += tally[_OTHER_SCRIPTS * _CLUES + Clue.FOREIGN.value]
+            # Encoded data and listings are mostly capitals and digits, with few plain words.
+            words = max(known + unknown + foreign, names // 2)
+            doubt[row] = number == _OTHER_SCRIPTS or (
+                unknown + _TELLING * foreign >= _LEAST_DOUBT
+                and unknown + foreign >= shares[number] * words
+            )
+
+
+def _classify(passage: list[str], usual: str) -> str:
+    """Return the classifier's language for these words if they bear it out, or else `usual`."""
+    text = " ".join(passage)
+    code, confidence = _classifier().classify(text)
+    if usual == UNDETERMINED:
+        return str(code)
+    # Jargon reads as any language, but without that language's stop words or accents.
+    stop_words = language_named(code).stop_words - language_named(usual).stop_words
+    if stop_words:
+        is_borne_out = not stop_words.isdisjoint(map(fold, passage))
+    else:
+        is_borne_out = len(passage) >= 2 * _LEAST_DOUBT
+    is_borne_out = is_borne_out or not text.isascii()
+    return str(code) if is_borne_out and confidence >= _CONFIDENCE else usual
 
 
 @cache

@@ -1,22 +1,44 @@
 """Find the words in runs of Chinese characters."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
 
 import numpy as np
 
-from gistmill.arrays import Ints
+from gistmill.arrays import Bools, Ints
 from gistmill.text.characters import Kind, code_points, script_of
 
 _CHUNK = 1 << 16  # characters a call, which bounds the segmenter's list of words
 
 
-def mark_words(text: str, codes: Ints, kinds: Ints, keep: Sequence[str]) -> None:
+@cache
+def _simplified() -> dict[int, int]:
+    pairs = (files(__package__) / "languages" / "simplified.txt").read_text("utf-8")
+    return {ord(old): ord(new) for old, new in pairs.partition("\n")[2].split()}
+
+
+@cache
+def _simplified_codes() -> Ints:
+    table = np.arange(max(_simplified()) + 1, dtype=np.uint32)
+    table[list(_simplified())] = list(_simplified().values())
+    return table
+
+
+def simplify(text: str) -> str:
+    """Return a text in simplified characters, which are all that the segmenter knows."""
+    return text.translate(_simplified())
+
+
+def mark_words(codes: Ints, kinds: Ints, keep: Sequence[str]) -> None:
     """Change to IDEOGRAPH_TAIL the kind of each ideograph that continues a word."""
     is_ideograph = kinds == Kind.IDEOGRAPH.value
     if not is_ideograph.any():
         return
     import rjieba
 
+    table = _simplified_codes()
+    codes = np.where(codes < len(table), table.take(codes, mode="clip"), codes)
     # The segmenter sees the runs alone, with a space after each.
     places = np.flatnonzero(is_ideograph | np.roll(is_ideograph, 1))
     letters = np.where(is_ideograph[places], codes[places], ord(" ")).astype(np.uint32)
@@ -30,7 +52,13 @@ def mark_words(text: str, codes: Ints, kinds: Ints, keep: Sequence[str]) -> None
         kinds[heads[is_ideograph[heads]]] = Kind.IDEOGRAPH
         at = stop
 
-    terms = {term for term in keep if len(term) > 1 and "CJK" in map(script_of, term)}
+    terms = {simplify(term) for term in keep if len(term) > 1 and "CJK" in map(script_of, term)}
+    if terms:
+        _mark_terms(codes, kinds, is_ideograph, terms)
+
+
+def _mark_terms(codes: Ints, kinds: Ints, is_ideograph: Bools, terms: set[str]) -> None:
+    text = codes.tobytes().decode("utf-32-le", "surrogatepass")
     for start, end in _occurrences(text, codes, terms):
         if not _is_inside_known_word(text, kinds, start, end):
             inside = start + 1 + np.flatnonzero(is_ideograph[start + 1 : end])
@@ -42,8 +70,6 @@ def mark_words(text: str, codes: Ints, kinds: Ints, keep: Sequence[str]) -> None
 
 def _occurrences(text: str, codes: Ints, terms: set[str]) -> Iterator[tuple[int, int]]:
     """Yield the spans of `terms`, from left to right, the longest first, without overlaps."""
-    if not terms:
-        return
     openings = _pairs(code_points("".join(term[:2] for term in terms)))[::2]
     lengths = sorted({len(term) for term in terms}, reverse=True)
     end = 0

@@ -16,20 +16,13 @@ AFTER_PERIOD = 4  # not yet a Boundary: whether the sentence ends depends on the
 
 @kernel
 def hide_addresses(codes: Ints, kinds: Ints) -> None:
-    """Turn URLs, e-mail addresses and HTML entities into punctuation."""
+    """Turn URLs and e-mail addresses into punctuation."""
     end = 0
     for at in range(len(codes)):
         code = codes[at]
         if kinds[at] <= Kind.NEWLINE or at < end:
             continue
         start, end = at, at + 1
-        if code == ord("&"):
-            while kinds[end] in (Kind.LOWER, Kind.DIGIT) or codes[end] == ord("#"):
-                end += 1
-            if codes[end] == ord(";"):
-                kinds[start : end + 1] = Kind.PUNCTUATION
-            end = at + 1
-            continue
         is_mail = code == ord("@") and kinds[at - 1] <= Kind.DIGIT and kinds[at + 1] <= Kind.DIGIT
         is_url = code == ord(":") and codes[at + 1] == codes[at + 2] == ord("/")
         is_host = code == ord(".") and codes[at - 1] == codes[at - 2] == codes[at - 3] == ord("w")
@@ -54,7 +47,7 @@ def hide_addresses(codes: Ints, kinds: Ints) -> None:
 def _word_end(codes: Ints, kinds: Ints, start: int) -> int:
     """Return the end of the word that begins at `start`."""
     at = start + 1
-    if kinds[start] >= Kind.IDEOGRAPH:
+    if Kind.IDEOGRAPH <= kinds[start] <= Kind.IDEOGRAPH_TAIL:
         while kinds[at] == Kind.IDEOGRAPH_TAIL:
             at += 1
         return at
@@ -73,6 +66,8 @@ def _word_end(codes: Ints, kinds: Ints, start: int) -> int:
         elif kind == Kind.PERIOD:  # "3.14", "Node.js", "U.S" and "ASP.NET", but not "end.Next"
             initials = before == after == Kind.UPPER and kinds[at + 2] != Kind.LOWER
             joins = initials or (codes[at + 1] < 128 and after != Kind.UPPER)
+        elif codes[at] == ord("/"):  # "I/O", but not "CDMA/GSM"
+            joins = before == after == Kind.UPPER and at == start + 1 and kinds[at + 2] > Kind.MARK
         elif codes[at] == ord("&"):
             joins = before == after == Kind.UPPER
         else:
@@ -94,6 +89,13 @@ def _word_end(codes: Ints, kinds: Ints, start: int) -> int:
 def _is_possessive(codes: Ints, kinds: Ints, at: int) -> bool:
     ends_in_s = codes[at + 1] in (ord("s"), ord("S")) and kinds[at + 2] > Kind.MARK
     return bool(kinds[at] == Kind.APOSTROPHE and ends_in_s)
+
+
+@kernel
+def _opens_name(kinds: Ints, at: int) -> bool:
+    """Whether the period at `at` is the start of a name such as ".NET"."""
+    is_apart = Kind.IDEOGRAPH <= kinds[at - 1] <= Kind.PAGE_BREAK
+    return bool(is_apart and kinds[at + 1] == kinds[at + 2] == Kind.UPPER)
 
 
 @kernel
@@ -134,7 +136,9 @@ def find_words(
             kind = kinds[at]
             if kind == Kind.SPACE:
                 at += 1
-            elif kind <= Kind.IDEOGRAPH_TAIL and kind != Kind.MARK:
+            elif (kind <= Kind.IDEOGRAPH_TAIL and kind != Kind.MARK) or (
+                kind == Kind.PERIOD and _opens_name(kinds, at)
+            ):
                 word_end = _word_end(codes, kinds, at)
                 start[count], end[count] = at, word_end
                 boundary[count] = AFTER_PERIOD if after_period and gap == Boundary.NONE else gap

@@ -7,7 +7,7 @@ import numpy as np
 
 from gistmill.arrays import Ints
 from gistmill.text import scanner
-from gistmill.text.characters import Kind, code_points, kinds_of
+from gistmill.text.characters import Kind, code_points, kinds_of, mark_entities
 from gistmill.text.ideographs import mark_words
 from gistmill.text.sentences import settle_periods
 
@@ -35,9 +35,11 @@ def tokenise(fields: Sequence[str], keep: Sequence[str] = ()) -> Tokens:
     kinds = kinds_of(codes)
     if "\r\n" in text:
         kinds[:-1][(codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))] = Kind.SPACE
+    if "&" in text:
+        mark_entities(text, kinds)
     scanner.hide_addresses(codes, kinds)
     if not text.isascii():
-        mark_words(text, codes, kinds, keep)
+        mark_words(codes, kinds, keep)
 
     # Room for a token a character: the pages that stay unwritten take no memory.
     start, end = np.empty((2, len(codes)), np.int64)

@@ -1,7 +1,11 @@
-"""Chinese: tags from jieba's dictionary."""
+"""Chinese: tags from jieba's dictionary. Traditional and simplified spellings share a term."""
 
-from gistmill.text.characters import script_of
+import re
+from collections.abc import Callable
+from functools import cached_property
+
 from gistmill.text.corpus import Tag
+from gistmill.text.ideographs import simplify
 from gistmill.text.languages.language import Language
 
 _TAGS = {
@@ -12,34 +16,47 @@ _TAGS = {
         ("v vd vg vi vq", Tag.VERB),
         ("vn an", Tag.VERBAL_NOUN),
         ("d df dg", Tag.ADVERB),
-        ("m mg mq q", Tag.NUMBER),
+        ("m mg mq", Tag.NUMBER),
         ("p f", Tag.PREPOSITION),
         ("r rg rr rz", Tag.DETERMINER),
         ("c", Tag.CONJUNCTION),
-        ("e o y u ud ug uj ul uv uz zg t tg", Tag.OTHER),
+        ("e o y u ud ug uj ul uv uz", Tag.OTHER),
     ]
     for name in names.split()
 }
-_GRAMMATICAL = {Tag.ADVERB, Tag.NUMBER, Tag.PREPOSITION, Tag.DETERMINER, Tag.CONJUNCTION}
+_CONTENT = {Tag.NOUN, Tag.PROPER, Tag.ADJECTIVE, Tag.VERB, Tag.VERBAL_NOUN}
+# The dictionary files many modifiers under closed classes: 随机 and 实时 with the adverbs, 三维
+# with the numbers, 西部 with the postpositions. These patterns pick them out.
+_MODIFIERS = {
+    Tag.ADVERB: re.compile("[^不没无未也都就又再还已曾很太更只仅才早一大逐从即并总][^然地是于经]"),
+    Tag.NUMBER: re.compile(".[维元重相]"),
+    Tag.PREPOSITION: re.compile(".[部方侧海岸端]"),
+    Tag.DETERMINER: re.compile("几何|自我|多样|多边|本地"),
+}
+_COUNT = re.compile("[〇零一二两三四五六七八九十百千万亿几]+[年月日个名位次种条项点]?")
 
 
 class Chinese(Language):
     script = "CJK"
-    default_terms = "form"
     unknown_share = 0.2
 
     def knows(self, word: str) -> bool:
         # Only Japanese and Korean share these characters, and both mix them with their own.
-        return script_of(word) == self.script
+        return True
 
-    def parse(self, form: str, word: str) -> tuple[str, int]:
+    def parse(self, form: str, word: str) -> tuple[str, int, bool]:
         import rjieba
 
-        (piece, name), *_ = rjieba.tag(word, False)
+        simple = simplify(word)
+        piece, name = rjieba.tag(simple, False)[0]
         # A word that the dictionary lacks is nearly always a name or a new noun.
-        return word, _TAGS.get(name, Tag.NOUN) if piece == word else Tag.NOUN
+        tag = _TAGS.get(name, Tag.NOUN) if piece == simple else Tag.NOUN
+        if _COUNT.fullmatch(simple):
+            tag = Tag.NUMBER
+        elif tag in _MODIFIERS and _MODIFIERS[tag].fullmatch(simple):
+            tag = Tag.ADJECTIVE
+        return word, tag, tag not in _CONTENT or simple in self.stop_words
 
-    def is_stop(self, form: str, word: str, lemma: str, tag: int) -> bool:
-        return (
-            word in self.stop_words or tag in _GRAMMATICAL or (tag == Tag.OTHER and len(word) == 1)
-        )
+    @cached_property
+    def stem(self) -> Callable[[str], str]:
+        return simplify

@@ -2,27 +2,22 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from importlib.resources import files
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, TypeAlias
 
 import Stemmer
 
-from gistmill.text.characters import fold
+from gistmill.text.characters import fold, script_of
 from gistmill.text.corpus import Tag
 
-_REMEMBERED = 1 << 17  # words a language, about 40 MB
+Word: TypeAlias = tuple[str, str, int, bool]
+"""A written form out of context: its lemma, term, Tag or Role, and whether it is a stop word."""
+
+STOP_LISTS = files("gistmill.text.languages") / "stop_words"
+
 _LONGEST_WORD = 48
 _NUMBER = re.compile(r"[\W\d_]*|\d[\d.,]*(?:'?s|st|nd|rd|th|-[а-я]{1,3})")
-
-
-class Word(NamedTuple):
-    """What a written form is, out of context."""
-
-    lemma: str
-    term: str
-    tag: int  # a Tag, or a finer Role for context to settle
-    stop: bool
 
 
 class Language:
@@ -37,22 +32,26 @@ class Language:
 
     def __init__(self, code: str) -> None:
         self.code = code
-        self.read: Callable[[str, str], Word] = lru_cache(_REMEMBERED)(self._read)
 
     def knows(self, word: str) -> bool:
         """Whether the language's dictionary holds this lower-case word."""
-        return False
+        return word in self.stop_words
 
-    def parse(self, form: str, word: str) -> tuple[str, int]:
-        """Return the lemma and tag of a written form, given also in folded spelling as `word`."""
-        return word, Tag.OTHER if word in self.stop_words else Tag.NOUN
+    def parse(self, form: str, word: str) -> tuple[str, int, bool]:
+        """Return a form's lemma, its Tag or Role, and whether it is a stop word.
 
-    def is_stop(self, form: str, word: str, lemma: str, tag: int) -> bool:
-        return word in self.stop_words or (len(word) == 1 and form.islower())
+        `word` is the form in folded spelling.
+        """
+        # What comes before an apostrophe is an elided article: "l'énergie", "dell'acqua".
+        head, _, rest = word.partition("'")
+        lemma = rest if rest and head in self.stop_words else word
+        is_letter = len(word) == 1 and (form.islower() or script_of(word) == "HIRAGANA")
+        stop = is_letter or lemma in self.stop_words
+        return lemma, Tag.OTHER if stop else Tag.NOUN, stop
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        path = files(__package__) / "stop_words" / f"{self.code}.txt"
+        path = STOP_LISTS / f"{self.code}.txt"
         return frozenset(path.read_text("utf-8").split() if path.is_file() else ())
 
     @cached_property
@@ -64,15 +63,16 @@ class Language:
             return str
         return stem
 
-    def _read(self, form: str, terms: str) -> Word:
+    def read(self, terms: str, form: str) -> Word:
         """Return what a written form is, with a term of the kind that `terms` names."""
         word = fold(form)
         if not word.isalpha() and _NUMBER.fullmatch(word):
-            return Word(word, word, Tag.NUMBER, True)
+            return word, word, Tag.NUMBER, True
         if len(word) > _LONGEST_WORD and word.isascii():  # encoded data, or a checksum
-            return Word(word, word, Tag.OTHER, True)
-        lemma, tag = self.parse(form, word)
+            return word, word, Tag.OTHER, True
+        lemma, role, stop = self.parse(form, word)
         if terms == "auto":
             terms = self.default_terms
-        term = self.stem(word) if terms == "stem" else lemma if terms == "lemma" else word
-        return Word(lemma, term, tag, self.is_stop(form, word, lemma, tag))
+        if terms == "stem":
+            return lemma, self.stem(lemma) or lemma, role, stop
+        return lemma, lemma if terms == "lemma" else word, role, stop

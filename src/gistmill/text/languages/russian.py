@@ -1,8 +1,9 @@
 """Russian: lemmas and tags from pymorphy3."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+from gistmill.text.characters import fold
 from gistmill.text.corpus import Tag
 from gistmill.text.languages.language import Language
 
@@ -21,8 +22,8 @@ _TAGS = {
     ]
     for name in names.split()
 }
-_NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 _GRAMMATICAL = {Tag.NUMBER, Tag.PREPOSITION, Tag.DETERMINER, Tag.CONJUNCTION, Tag.OTHER}
+NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 
 
 @cache
@@ -33,29 +34,50 @@ def analyser() -> Any:
     return MorphAnalyzer()
 
 
+@lru_cache(1 << 14)
+def readings(form: str) -> list[Any]:
+    """Return pymorphy3's parses of a written form, the likeliest first."""
+    parses: list[Any] = analyser().parse(fold(form))
+    if form.islower() and parses[0].tag.grammemes & NAMES:
+        return [parse for parse in parses if not parse.tag.grammemes & NAMES] or parses
+    return parses
+
+
+def is_acronym(form: str) -> bool:
+    """Whether a word is in capitals because it is an acronym, and not for emphasis."""
+    if len(form) < 2 or not form.isupper():
+        return False
+    best = readings(form)[0]
+    if not best.is_known:
+        return len(form) <= 6
+    return form == "ПО" or "Abbr" in best.tag or (len(form) <= 4 and best.tag.POS == "NOUN")
+
+
 class Russian(Language):
     script = "CYRILLIC"
     default_terms = "lemma"
     unknown_share = 0.2
     abbreviations = frozenset(
-        "г гг в вв ул пр д им св проф акад тов т е к п см ср рис табл стр с ст гл напр обл пос".split()
+        "г гг в вв ул пр д им св проф акад тов т е к п см ср рис табл стр с ст гл напр обл пос "
+        "тыс млн млрд руб коп долл кв др".split()
     )
     openers = frozenset(
-        "Он Она Оно Они Мы Это Этот Эта Эти Но Однако Если Как При По На Для".split()
+        "Он Она Оно Они Мы Это Этот Эта Эти Но Однако Если Как При По На Для Об Также".split()
     )
 
     def knows(self, word: str) -> bool:
-        return bool(analyser().word_is_known(word))
+        return word in analyser().dictionary.words or bool(analyser().word_is_known(word))
 
-    def parse(self, form: str, word: str) -> tuple[str, int]:
-        best = analyser().parse(word)[0]
+    def parse(self, form: str, word: str) -> tuple[str, int, bool]:
+        best = readings(form)[0]
         lemma, grammemes = best.normal_form.replace("ё", "е"), best.tag.grammemes
+        if is_acronym(form):
+            return word, Tag.PROPER, False
         tag = _TAGS.get(str(best.tag.POS), Tag.NOUN)
         if "Apro" in grammemes:
-            return lemma, Tag.DETERMINER
-        if tag == Tag.NOUN and grammemes & _NAMES:
-            return lemma, Tag.PROPER
-        return lemma, tag
-
-    def is_stop(self, form: str, word: str, lemma: str, tag: int) -> bool:
-        return tag in _GRAMMATICAL or len(word) == 1 or lemma in self.stop_words
+            tag = Tag.DETERMINER
+        elif tag == Tag.NOUN and grammemes & NAMES:
+            tag = Tag.PROPER
+        elif form.istitle() and tag not in (Tag.NOUN, Tag.ADJECTIVE) and not best.is_known:
+            lemma, tag = word, Tag.PROPER  # a foreign name that happens to end like a verb
+        return lemma, tag, tag in _GRAMMATICAL or len(word) == 1 or lemma in self.stop_words

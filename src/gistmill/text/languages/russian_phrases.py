@@ -1,0 +1,125 @@
+"""Agreement within Russian noun phrases, and their dictionary form."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+from gistmill.text.characters import script_of
+from gistmill.text.languages.russian import NAMES, Russian, is_acronym, readings
+
+_CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
+_CLASSES = ("masc", "femn", "neut", "plur")  # the plural has no genders
+_CELLS = {cell: 1 << bit for bit, cell in enumerate(product(_CASES, _CLASSES))}
+_MAIN_CASES = {"gen2": "gent", "acc2": "accs", "loc2": "loct", "voct": "nomn"}
+_MODIFIERS = ("ADJF", "PRTF")
+_ANY = (1 << len(_CELLS)) - 1
+
+NOMINATIVE = sum(_CELLS["nomn", name] for name in _CLASSES)
+GENITIVE = sum(_CELLS["gent", name] for name in _CLASSES)
+
+
+@lru_cache(1 << 17)
+def cases(form: str) -> int:
+    """Return a bit for each case and gender, or case and plural, that a word can stand in.
+
+    An adjective agrees with a noun if the two share a bit. A word that does not decline has all.
+    """
+    if not _declines(form):
+        return _ANY
+    mask = 0
+    for parse in readings(form):
+        mask |= _cells(parse)
+    return mask
+
+
+def nominative(forms: Sequence[str]) -> list[str]:
+    """Return a noun phrase as a dictionary lists it.
+
+    The first noun and the words that agree with it take the nominative singular, and what depends
+    on it stays: "методами машинного обучения" becomes "метод машинного обучения".
+    """
+    words = list(forms)
+    head, agreed = 0, _ANY
+    while head < len(words) - 1 and _is_modifier(words[head], words[head + 1]):
+        agreed &= cases(words[head])
+        head += 1
+    if not words:
+        return words
+    end = head + 1
+    if _declines(words[head]) and _is_person(words[head]):  # "Анны Ахматовой" declines as a whole
+        while (
+            end < len(words) and _is_person(words[end]) and cases(words[end]) & cases(words[head])
+        ):
+            agreed &= cases(words[end])
+            end += 1
+    noun = _reading(words[head], agreed, ("NOUN",)) if _declines(words[head]) else None
+    if noun is None:
+        target = _class_of(_reading(words[0], agreed, _MODIFIERS))
+    else:
+        agreed = _cells(noun)
+        singular = noun.inflect({"nomn", "sing"})
+        is_plural = singular is None or "Pltm" in noun.tag or _is_plural_name(words, noun)
+        target = "plur" if is_plural else _class_of(singular)
+    for at, form in enumerate(words[:end]):
+        if _declines(form):
+            parse = _reading(form, agreed, _MODIFIERS if at < head else ("NOUN", "ADJF"))
+            words[at] = _inflect(form, noun if at == head and noun else parse, target)
+    return words
+
+
+def _declines(form: str) -> bool:
+    return script_of(form) == Russian.script and not is_acronym(form)
+
+
+def _cells(parse: Any) -> int:
+    case = _MAIN_CASES.get(str(parse.tag.case), str(parse.tag.case))
+    names = [_class_of(parse)] if parse.tag.gender or "plur" in parse.tag else _CLASSES[:2]
+    return sum(_CELLS.get((case, name), 0) for name in names)
+
+
+def _class_of(parse: Any) -> str:
+    if parse is None:
+        return "masc"
+    return "plur" if "plur" in parse.tag else str(parse.tag.gender or "masc")
+
+
+def _reading(form: str, agreed: int, parts: tuple[str, ...]) -> Any:
+    """Return the likeliest parse as one of these parts of speech, in agreement if there is one."""
+    parses = [parse for parse in readings(form) if parse.tag.POS in parts]
+    return next(
+        (parse for parse in parses if _cells(parse) & agreed), parses[0] if parses else None
+    )
+
+
+def _is_modifier(form: str, following: str) -> bool:
+    is_adjective = _declines(form) and readings(form)[0].tag.POS in _MODIFIERS
+    return is_adjective and bool(cases(form) & cases(following))
+
+
+def _is_person(form: str) -> bool:
+    grammemes = readings(form)[0].tag.grammemes
+    return form.istitle() and not grammemes.isdisjoint({"Name", "Surn", "Patr"})
+
+
+def _is_plural_name(words: list[str], noun: Any) -> bool:
+    """Whether the plural is part of a name, as in "Соединённые Штаты"."""
+    in_capitals = len(words) > 1 and all(word.istitle() for word in words)
+    return "plur" in noun.tag and in_capitals and not noun.tag.grammemes & NAMES
+
+
+def _inflect(form: str, parse: Any, target: str) -> str:
+    """Return a word in the nominative of a gender or of the plural, with its capitals kept."""
+    if parse is None:
+        return form
+    grammemes = {"nomn", "plur"} if target == "plur" else {"nomn", "sing"}
+    if target != "plur" and parse.tag.POS in _MODIFIERS:
+        grammemes.add(target)
+    inflected = parse.inflect(grammemes)
+    if inflected is None:
+        return form
+    word: str = inflected.word if "ё" in form.lower() else inflected.word.replace("ё", "е")
+    if form.isupper():
+        return word.upper()
+    capitals = {at for at, letter in enumerate(form) if letter.isupper()}
+    return "".join(letter.upper() if at in capitals else letter for at, letter in enumerate(word))
