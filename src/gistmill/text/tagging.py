@@ -70,15 +70,16 @@ _RULES: list[tuple[Collection[int], Collection[int], Collection[int], int]] = [
     (_BEFORE_VERB, _BASE | _S_FORM | _ED_FORM, _ALL, Tag.VERB),
     (_BEFORE_NOUN | _PREPOSITION, _BASE, _ALL, Tag.NOUN),  # "a sharp cut"
     (_BEFORE_NOUN | _PREPOSITION, _S_FORM, _ALL, Role.PLURAL),
+    ({Role.ARTICLE, Tag.ADJECTIVE, Role.OF}, {Tag.VERB}, _ALL, Role.PLURAL),  # "new builds"
     ({Role.PRONOUN, Role.THAT}, _S_FORM, _ALL, Tag.VERB),  # "it results"
-    (_ALL, _BASE | _S_FORM, _OBJECT, Tag.VERB),  # "controls the"
+    (_ALL, _BASE | _S_FORM, {Role.ARTICLE}, Tag.VERB),  # "controls the"
     ({Role.TO}, {Role.VERB_OR_NOUN}, _ALL, Tag.VERB),
-    ({Role.TO, Role.THAT}, _BASE, _ADJECTIVE | _PLURAL | _ED_FORM, Tag.VERB),  # "to model flows"
+    ({Role.TO}, _BASE, _ADJECTIVE | _PLURAL | _ED_FORM | _OBJECT, Tag.VERB),  # "to model flows"
     (_ALL, _BASE, _AFTER_NOUN, Tag.NOUN),
     (_ALL, _S_FORM, _AFTER_NOUN, Role.PLURAL),
-    (_PLURAL, _BASE, _ADJECTIVE | _PLURAL | {Role.THAT, Tag.ADVERB}, Tag.VERB),  # "tests show that"
+    (_PLURAL, _BASE, _ADJECTIVE | _OBJECT | {Role.THAT, Tag.ADVERB}, Tag.VERB),  # "tests show that"
     (_SINGULAR | {Role.PRONOUN, Tag.DETERMINER}, {Role.VERB_OR_NOUN}, _ALL, Tag.NOUN),  # "rate cut"
-    (_SINGULAR, _S_FORM, _ADJECTIVE | _PLURAL, Tag.VERB),  # "the method supports large"
+    (_SINGULAR, _S_FORM, _ADJECTIVE, Tag.VERB),  # "the method supports large"
     (_SINGULAR, _S_FORM, {Role.EDGE, Tag.CONJUNCTION}, Role.PLURAL),
     ({Role.AUXILIARY}, _ED_FORM | {Role.GERUND}, _ALL, Tag.VERB),
     (_BEFORE_NOUN | _PREPOSITION | {Role.EDGE}, _ED_FORM, _NOMINAL, Tag.PARTICIPLE),
@@ -86,10 +87,12 @@ _RULES: list[tuple[Collection[int], Collection[int], Collection[int], int]] = [
     (_ALL, {Tag.PARTICIPLE}, set(_ALL) - _NOMINAL, Tag.VERB),  # "distributed over"
     (_BEFORE_NOUN, {Role.GERUND}, _ALL, Tag.VERBAL_NOUN),
     (_ALL, {Role.GERUND, Tag.VERBAL_NOUN}, _OBJECT, Tag.VERB),  # "solving the"
-    (_ALL, {Role.GERUND}, _ADJECTIVE | {Role.THAT, Tag.NUMBER}, Tag.VERB),
+    (set(_ALL) - _SINGULAR, {Role.GERUND}, _BEFORE_NOUN | {Role.THAT}, Tag.VERB),
     (_PLURAL | {Tag.PREPOSITION}, {Role.GERUND}, _NOMINAL, Tag.VERB),  # "by solving problems"
+    (_PLURAL, {Role.GERUND}, {Tag.PREPOSITION, Role.TO}, Tag.VERB),  # "losses resulting from"
     (_ALL, {Role.GERUND}, _ALL, Tag.VERBAL_NOUN),
     (_BEFORE_NOUN | _SINGULAR, {Role.ADJECTIVE_OR_NOUN}, set(_ALL) - _NOMINAL, Tag.NOUN),
+    (_SINGULAR, {Tag.ADJECTIVE}, _AFTER_NOUN | _ED_FORM | {Role.EDGE}, Tag.NOUN),  # "oil slick"
 ]
 
 

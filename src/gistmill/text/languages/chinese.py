@@ -33,7 +33,7 @@ _MODIFIERS = {
     Tag.PREPOSITION: re.compile(".[部方侧海岸端]"),
     Tag.DETERMINER: re.compile("几何|自我|多样|多边|本地"),
 }
-_COUNT = re.compile("[〇零一二两三四五六七八九十百千万亿几]+[年月日个名位次种条项点]?")
+_COUNT = re.compile("[〇零一二两三四五六七八九十百千万亿几]+[年月日个名位次种条项点元]?")
 
 
 class Chinese(Language):

@@ -99,7 +99,7 @@ class English(Language):
     def parse(self, form: str, word: str) -> tuple[str, int, bool]:
         role = self.lexicon.get(word)
         if word in self.stop_words and form not in _ACRONYMS:
-            return word, Tag.OTHER if role is None else role, True
+            return word, Tag.OTHER if role is None or form == "May" else role, True
         if len(word) == 1:
             return word, _NOUN, form.islower()
         if form != word:
@@ -110,8 +110,10 @@ class English(Language):
                 return word[:-1], _PROPER, False
             if role is None and is_name and word[:-1] not in self.lexicon:
                 return word, _PROPER, False
-            if is_name and role not in (None, _NOUN, _PLURAL) and word[-1] != "s":  # "United"
+            if is_name and role not in (None, _NOUN, _PLURAL, Role.GERUND):  # "United", "Bush"
                 return word, _PROPER, False
+            if role == _VERB:
+                role = self.lexicon.get(form, role)
         if role is None:
             role = self._guess(form, word)
         lemma = self._singular(word) if role == _PLURAL else word
@@ -156,9 +158,11 @@ class English(Language):
             if find(root + "ing") is not None and find(root + "ed") is not None:
                 return Role.NOUN_OR_VERB if role == _NOUN else Role.PLURAL_OR_VERB
         elif role == _VERB:
-            if word[-1] == "s" and word[-2] != "s":
+            if word[-1] != "s" or word[-2] == "s":
+                return Role.VERB_OR_NOUN
+            relatives = (word[:-1], word[:-1].capitalize(), word.capitalize())
+            if not {_NOUN, _PLURAL, _PROPER}.isdisjoint(map(find, relatives)):
                 return Role.VERB_OR_PLURAL
-            return Role.VERB_OR_NOUN
         elif role == _ADJECTIVE and find(word + "s") == _PLURAL:
             return Role.ADJECTIVE_OR_NOUN
         elif role == Tag.PARTICIPLE and find(word + "s") is not None:  # "set", "spread"

@@ -13,6 +13,8 @@ _CLASSES = ("masc", "femn", "neut", "plur")  # the plural has no genders
 _CELLS = {cell: 1 << bit for bit, cell in enumerate(product(_CASES, _CLASSES))}
 _MAIN_CASES = {"gen2": "gent", "acc2": "accs", "loc2": "loct", "voct": "nomn"}
 _MODIFIERS = ("ADJF", "PRTF")
+_PERSONS = frozenset({"Name", "Surn", "Patr"})
+_LIKELY = 0.2  # of the best reading's probability
 _ANY = (1 << len(_CELLS)) - 1
 
 NOMINATIVE = sum(_CELLS["nomn", name] for name in _CLASSES)
@@ -40,32 +42,32 @@ def nominative(forms: Sequence[str]) -> list[str]:
     on it stays: "методами машинного обучения" becomes "метод машинного обучения".
     """
     words = list(forms)
+    if len(words) > 1 and all(map(_is_person, words)) and (person := _person(words)):
+        return person
     head, agreed = 0, _ANY
     while head < len(words) - 1 and _is_modifier(words[head], words[head + 1]):
         agreed &= cases(words[head])
         head += 1
-    if not words:
-        return words
-    end = head + 1
-    if _declines(words[head]) and _is_person(words[head]):  # "Анны Ахматовой" declines as a whole
-        while (
-            end < len(words) and _is_person(words[end]) and cases(words[end]) & cases(words[head])
-        ):
-            agreed &= cases(words[end])
-            end += 1
-    noun = _reading(words[head], agreed, ("NOUN",)) if _declines(words[head]) else None
+    noun = _reading(words[head], agreed, ("NOUN",)) if words else None
     if noun is None:
-        target = _class_of(_reading(words[0], agreed, _MODIFIERS))
-    else:
-        agreed = _cells(noun)
-        singular = noun.inflect({"nomn", "sing"})
-        is_plural = singular is None or "Pltm" in noun.tag or _is_plural_name(words, noun)
-        target = "plur" if is_plural else _class_of(singular)
-    for at, form in enumerate(words[:end]):
-        if _declines(form):
-            parse = _reading(form, agreed, _MODIFIERS if at < head else ("NOUN", "ADJF"))
-            words[at] = _inflect(form, noun if at == head and noun else parse, target)
-    return words
+        return words
+    singular = noun.inflect({"nomn", "sing"})
+    is_plural = singular is None or "Pltm" in noun.tag or _is_plural_name(words, noun)
+    target = "plur" if is_plural else _class_of(singular)
+    parses = [*(_reading(form, _cells(noun), _MODIFIERS) for form in words[:head]), noun]
+    inflected = [_inflect(form, parse, target) for form, parse in zip(words, parses, strict=False)]
+    return inflected + words[head + 1 :]
+
+
+def _person(forms: list[str]) -> list[str]:
+    """Return a name such as "Анны Ахматовой" in the nominative, or [] if its words disagree."""
+    for first in readings(forms[0]):
+        if first.tag.grammemes & _PERSONS and "sing" in first.tag:
+            parses = [_reading(form, _cells(first), ("NOUN",)) for form in forms[1:]]
+            if all(parse and _cells(parse) & _cells(first) for parse in parses):
+                pairs = zip(forms, [first, *parses], strict=True)
+                return [_inflect(form, parse, _class_of(first)) for form, parse in pairs]
+    return []
 
 
 def _declines(form: str) -> bool:
@@ -74,32 +76,35 @@ def _declines(form: str) -> bool:
 
 def _cells(parse: Any) -> int:
     case = _MAIN_CASES.get(str(parse.tag.case), str(parse.tag.case))
+    # Nouns such as "коллега", and many surnames, are of either gender.
     names = [_class_of(parse)] if parse.tag.gender or "plur" in parse.tag else _CLASSES[:2]
     return sum(_CELLS.get((case, name), 0) for name in names)
 
 
 def _class_of(parse: Any) -> str:
-    if parse is None:
-        return "masc"
     return "plur" if "plur" in parse.tag else str(parse.tag.gender or "masc")
 
 
 def _reading(form: str, agreed: int, parts: tuple[str, ...]) -> Any:
     """Return the likeliest parse as one of these parts of speech, in agreement if there is one."""
-    parses = [parse for parse in readings(form) if parse.tag.POS in parts]
+    parses = [parse for parse in readings(form) if parse.tag.POS in parts and _declines(form)]
     return next(
         (parse for parse in parses if _cells(parse) & agreed), parses[0] if parses else None
     )
 
 
 def _is_modifier(form: str, following: str) -> bool:
-    is_adjective = _declines(form) and readings(form)[0].tag.POS in _MODIFIERS
-    return is_adjective and bool(cases(form) & cases(following))
+    """Whether a word is an adjective that agrees with the next, even if it can be a noun too."""
+    parses = readings(form) if _declines(form) else []
+    return any(
+        parse.tag.POS in _MODIFIERS and _cells(parse) & cases(following)
+        for parse in parses
+        if parse.score >= _LIKELY * parses[0].score
+    )
 
 
 def _is_person(form: str) -> bool:
-    grammemes = readings(form)[0].tag.grammemes
-    return form.istitle() and not grammemes.isdisjoint({"Name", "Surn", "Patr"})
+    return form.istitle() and any(parse.tag.grammemes & _PERSONS for parse in readings(form))
 
 
 def _is_plural_name(words: list[str], noun: Any) -> bool:
