@@ -19,5 +19,7 @@ METHODS = {
     "auto": Method("auto", needs="characters", partial=True),
     "knn": Method("knn", needs="terms"),
     "ngram": Method("ngram", needs="characters", partial=True),
+    "signature": Method("signature", needs="space"),
     "lsa-svm": Method("lsa_svm", needs="terms", partial=True),
+    "ehfs-lstm": Method("ehfs_lstm", needs="selection", dear=True),
 }

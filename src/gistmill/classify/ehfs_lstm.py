@@ -1,0 +1,84 @@
+"""An LSTM over documents reduced to their selected features (Gao, Zhao and Liu)."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from gistmill.arrays import Floats, Ints
+from gistmill.classify.evidence import strongest
+from gistmill.classify.method import Evidence, Lesson, Scorer
+from gistmill.features.lstm import Epoch, Lstm
+from gistmill.features.sequences import term_sequences
+from gistmill.text.corpus import Corpus
+
+_CURVE = pa.schema(
+    {
+        "epoch": pa.int64(),
+        "loss": pa.float64(),
+        "accuracy": pa.float64(),
+        "validation_loss": pa.float64(),
+        "validation_accuracy": pa.float64(),
+        "kept": pa.bool_(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class LstmScorer(Scorer):
+    terms: list[str]  # (features,)
+    words: list[str]  # (features,)
+    max_tokens: int
+    multilabel: bool
+    network: Lstm
+    epochs: list[Epoch]
+
+    def scores(self, corpus: Corpus) -> Floats:
+        sequences = _reduce(corpus, self.terms, self.max_tokens)
+        scores = self._scores(sequences)
+        scores[[not len(tokens) for tokens in sequences]] = np.nan
+        return scores
+
+    def explain(self, document: Corpus, label: int) -> list[Evidence]:
+        """Weigh each term by how far the label's score falls when the text is read without it."""
+        (tokens,) = _reduce(document, self.terms, self.max_tokens)
+        terms = np.unique(tokens)
+        scores = self._scores([tokens, *(tokens[tokens != term] for term in terms)])[:, label]
+        return strongest("term", [self.words[term] for term in terms], scores[0] - scores[1:])
+
+    def curve(self) -> pa.Table:
+        """Return the loss and the accuracy of each epoch."""
+        rows = [{"epoch": number, **asdict(one)} for number, one in enumerate(self.epochs, 1)]
+        return pa.Table.from_pylist(rows, _CURVE)
+
+    def _scores(self, sequences: list[Ints]) -> Floats:
+        logits = self.network.logits(sequences)
+        # A softmax leaves the common level of the logits to chance.
+        return logits if self.multilabel else logits - logits.mean(axis=1, keepdims=True)
+
+
+def fit(lesson: Lesson) -> LstmScorer:
+    from gistmill.features.lstm_training import train_lstm
+
+    selection, settings = lesson.selection, lesson.features.lstm
+    assert selection is not None
+    max_tokens = (
+        settings.training_tokens if lesson.features.preset == "paper" else settings.max_tokens
+    )
+    sequences = _reduce(lesson.corpus, selection.terms, max_tokens)
+    rows = [row for row, tokens in enumerate(sequences) if len(tokens)]
+    network, epochs = train_lstm(
+        [sequences[row] for row in rows],
+        lesson.targets[rows],
+        lesson.multilabel,
+        selection.vectors,
+        lesson.features,
+        lesson.seed,
+    )
+    return LstmScorer(
+        selection.terms, selection.words, max_tokens, lesson.multilabel, network, epochs
+    )
+
+
+def _reduce(corpus: Corpus, terms: list[str], max_tokens: int) -> list[Ints]:
+    return [tokens[:max_tokens] for tokens in term_sequences(corpus, terms)]

@@ -1,0 +1,77 @@
+"""An LSTM over word vectors. JAX trains it, and NumPy alone runs it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, TypeAlias
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gistmill.arrays import Floats, Ints
+from gistmill.features.sequences import padded
+from gistmill.records import Record
+
+Array: TypeAlias = Any  # of NumPy or of JAX
+
+# Every batch has this many rows, so that a text's sums are rounded alike in any company.
+_BATCH = 32
+
+
+@dataclass(frozen=True)
+class Epoch(Record):
+    """How an epoch of training went. With few examples, nothing is validated."""
+
+    loss: float
+    accuracy: float  # the share of examples whose best-scored label is a right one
+    validation_loss: float | None
+    validation_accuracy: float | None
+    kept: bool = False  # whether the delivered weights are this epoch's
+
+
+@dataclass(frozen=True)
+class Lstm(Record):
+    """The weights are `input` (dimensions, 4 units), `recurrent` (units, 4 units), `bias`
+    (4 units,), `output` (units, labels) and `output_bias` (labels,), all float32.
+    """
+
+    embedding: Floats  # (features, dimensions) float32
+    weights: dict[str, Floats]
+    pooled: bool  # whether the output layer sees the mean of the states, or else the last one
+
+    def logits(self, sequences: Sequence[Ints]) -> Floats:
+        """Return (sequences, labels) inputs of the softmax."""
+        logits = np.zeros((len(sequences), len(self.weights["output_bias"])))
+        order = np.argsort([len(tokens) for tokens in sequences], kind="stable")
+        with threadpool_limits(1):
+            for start in range(0, len(order), _BATCH):
+                rows = order[start : start + _BATCH]
+                tokens = padded([sequences[row] for row in rows], _BATCH, len(sequences[rows[-1]]))
+                logits[rows] = self._read(tokens)[: len(rows)]
+        return logits
+
+    def _read(self, tokens: Ints) -> Floats:
+        weights = self.weights
+        hidden = cell = summary = np.zeros((len(tokens), len(weights["recurrent"])), np.float32)
+        for column, share in zip(tokens.T, shares(tokens, self.pooled).T, strict=True):
+            inputs = self.embedding[column] @ weights["input"] + weights["bias"]
+            hidden, cell = advance(np, inputs + hidden @ weights["recurrent"], cell)
+            summary = summary + share[:, None] * hidden
+        return np.asarray(summary @ weights["output"] + weights["output_bias"])
+
+
+def advance(numpy: ModuleType, gates: Array, cell: Array) -> tuple[Array, Array]:
+    """Return the next hidden and cell states. `numpy` is NumPy itself or `jax.numpy`."""
+    units = cell.shape[1]
+    opened = (1 + numpy.tanh(gates[:, units:] / 2)) / 2  # the logistic function
+    admit, retain, emit = opened[:, :units], opened[:, units:-units], opened[:, -units:]
+    cell = retain * cell + admit * numpy.tanh(gates[:, :units])
+    return emit * numpy.tanh(cell), cell
+
+
+def shares(tokens: Ints, pooled: bool) -> Floats:
+    """Return (rows, steps) weights of the hidden states in what the output layer sees."""
+    lengths = (tokens >= 0).sum(axis=1, keepdims=True)
+    if pooled:
+        return np.asarray((tokens >= 0) / np.maximum(lengths, 1), np.float32)
+    return np.asarray(np.arange(tokens.shape[1]) == lengths - 1, np.float32)
