@@ -1,0 +1,107 @@
+"""The phrases that each document could be given."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gistmill.arrays import Bools, Floats, Ints
+from gistmill.phrases.acronyms import Definitions, find_definitions
+from gistmill.phrases.boilerplate import boilerplate
+from gistmill.phrases.grammar import Grammar
+from gistmill.phrases.mentions import Mentions, tokens_of
+from gistmill.phrases.reading import Reading, Shape
+
+LONGEST = 80  # characters
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Noun phrases, nested ones too. Inflections, and an acronym and its long form, are one entry."""
+
+    reading: Reading
+    grammar: Grammar
+    mentions: Mentions
+    first: Ints  # (entries,) first token of the first mention, or of an acronym's long form
+    stop: Ints  # (entries,)
+    defined: Bools  # (entries,) whether the document gives it an acronym
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+    def keep(self, entries: Bools) -> "Candidates":
+        parts = self.first[entries], self.stop[entries], self.defined[entries]
+        return Candidates(self.reading, self.grammar, self.mentions.keep(entries), *parts)
+
+    @cached_property
+    def bounded(self) -> tuple[Bools, Bools]:
+        """(spans,) whether a mention starts a whole noun phrase, and whether it ends one."""
+        starts, ends = self.grammar.edges()
+        return starts[self.mentions.first], ends[self.mentions.stop - 1]
+
+    @cached_property
+    def whole(self) -> Bools:
+        """(spans,) whether a mention is a whole noun phrase, not a part of one."""
+        return self.bounded[0] & self.bounded[1]
+
+    @cached_property
+    def words(self) -> tuple[Ints, Ints]:
+        """The entries' words in `Reading.words`, end to end, and (entries + 1,) offsets into them."""
+        tokens, starts = tokens_of(self.first, self.stop)
+        counted = self.reading.content[tokens]
+        before = np.cumulative_sum(counted, dtype=np.int64, include_initial=True)
+        return self.reading.word[tokens[counted]], before[starts]
+
+    @cached_property
+    def size(self) -> Ints:
+        """(entries,) words, without stop words."""
+        return np.diff(self.words[1])
+
+    def over_words(self, reduction: np.ufunc, values: Floats | Ints | Bools) -> Floats:
+        """Return for each entry the sum, minimum or maximum of its words' values."""
+        words, starts = self.words
+        result: Floats = reduction.reduceat(values.astype(np.float32)[words], starts[:-1])
+        return result
+
+    def mean(self, values: Floats | Ints | Bools) -> Floats:
+        return self.over_words(np.add, values) / self.size
+
+
+def find_candidates(reading: Reading, passages: Ints) -> Candidates:
+    """Return every noun phrase outside the boilerplate, of which `passages` holds the keys."""
+    grammar, definitions = Grammar.of(reading), find_definitions(reading)
+    first, stop = _with_long_forms(*grammar.spans(), definitions)
+    usable = _usable(reading, first, stop, boilerplate(reading, passages))
+    first, stop = first[usable], stop[usable]
+    keys = reading.keys(first, stop)
+
+    definition_of = np.full(len(reading.words), -1)
+    definition_of[definitions.word] = np.arange(len(definitions.word))
+    short = np.flatnonzero(reading.shaped(Shape.ACRONYM)[first] & (stop - first == 1))
+    definition = definition_of[reading.word[first[short]]]
+    short, definition = short[definition >= 0], definition[definition >= 0]
+    keys[short] = reading.keys(definitions.first, definitions.stop)[definition]
+
+    mentions = Mentions.group(first, stop, keys, reading.corpus.document_starts)
+    first, stop, entries = first[mentions.lead], stop[mentions.lead], mentions.entry[short]
+    first[entries], stop[entries] = definitions.first[definition], definitions.stop[definition]
+    defined = np.bincount(entries, minlength=len(mentions)) > 0
+    return Candidates(reading, grammar, mentions, first, stop, defined)
+
+
+def _with_long_forms(first: Ints, stop: Ints, definitions: Definitions) -> tuple[Ints, Ints]:
+    """Add the long forms that the grammar misses, such as "Food and Drug Administration"."""
+    known, added = first << 32 | stop, np.unique(definitions.first << 32 | definitions.stop)
+    places = np.searchsorted(known, added)
+    is_new = np.append(known, -1)[places] != added
+    spans = np.insert(known, places[is_new], added[is_new])
+    return spans >> 32, spans & 0xFFFFFFFF
+
+
+def _usable(reading: Reading, first: Ints, stop: Ints, marked: Bools) -> Bools:
+    """Return the spans of a readable length, outside boilerplate unless there is nothing else."""
+    characters = reading.corpus.end[stop - 1] - reading.corpus.start[first]
+    readable = (characters > 1) & (characters <= LONGEST)
+    clean, document = readable & ~marked[first], reading.document[first]
+    has_clean = np.bincount(document[clean], minlength=len(reading.corpus)) > 0
+    return np.where(has_clean[document], clean, readable)

@@ -1,0 +1,87 @@
+"""The topic degree: boosted oblivious trees over a candidate's signals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+
+import numpy as np
+
+from gistmill.arrays import Floats, Ints
+from gistmill.compiled import kernel
+from gistmill.records import Record, from_parquet
+
+GROUPS = ("frequency", "position", "form", "collection", "topic", "chain")
+DEPTH = 6
+BLOCK = 256  # candidates scored together, so that their signals stay in the cache
+
+
+@dataclass(frozen=True)
+class TopicDegree(Record):
+    """The log-odds that a candidate is a topic phrase: the sum of one leaf of each tree.
+
+    A tree asks every candidate the same questions, "is this signal above that threshold?". The
+    answers, from the first, are the binary digits of the leaf.
+    """
+
+    signals: list[str]  # (signals,) "group.name"
+    signal: Ints  # (trees, DEPTH) int32 index into `signals`
+    threshold: Floats  # (trees, DEPTH) float32
+    value: Floats  # (trees, leaves) float32
+    cover: Floats  # (trees, leaves) float32 weight of the training candidates in the leaf
+
+    def log_odds(self, signals: Mapping[str, Floats]) -> Floats:
+        """Return (candidates,) the log-odds for the named signals."""
+        return self._sum(signals, self.value[:, :, None])[:, 0]
+
+    def explain(self, signals: Mapping[str, Floats]) -> Floats:
+        """Return (candidates, GROUPS) what each group adds to an average candidate's log-odds."""
+        return self._sum(signals, self._credit)
+
+    def _sum(self, signals: Mapping[str, Floats], leaves: Floats) -> Floats:
+        values = np.stack([signals[name] for name in self.signals])
+        return _sum_leaves(values, self.signal, self.threshold, np.ascontiguousarray(leaves))
+
+    @cached_property
+    def _credit(self) -> Floats:
+        """(trees, leaves, GROUPS): each answer's change of the expected leaf goes to its group."""
+        groups = np.array([GROUPS.index(name.partition(".")[0]) for name in self.signals])
+        trees, cover = len(self.value), self.cover + 1e-9
+        credit = np.zeros((*self.value.shape, len(GROUPS)), np.float32)
+
+        def expected(answers: int) -> Floats:
+            shape = trees, 1 << answers, 1 << DEPTH - answers
+            mean = np.average(self.value.reshape(shape), 2, cover.reshape(shape))
+            return np.repeat(mean, shape[2], axis=1)
+
+        for level in range(DEPTH):
+            change = expected(level + 1) - expected(level)
+            credit[np.arange(trees), :, groups[self.signal[:, level]]] += change
+        return credit
+
+
+@cache
+def default_degree() -> TopicDegree:
+    """Return the degree that `scripts/fit_degree.py` fitted."""
+    content = (files("gistmill.phrases") / "data" / "degree.parquet").read_bytes()
+    return from_parquet(content, TopicDegree)
+
+
+@kernel
+def _sum_leaves(values: Floats, signal: Ints, threshold: Floats, leaves: Floats) -> Floats:
+    """Return (candidates, outputs) sums, for (signals, candidates) values."""
+    outputs = leaves.shape[2]
+    sums = np.zeros((values.shape[1], outputs), np.float32)
+    leaf = np.empty(BLOCK, np.uint32)
+    for first in range(0, len(sums), BLOCK):
+        block = sums[first : first + BLOCK]
+        for tree in range(len(signal)):
+            leaf[:] = 0
+            for level in range(DEPTH):
+                row, limit = values[signal[tree, level], first:], threshold[tree, level]
+                for item in range(len(block)):
+                    leaf[item] = leaf[item] << 1 | (row[item] > limit)
+            for output in range(outputs):
+                for item in range(len(block)):
+                    block[item, output] += leaves[tree, leaf[item], output]
+    return sums

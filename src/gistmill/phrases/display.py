@@ -1,0 +1,42 @@
+"""Which mention of a phrase to point at, and how to write the phrase for a reader."""
+
+import numpy as np
+
+from gistmill.arrays import Ints
+from gistmill.phrases.candidates import Candidates
+from gistmill.phrases.keys import BASE, span_keys
+from gistmill.phrases.mentions import number_within
+from gistmill.phrases.reading import Reading, Shape
+from gistmill.text.corpus import Boundary
+from gistmill.text.languages.russian_phrases import nominative
+
+
+def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
+    """Return the first and stop tokens of each candidate's first mention in its usual spelling."""
+    reading, mentions = candidates.reading, candidates.mentions
+    corpus, first, stop = reading.corpus, mentions.first, mentions.stop
+    forms = np.arange(1, len(corpus.lexicon.forms) + 1, dtype=np.uint64)
+    keys = span_keys(np.stack([forms, np.full_like(forms, BASE)], axis=1), corpus.form, first, stop)
+    spelling, lead, _ = number_within(keys, np.searchsorted(first, corpus.document_starts))
+    # Capitals in a heading or after a full stop say little of how the phrase is written.
+    opens = reading.in_heading[first] | (corpus.boundary[first] >= Boundary.SENTENCE.value)
+    votes = np.where(opens & reading.shaped(Shape.CAPITALISED)[first], 0.3, 1.0)
+    votes[candidates.defined[mentions.entry] & (stop - first == 1)] *= 1e-9
+    entry = mentions.entry[lead]
+    order = np.lexsort((-np.bincount(spelling, votes), entry))
+    typical = lead[order[np.searchsorted(entry[order], np.arange(len(mentions)))]]
+    return first[typical], stop[typical]
+
+
+def written(reading: Reading, first: Ints, stop: Ints) -> list[str]:
+    """Return each span as it stands, but with single spaces, and Russian in the nominative."""
+    corpus, document = reading.corpus, reading.document[first]
+    fields = corpus.texts + corpus.titles
+    field = document + len(corpus) * reading.in_title(first)
+    places = zip(
+        field.tolist(), corpus.start[first].tolist(), corpus.end[stop - 1].tolist(), strict=True
+    )
+    phrases = [" ".join(fields[index][start:end].split()) for index, start, end in places]
+    for span in np.flatnonzero(reading.shaped(Shape.CYRILLIC)[first]).tolist():
+        phrases[span] = " ".join(nominative(phrases[span].split()))
+    return phrases

@@ -1,0 +1,87 @@
+"""Which runs of tokens can be noun phrases."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gistmill.arrays import Bools, Ints
+from gistmill.phrases.reading import Reading, Shape
+from gistmill.text.corpus import Boundary, Tag
+from gistmill.text.languages.russian_phrases import GENITIVE, cases
+
+LONGEST = 5  # tokens
+NOUNS = (Tag.NOUN, Tag.PROPER, Tag.VERBAL_NOUN)
+MODIFIERS = (Tag.ADJECTIVE, Tag.PARTICIPLE)
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """What each token can do in a noun phrase. Stop words and punctuation end one."""
+
+    opens: Bools  # (tokens,) it can come first
+    closes: Bools  # (tokens,) it can come last
+    continues: Bools  # (tokens,) it can follow the token before it
+    links: Bools  # (tokens,) it is the "of" between two noun phrases
+
+    @staticmethod
+    def of(reading: Reading) -> "Grammar":
+        corpus, chinese = reading.corpus, reading.shaped(Shape.CHINESE)
+        adjacent = corpus.boundary == Boundary.NONE.value
+        adjacent &= ~(chinese & _before(chinese) & (corpus.start > np.roll(corpus.end, 1)))
+        # A Chinese verb or adjective serves as a noun with no change of form.
+        nominal = reading.tagged(*NOUNS) | (chinese & reading.tagged(Tag.VERB, Tag.ADJECTIVE))
+        nouns = reading.content & nominal
+        opens = nouns | (reading.content & reading.tagged(*MODIFIERS))
+        names = nouns & reading.tagged(Tag.PROPER) & reading.shaped(Shape.CAPITALISED)
+        serials = adjacent & _before(names) & reading.tagged(Tag.NUMBER)  # "Boeing 747"
+        serials &= reading.shaped(Shape.CODED)
+        links = reading.shaped(Shape.LINK) & _before(nouns) & adjacent & _after(opens & adjacent)
+        members = opens | serials | links
+        continues = adjacent & members & _before(members)
+        if reading.shaped(Shape.CYRILLIC).any():
+            continues &= _agreement(reading, nouns)
+        return Grammar(opens, nouns | serials, continues, links)
+
+    def spans(self) -> tuple[Ints, Ints]:
+        """Return the first and stop tokens of all noun phrases, nested ones too, in order."""
+        first = np.flatnonzero(self.opens)
+        is_phrase = np.zeros((len(first), LONGEST), bool)
+        rows, continues = np.arange(len(first)), np.append(self.continues, False)
+        for extra in range(LONGEST):
+            is_phrase[rows, extra] = self.closes[first[rows] + extra]
+            rows = rows[continues[first[rows] + extra + 1]]
+        rows, extras = np.divmod(np.flatnonzero(is_phrase), LONGEST)
+        return first[rows], first[rows] + extras + 1
+
+    def edges(self) -> tuple[Bools, Bools]:
+        """Return whether a whole noun phrase starts at each token, and whether one ends there."""
+        joined = self.continues & ~self.links & ~_before(self.links)
+        grows = _after(joined & (self.closes | _after(joined & self.closes)))
+        return ~joined, ~grows
+
+
+def _agreement(reading: Reading, nouns: Bools) -> Bools:
+    """Return whether Russian grammar lets each token follow the one before it.
+
+    A modifier agrees with the next word. After a noun comes a genitive, or the rest of a name.
+    """
+    form, russian = reading.corpus.form, reading.shaped(Shape.CYRILLIC)
+    forms = reading.corpus.lexicon.forms
+    readings = np.full(len(forms), -1, np.int32)
+    used = np.flatnonzero(np.bincount(form[russian & reading.content]))
+    readings[used] = [cases(forms[index]) for index in used.tolist()]
+    case = readings[form]
+    agrees = (case & np.roll(case, 1)) != 0
+    named = reading.shaped(Shape.CAPITALISED)
+    complements = ((case & GENITIVE) != 0) | (named & _before(named) & nouns)
+    allowed: Bools = ~russian | np.where(_before(nouns), complements, agrees)
+    return allowed
+
+
+def _before(flags: Bools) -> Bools:
+    """Return the flag of the token before each."""
+    return np.concatenate([[False], flags])[:-1]
+
+
+def _after(flags: Bools) -> Bools:
+    return np.concatenate([flags, [False]])[1:]

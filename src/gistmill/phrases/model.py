@@ -1,0 +1,81 @@
+"""What a collection says about its words and phrases."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from gistmill.arrays import Ints
+from gistmill.phrases.boilerplate import stock_passages
+from gistmill.phrases.candidates import Candidates, find_candidates
+from gistmill.phrases.keys import Tally, digests
+from gistmill.phrases.mentions import Mentions
+from gistmill.phrases.reading import Reading
+from gistmill.phrases.settings import PhraseSettings
+from gistmill.records import Record
+from gistmill.text.corpus import Corpus
+from gistmill.text.settings import TextSettings
+from gistmill.text.vocabulary import Vocabulary
+
+OPENING = 30  # a document's first tokens, which say what it is about
+
+
+@dataclass(frozen=True)
+class PhraseModel(Record):
+    """Counts over a collection. What only one document holds is left out: it says nothing of others."""
+
+    text_settings: TextSettings
+    documents: int  # in the collection
+    vocabulary: Tally  # of the collection: documents
+    sampled: Ints  # (sample,) sorted fingerprints of the sample's distinct documents
+    languages: dict[str, int]  # how many of those are in each language
+    passages: Ints  # sorted keys of stock passages
+    words: Tally  # of the sample: the columns of `word_usage`
+    phrases: Tally  # of the sample: the columns of `phrase_usage`
+
+
+def fit_phrase_model(
+    sample: Corpus, vocabulary: Vocabulary, text_settings: TextSettings, settings: PhraseSettings
+) -> PhraseModel:
+    """Count words, phrases and stock passages in a sample of the collection that has `vocabulary`."""
+    reading = Reading(sample)
+    sampled, distinct = np.unique(reading.fingerprints, return_index=True)
+    if len(distinct) < len(sample):  # copies of one document would make its text look stock
+        reading = Reading(sample.take(distinct))
+    passages = stock_passages(reading)
+    candidates = find_candidates(reading, passages)
+    return PhraseModel(
+        text_settings=text_settings,
+        documents=vocabulary.documents,
+        vocabulary=Tally.of(digests(vocabulary.terms)[:, 0], vocabulary.document_frequency, 2),
+        sampled=sampled,
+        languages=dict(sorted(Counter(reading.corpus.languages).items())),
+        passages=passages,
+        words=Tally.of(reading.words.key, least=2, **word_usage(candidates)),
+        phrases=Tally.of(candidates.mentions.key, least=2, **phrase_usage(candidates)),
+    )
+
+
+def phrase_usage(candidates: Candidates) -> dict[str, Ints]:
+    """Return what each candidate adds to the sample's counts."""
+    mentions = candidates.mentions
+    return _usage(candidates.reading, mentions) | {"whole": mentions.total(candidates.whole)}
+
+
+def word_usage(candidates: Candidates) -> dict[str, Ints]:
+    """Return what each of the documents' words adds to the sample's counts."""
+    words = candidates.reading.words
+    starts, ends = candidates.grammar.edges()
+    edges = {"starts": words.total(starts[words.first]), "ends": words.total(ends[words.first])}
+    return _usage(candidates.reading, words) | edges
+
+
+def _usage(reading: Reading, mentions: Mentions) -> dict[str, Ints]:
+    first = mentions.first[mentions.lead]
+    return {
+        "documents": np.ones(len(mentions), np.int32),
+        "mentions": mentions.count,
+        "repeats": (mentions.count > 1).astype(np.int32),
+        "headings": reading.in_heading[first].astype(np.int32),
+        "openings": (reading.position[first] < OPENING).astype(np.int32),
+    }

@@ -1,0 +1,107 @@
+"""Each document's topic phrases, from the best down."""
+
+import numpy as np
+import pyarrow as pa
+
+from gistmill.arrays import Ints
+from gistmill.phrases.candidates import Candidates, find_candidates
+from gistmill.phrases.chains import Chains
+from gistmill.phrases.degree import GROUPS, TopicDegree, default_degree
+from gistmill.phrases.display import typical_mentions, written
+from gistmill.phrases.model import PhraseModel
+from gistmill.phrases.paper import paper_degree, paper_selection
+from gistmill.phrases.reading import Reading
+from gistmill.phrases.selection import choose
+from gistmill.phrases.settings import PhraseSettings
+from gistmill.phrases.signals import measure
+from gistmill.text.analysis import analyse
+from gistmill.text.corpus import Corpus
+from gistmill.topics.inference import Mixtures
+from gistmill.topics.model import TopicModel
+
+EARLY = 200  # after this many candidates of a document, one mention is too few
+
+SCHEMA = pa.schema(
+    {
+        "document": pa.int32(),
+        "rank": pa.int32(),
+        "phrase": pa.string(),
+        "score": pa.float32(),
+        "field": pa.string(),
+        "start": pa.int32(),
+        "end": pa.int32(),
+        "count": pa.int32(),
+        "signals": pa.struct(dict.fromkeys(GROUPS, pa.float32())),
+    }
+)
+
+
+def rank_phrases(
+    corpus: Corpus,
+    chains: Chains,
+    topics: TopicModel,
+    mixtures: Mixtures,
+    model: PhraseModel,
+    settings: PhraseSettings,
+    degree: TopicDegree | None = None,
+) -> pa.Table:
+    """Return a table of `SCHEMA`, by document and rank. `degree` replaces the shipped one.
+
+    `start` and `end` are character offsets into the `field`, which is `title` or `text`.
+    `signals` says what each group of signals added to the score.
+    """
+    candidates = shortlist(corpus, model, settings)
+    if settings.preset == "paper":
+        candidates = candidates.keep(paper_selection(candidates, chains, model, settings.min_cof))
+        credit = paper_degree(candidates)
+        scores = credit.sum(axis=1)
+        chosen = np.lexsort((-scores, candidates.mentions.document))
+        scores, credit = scores[chosen], credit[chosen]
+    else:
+        degree = degree or default_degree()
+        signals = measure(candidates, chains, topics, mixtures, model)
+        probabilities = 1 / (1 + np.exp(-degree.log_odds(signals)))
+        chosen, scores = choose(candidates, probabilities, settings.count)
+        credit = degree.explain({name: values[chosen] for name, values in signals.items()})
+
+    document = candidates.mentions.document[chosen]
+    rank = np.arange(1, len(chosen) + 1) - np.searchsorted(document, document)
+    shown = (rank <= settings.count) & (scores >= settings.min_degree)
+    columns = _locate(candidates, chosen[shown]) | {
+        "document": document[shown],
+        "rank": rank[shown],
+        "score": scores[shown].astype(np.float32),
+        "signals": pa.StructArray.from_arrays(list(credit[shown].T), GROUPS),
+    }
+    return pa.table(columns, SCHEMA)
+
+
+def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> Candidates:
+    """Return the candidates worth scoring: not banned, and either early or mentioned again."""
+    candidates = find_candidates(Reading(corpus), model.passages)
+    mentions = candidates.mentions
+    place = np.arange(len(mentions)) - mentions.starts[mentions.document]
+    wanted = (mentions.count > 1) | (place < max(EARLY, 4 * settings.count))
+    if settings.banned:
+        keys = candidates.reading.keys(mentions.first, mentions.stop)
+        wanted &= mentions.total(np.isin(keys, phrase_keys(list(settings.banned), model))) == 0
+    return candidates.keep(wanted)
+
+
+def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
+    """Return the keys that these phrases have as candidates."""
+    return Reading(analyse([""] * len(phrases), phrases, model.text_settings)).fingerprints
+
+
+def _locate(candidates: Candidates, chosen: Ints) -> dict[str, object]:
+    """Return the columns that say what the chosen candidates are, and where."""
+    reading, is_chosen = candidates.reading, np.bincount(chosen, minlength=len(candidates)) > 0
+    rows = is_chosen.cumsum()[chosen] - 1
+    first, stop = (tokens[rows] for tokens in typical_mentions(candidates.keep(is_chosen)))
+    return {
+        "phrase": written(reading, first, stop),
+        "field": pa.array(["text", "title"]).take(reading.in_title(first).astype(np.int8)),
+        "start": reading.corpus.start[first],
+        "end": reading.corpus.end[stop - 1],
+        "count": candidates.mentions.count[chosen],
+    }

@@ -1,0 +1,76 @@
+"""Fit the topic degree to documents whose phrases people chose."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gistmill.arrays import Bools
+from gistmill.errors import ExamplesError
+from gistmill.phrases.boosting import boost
+from gistmill.phrases.candidates import Candidates
+from gistmill.phrases.chains import Chains
+from gistmill.phrases.degree import TopicDegree, default_degree
+from gistmill.phrases.keys import BASE
+from gistmill.phrases.model import PhraseModel
+from gistmill.phrases.ranking import phrase_keys, shortlist
+from gistmill.phrases.settings import PhraseSettings
+from gistmill.phrases.signals import measure
+from gistmill.text.corpus import Corpus
+from gistmill.topics.inference import Mixtures
+from gistmill.topics.model import TopicModel
+
+TREES = 100
+RATE = 0.1
+
+
+def fit_degree(
+    corpus: Corpus,
+    gold: Sequence[Sequence[str]],
+    chains: Chains,
+    topics: TopicModel,
+    mixtures: Mixtures,
+    model: PhraseModel,
+    settings: PhraseSettings,
+) -> TopicDegree:
+    """Return the shipped degree with more trees, which correct it towards the gold phrases.
+
+    `gold` has a list for each document. A document with an empty list is not learned from.
+    """
+    candidates = shortlist(corpus, model, settings)
+    is_gold = match_gold(candidates, gold, model)
+    if not is_gold.any():
+        raise ExamplesError(
+            "None of the gold phrases is a noun phrase of its document. "
+            "Check that each list of phrases belongs to the document that it is given with."
+        )
+    document = candidates.mentions.document
+    rows = np.flatnonzero(np.isin(document, document[is_gold]))
+    rows = rows[np.argsort(candidates.reading.fingerprints[document[rows]], kind="stable")]
+    measured = measure(candidates, chains, topics, mixtures, model)
+    shipped = default_degree()
+    signals = {name: measured[name][rows] for name in shipped.signals}
+    added = boost(
+        signals, is_gold[rows], np.ones(len(rows)), shipped.log_odds(signals), TREES, RATE
+    )
+    return TopicDegree(
+        shipped.signals,
+        np.concatenate([shipped.signal, added.signal]),
+        np.concatenate([shipped.threshold, added.threshold]),
+        np.concatenate([shipped.value, added.value]),
+        np.concatenate([shipped.cover, added.cover]),
+    )
+
+
+def match_gold(candidates: Candidates, gold: Sequence[Sequence[str]], model: PhraseModel) -> Bools:
+    """Return which candidates have a mention that is one of their document's gold phrases."""
+    reading, mentions = candidates.reading, candidates.mentions
+    if len(gold) != len(reading.corpus):
+        raise ExamplesError(
+            f"There are {len(gold)} lists of gold phrases for {len(reading.corpus)} documents. "
+            "Give one list for each document, empty if it has none."
+        )
+    owner = np.repeat(np.arange(len(gold), dtype=np.uint64), [len(own) for own in gold])
+    wanted = phrase_keys([phrase for own in gold for phrase in own], model) * BASE * BASE + owner
+    found = reading.keys(mentions.first, mentions.stop) * BASE * BASE
+    found += reading.document[mentions.first].astype(np.uint64)
+    return mentions.total(np.isin(found, wanted)) > 0
