@@ -5,7 +5,6 @@ So a query gets the terms that it would get in a long text, and the classifier i
 """
 
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any
 
@@ -28,18 +27,13 @@ _TELLING = 3  # the unknown words that one FOREIGN word is worth
 _CONFIDENCE = 0.6
 _PASSAGE = 200  # words shown to the classifier
 
-
-class Clue(IntEnum):
-    """What a word says of its document's language."""
-
-    NOTHING = 0  # a number, or a lone letter
-    NAME = 1  # only its script, since no dictionary holds every name
-    KNOWN = 2
-    UNKNOWN = 3
-    FOREIGN = 4  # unknown, and with another language's letters or among its stop words
-
-
-_CLUES = len(Clue)
+# What a word says of its document's language.
+_NOTHING = 0  # a number, or a Greek letter in a formula
+_NAME = 1  # only its script, since no dictionary holds every name
+_KNOWN = 2
+_UNKNOWN = 3
+_FOREIGN = 4  # unknown, and with another language's letters or among its stop words
+_CLUES = 5
 
 
 @dataclass(frozen=True)
@@ -74,27 +68,21 @@ def usual_language(form: str) -> str:
 
 @lru_cache(1 << 17)
 def _clue(form: str) -> int:
-    """Return a word's script and Clue as one number."""
+    """Return a word's script and clue as one number."""
     script = _NUMBERS.get(script_of(form), _OTHER_SCRIPTS)
-    word = fold(form)
-    if word == word.upper() and word.isascii():
-        clue = Clue.NOTHING
-    elif len(word) == 1 and word.islower():
-        clue = Clue.NOTHING if script == _OTHER_SCRIPTS else Clue.NAME
-    elif script == _OTHER_SCRIPTS:
-        clue = Clue.FOREIGN
-    elif not word.isalpha() or form.isupper():
-        clue = Clue.NAME
-    elif LANGUAGES[USUAL_CODES[script]].knows(word):
-        clue = Clue.KNOWN
+    if script == _OTHER_SCRIPTS:
+        is_symbol = len(form) == 1 and form.lower() != form.upper()
+        clue = _NOTHING if is_symbol else _FOREIGN
+    elif not form.isalpha() or form.isupper():
+        clue = _NOTHING if form.isascii() and form.lower() == form.upper() else _NAME
+    elif (language := LANGUAGES[USUAL_CODES[script]]).knows(word := fold(form)):
+        clue = _KNOWN
     elif word in _foreign_stop_words():
-        clue = Clue.FOREIGN
-    elif not form.islower():
-        clue = Clue.NAME
-    elif script == _LATIN:
-        clue = Clue.UNKNOWN if word.isascii() else Clue.FOREIGN
+        clue = _FOREIGN
+    elif len(word) == 1 or not form.islower():
+        clue = _NAME
     else:
-        clue = Clue.FOREIGN if max(word) > "я" else Clue.UNKNOWN
+        clue = _UNKNOWN if language.alphabet.issuperset(word) else _FOREIGN
     return script * _CLUES + clue
 
 
@@ -118,15 +106,15 @@ def _weigh(clues: Ints, form: Ints, starts: Ints, shares: Ints, script: Ints, do
         script[row], doubt[row], most = -1, False, 0
         for number in range(len(shares)):
             at = number * _CLUES
-            known, foreign = tally[at + Clue.KNOWN.value], tally[at + Clue.FOREIGN.value]
-            unknown, names = tally[at + Clue.UNKNOWN.value], tally[at + Clue.NAME.value]
+            known, foreign = tally[at + _KNOWN], tally[at + _FOREIGN]
+            unknown, names = tally[at + _UNKNOWN], tally[at + _NAME]
             # Latin names and terms are common in every script's texts, and the reverse is rare.
             votes = (names + known + unknown + foreign) * (1 if number == _LATIN else 3)
             if votes <= most:
                 continue
             script[row], most = number, votes
             if number not in (_LATIN, _OTHER_SCRIPTS):  # Japanese has kana among its ideographs
-                foreign += tally[_OTHER_SCRIPTS * _CLUES + Clue.FOREIGN.value]
+                foreign += tally[_OTHER_SCRIPTS * _CLUES + _FOREIGN]
             # Encoded data and listings are mostly capitals and digits, with few plain words.
             words = max(known + unknown + foreign, names // 2)
             doubt[row] = number == _OTHER_SCRIPTS or (

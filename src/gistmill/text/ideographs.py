@@ -1,7 +1,7 @@
 """Find the words in runs of Chinese characters."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
@@ -25,23 +25,28 @@ def _simplified_codes() -> Ints:
     return table
 
 
+def _simplify_codes(codes: Ints) -> Ints:
+    table = _simplified_codes()
+    return np.where(codes < len(table), table.take(codes, mode="clip"), codes)
+
+
 def simplify(text: str) -> str:
     """Return a text in simplified characters, which are all that the segmenter knows."""
     return text.translate(_simplified())
 
 
-def mark_words(codes: Ints, kinds: Ints, keep: Sequence[str]) -> None:
+def mark_words(codes: Ints, kinds: Ints, keep: tuple[str, ...]) -> None:
     """Change to IDEOGRAPH_TAIL the kind of each ideograph that continues a word."""
     is_ideograph = kinds == Kind.IDEOGRAPH.value
     if not is_ideograph.any():
         return
     import rjieba
 
-    table = _simplified_codes()
-    codes = np.where(codes < len(table), table.take(codes, mode="clip"), codes)
     # The segmenter sees the runs alone, with a space after each.
     places = np.flatnonzero(is_ideograph | np.roll(is_ideograph, 1))
-    letters = np.where(is_ideograph[places], codes[places], ord(" ")).astype(np.uint32)
+    letters = np.where(is_ideograph[places], _simplify_codes(codes[places]), ord(" ")).astype(
+        np.uint32
+    )
     runs = letters.tobytes().decode("utf-32-le")
     kinds[is_ideograph] = Kind.IDEOGRAPH_TAIL
     at = 0
@@ -52,9 +57,13 @@ def mark_words(codes: Ints, kinds: Ints, keep: Sequence[str]) -> None:
         kinds[heads[is_ideograph[heads]]] = Kind.IDEOGRAPH
         at = stop
 
-    terms = {simplify(term) for term in keep if len(term) > 1 and "CJK" in map(script_of, term)}
-    if terms:
-        _mark_terms(codes, kinds, is_ideograph, terms)
+    if terms := _chinese_terms(keep):
+        _mark_terms(_simplify_codes(codes), kinds, is_ideograph, terms)
+
+
+@lru_cache(8)
+def _chinese_terms(keep: tuple[str, ...]) -> set[str]:
+    return {simplify(term) for term in keep if len(term) > 1 and "CJK" in map(script_of, term)}
 
 
 def _mark_terms(codes: Ints, kinds: Ints, is_ideograph: Bools, terms: set[str]) -> None:

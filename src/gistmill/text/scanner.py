@@ -52,7 +52,7 @@ def _word_end(codes: Ints, kinds: Ints, start: int) -> int:
             at += 1
         return at
     while True:
-        while kinds[at] <= Kind.MARK:
+        while kinds[np.uint64(at)] <= Kind.MARK:  # unsigned, to skip the test for a negative index
             at += 1
         before, kind, after = kinds[at - 1], kinds[at], kinds[at + 1]
         if kind == Kind.SPACE:
@@ -185,34 +185,3 @@ def find_words(
                 at += 1
         offsets[field + 1] = count
     return offsets
-
-
-@kernel
-def number_words(codes: Ints, start: Ints, end: Ints, slots: Ints, form: Ints, first: Ints) -> int:
-    """Give equal words equal numbers in `form`, and return how many are distinct.
-
-    `first` receives each word's first token. `slots` is an empty hash table whose size is a power
-    of two; a slot holds a word's number plus one.
-    """
-    distinct, mask = 0, len(slots) - 1
-    for token in range(len(start)):
-        at, length = start[token], end[token] - start[token]
-        digest = np.uint64(0)
-        for offset in range(length):
-            digest = (digest + codes[at + offset]) * np.uint64(0x9E3779B97F4A7C15)
-        slot = np.int64((digest ^ (digest << np.uint64(29))) >> np.uint64(32)) & mask
-        while slots[slot]:
-            other = first[slots[slot] - 1]
-            if end[other] - start[other] == length:
-                same = 0
-                while same < length and codes[at + same] == codes[start[other] + same]:
-                    same += 1
-                if same == length:
-                    break
-            slot = (slot + 1) & mask
-        if not slots[slot]:
-            first[distinct] = token
-            distinct += 1
-            slots[slot] = distinct
-        form[token] = slots[slot] - 1
-    return distinct

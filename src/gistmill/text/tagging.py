@@ -12,7 +12,7 @@ from gistmill.text.corpus import Boundary, Tag
 
 
 class Role(IntEnum):
-    """Word classes that are finer than a Tag, numbered on from the last Tag."""
+    """Word classes for context to settle, numbered on from the last Tag. A Tag is final."""
 
     EDGE = len(Tag)  # no word: punctuation, or the end of the text
     PLURAL = auto()
@@ -21,8 +21,11 @@ class Role(IntEnum):
     PLURAL_OR_VERB = auto()  # "results"
     VERB_OR_PLURAL = auto()  # "uses"
     ADJECTIVE_OR_NOUN = auto()  # "variable"
+    ADJECTIVE = auto()
     PAST = auto()  # "announced"
+    PARTICIPLE = auto()  # "distributed"
     GERUND = auto()  # "solving"
+    VERBAL_NOUN = auto()  # "training"
     ARTICLE = auto()  # "the", "its"
     SUBJECT = auto()  # "we", "which"
     PRONOUN = auto()  # "it", "this": a subject or an object
@@ -41,7 +44,10 @@ _TAGS = {
     Role.PLURAL_OR_VERB: Tag.NOUN,
     Role.VERB_OR_PLURAL: Tag.VERB,
     Role.ADJECTIVE_OR_NOUN: Tag.ADJECTIVE,
+    Role.ADJECTIVE: Tag.ADJECTIVE,
     Role.PAST: Tag.VERB,
+    Role.PARTICIPLE: Tag.PARTICIPLE,
+    Role.VERBAL_NOUN: Tag.VERBAL_NOUN,
     Role.GERUND: Tag.VERBAL_NOUN,
     Role.ARTICLE: Tag.DETERMINER,
     Role.THAT: Tag.CONJUNCTION,
@@ -54,12 +60,12 @@ _TAG_OF = np.array([_TAGS.get(Role(r), Tag.OTHER) if r >= len(Tag) else r for r 
 
 _BASE = {Role.NOUN_OR_VERB, Role.VERB_OR_NOUN}
 _S_FORM = {Role.PLURAL_OR_VERB, Role.VERB_OR_PLURAL}
-_ED_FORM = {Role.PAST, Tag.PARTICIPLE}
+_ED_FORM = {Role.PAST, Role.PARTICIPLE}
 _PLURAL = {Role.PLURAL, Role.PLURAL_OR_VERB}
-_SINGULAR = {Tag.NOUN, Tag.PROPER, Tag.VERBAL_NOUN, Role.NOUN_OR_VERB}
-_ADJECTIVE = {Tag.ADJECTIVE, Role.ADJECTIVE_OR_NOUN}
+_SINGULAR = {Tag.NOUN, Tag.PROPER, Role.VERBAL_NOUN, Role.NOUN_OR_VERB}
+_ADJECTIVE = {Role.ADJECTIVE, Role.ADJECTIVE_OR_NOUN}
 _PREPOSITION = {Tag.PREPOSITION, Role.OF}
-_BEFORE_NOUN = _ADJECTIVE | {Role.ARTICLE, Tag.PARTICIPLE, Tag.NUMBER}
+_BEFORE_NOUN = _ADJECTIVE | {Role.ARTICLE, Role.PARTICIPLE, Tag.NUMBER}
 _BEFORE_VERB = {Role.SUBJECT, Role.MODAL}
 _AFTER_NOUN = {Role.OF, Role.MODAL, Role.AUXILIARY}
 _OBJECT = {Role.ARTICLE, Role.PRONOUN, Tag.DETERMINER}
@@ -70,7 +76,6 @@ _RULES: list[tuple[Collection[int], Collection[int], Collection[int], int]] = [
     (_BEFORE_VERB, _BASE | _S_FORM | _ED_FORM, _ALL, Tag.VERB),
     (_BEFORE_NOUN | _PREPOSITION, _BASE, _ALL, Tag.NOUN),  # "a sharp cut"
     (_BEFORE_NOUN | _PREPOSITION, _S_FORM, _ALL, Role.PLURAL),
-    ({Role.ARTICLE, Tag.ADJECTIVE, Role.OF}, {Tag.VERB}, _ALL, Role.PLURAL),  # "new builds"
     ({Role.PRONOUN, Role.THAT}, _S_FORM, _ALL, Tag.VERB),  # "it results"
     (_ALL, _BASE | _S_FORM, {Role.ARTICLE}, Tag.VERB),  # "controls the"
     ({Role.TO}, {Role.VERB_OR_NOUN}, _ALL, Tag.VERB),
@@ -82,17 +87,17 @@ _RULES: list[tuple[Collection[int], Collection[int], Collection[int], int]] = [
     (_SINGULAR, _S_FORM, _ADJECTIVE, Tag.VERB),  # "the method supports large"
     (_SINGULAR, _S_FORM, {Role.EDGE, Tag.CONJUNCTION}, Role.PLURAL),
     ({Role.AUXILIARY}, _ED_FORM | {Role.GERUND}, _ALL, Tag.VERB),
-    (_BEFORE_NOUN | _PREPOSITION | {Role.EDGE}, _ED_FORM, _NOMINAL, Tag.PARTICIPLE),
+    (_BEFORE_NOUN | _PREPOSITION | {Role.EDGE}, _ED_FORM, _NOMINAL, Role.PARTICIPLE),
     (_PLURAL | {Role.PRONOUN, Role.THAT}, _ED_FORM, _ALL, Tag.VERB),
-    (_ALL, {Tag.PARTICIPLE}, set(_ALL) - _NOMINAL, Tag.VERB),  # "distributed over"
-    (_BEFORE_NOUN, {Role.GERUND}, _ALL, Tag.VERBAL_NOUN),
-    (_ALL, {Role.GERUND, Tag.VERBAL_NOUN}, _OBJECT, Tag.VERB),  # "solving the"
+    (_ALL, {Role.PARTICIPLE}, set(_ALL) - _NOMINAL, Tag.VERB),  # "distributed over"
+    (_BEFORE_NOUN, {Role.GERUND}, _ALL, Role.VERBAL_NOUN),
+    (_ALL, {Role.GERUND, Role.VERBAL_NOUN}, _OBJECT, Tag.VERB),  # "solving the"
     (set(_ALL) - _SINGULAR, {Role.GERUND}, _BEFORE_NOUN | {Role.THAT}, Tag.VERB),
     (_PLURAL | {Tag.PREPOSITION}, {Role.GERUND}, _NOMINAL, Tag.VERB),  # "by solving problems"
     (_PLURAL, {Role.GERUND}, {Tag.PREPOSITION, Role.TO}, Tag.VERB),  # "losses resulting from"
-    (_ALL, {Role.GERUND}, _ALL, Tag.VERBAL_NOUN),
+    (_ALL, {Role.GERUND}, _ALL, Role.VERBAL_NOUN),
     (_BEFORE_NOUN | _SINGULAR, {Role.ADJECTIVE_OR_NOUN}, set(_ALL) - _NOMINAL, Tag.NOUN),
-    (_SINGULAR, {Tag.ADJECTIVE}, _AFTER_NOUN | _ED_FORM | {Role.EDGE}, Tag.NOUN),  # "oil slick"
+    (_SINGULAR, {Role.ADJECTIVE}, _AFTER_NOUN | _ED_FORM | {Role.EDGE}, Tag.NOUN),  # "oil slick"
 ]
 
 

@@ -9,6 +9,7 @@ from gistmill.arrays import Ints
 from gistmill.text import scanner
 from gistmill.text.characters import Kind, code_points, kinds_of, mark_entities
 from gistmill.text.ideographs import mark_words
+from gistmill.text.numbering import number_words
 from gistmill.text.sentences import settle_periods
 
 
@@ -26,11 +27,11 @@ class Tokens:
     forms: list[str]  # (forms,) distinct, as written
 
 
-def tokenise(fields: Sequence[str], keep: Sequence[str] = ()) -> Tokens:
+def tokenise(fields: Sequence[str], keep: tuple[str, ...]) -> Tokens:
     """Return the words of `fields`. No Chinese word runs over the edge of a term in `keep`."""
     text = scanner.PADDING.join(["", *fields, ""])
     lengths = [0, *map(len, fields)]
-    field_starts = np.cumsum(np.array(lengths, np.int64) + len(scanner.PADDING))
+    field_starts = (np.array(lengths, np.int64) + len(scanner.PADDING)).cumsum()
     codes = code_points(text)
     kinds = kinds_of(codes)
     if "\r\n" in text:
@@ -47,9 +48,6 @@ def tokenise(fields: Sequence[str], keep: Sequence[str] = ()) -> Tokens:
     offsets = scanner.find_words(codes, kinds, field_starts, start, end, boundary)
     start, end, boundary = start[: offsets[-1]], end[: offsets[-1]], boundary[: offsets[-1]].copy()
 
-    form, first = np.empty(len(start), np.int32), np.empty(len(start), np.int64)
-    slots = np.zeros(2 << len(start).bit_length(), np.int32)
-    first = first[: scanner.number_words(codes, start, end, slots, form, first)]
-    forms = [text[a:b] for a, b in zip(start[first].tolist(), end[first].tolist(), strict=True)]
+    form, forms = number_words(codes, start, end)
     settle_periods(forms, form, boundary)
     return Tokens(text, field_starts, offsets, start, end, boundary, form, forms)

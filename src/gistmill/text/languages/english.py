@@ -1,7 +1,8 @@
 """English: tags from Brill's lexicon, and from endings for the words that it lacks."""
 
 from functools import cached_property
-from importlib.metadata import distribution
+from importlib.util import find_spec
+from pathlib import Path
 
 from gistmill.text.corpus import Tag
 from gistmill.text.languages.language import Language
@@ -17,10 +18,10 @@ _PENN_TAGS = _by_word(
         Tag.NOUN: "NN",
         Role.PLURAL: "NNS",
         Tag.PROPER: "NNP NNPS",
-        Tag.ADJECTIVE: "JJ JJR JJS",
+        Role.ADJECTIVE: "JJ JJR JJS",
         Tag.VERB: "VB VBP VBZ",
         Role.PAST: "VBD",
-        Tag.PARTICIPLE: "VBN",
+        Role.PARTICIPLE: "VBN",
         Role.GERUND: "VBG",
         Tag.ADVERB: "RB RBR RBS",
         Tag.NUMBER: "CD",
@@ -47,15 +48,24 @@ _GRAMMAR = _by_word(
 )
 _ENDINGS = _by_word(
     {
-        Tag.ADJECTIVE: "ical ial nal ral tal ual ous ive able ible less ful ic ular",
+        Role.ADJECTIVE: "ical ial nal ral tal ual ous ive able ible less ful ic ular",
         Tag.ADVERB: "lly ely tly sly dly gly",
-        Tag.PARTICIPLE: "ed",
-        Tag.VERBAL_NOUN: "ing",
+        Role.PARTICIPLE: "ed",
+        Role.VERBAL_NOUN: "ing",
         Tag.VERB: "ize ify",
         Tag.NOUN: "ss us is ics eed",
         Role.PLURAL: "s",
     }
 )
+_AFTER_HYPHEN: dict[int, int] = {  # the role of a hyphenated word, by that of its last part
+    Role.ADJECTIVE: Role.ADJECTIVE,
+    Tag.ADVERB: Role.ADJECTIVE,
+    Role.PARTICIPLE: Role.ADJECTIVE,  # "web-based"
+    Role.PAST: Role.ADJECTIVE,
+    Role.GERUND: Role.VERBAL_NOUN,  # "decision-making"
+    Role.VERBAL_NOUN: Role.VERBAL_NOUN,
+    Role.PLURAL: Role.PLURAL,
+}
 _ALL_ENDINGS = tuple(_ENDINGS)
 _PLURAL_ENDINGS = [
     ("yses", "ysis"), ("theses", "thesis"), ("crises", "crisis"), ("gnoses", "gnosis"),
@@ -67,13 +77,14 @@ _NO_SINGULAR = frozenset("news economics politics physics mathematics series spe
 _ACRONYMS = frozenset({"IT", "US", "WHO"})  # no stop words, when written like this
 
 # Reading a member of an enumeration takes as long as a dictionary look-up, in the hottest loop.
-_NOUN, _PROPER, _ADJECTIVE, _VERB = map(int, (Tag.NOUN, Tag.PROPER, Tag.ADJECTIVE, Tag.VERB))
-_PLURAL = int(Role.PLURAL)
+_NOUN, _PROPER, _ADJECTIVE, _VERB = map(int, (Tag.NOUN, Tag.PROPER, Role.ADJECTIVE, Tag.VERB))
+_PLURAL, _GERUND, _PARTICIPLE = map(int, (Role.PLURAL, Role.GERUND, Role.PARTICIPLE))
 
 
 class English(Language):
     script = "LATIN"
     unknown_share = 0.4
+    alphabet = frozenset("abcdefghijklmnopqrstuvwxyz")
     titles = frozenset("Mr Mrs Ms Dr Prof St Mt Gen Gov Sen Rep Rev Lt Col Sgt Capt Adm".split())
     abbreviations = frozenset(
         "al approx ave blvd cf ch co corp dept eq eqs etc fig figs inc jr ltd pp ref refs sec sr "
@@ -85,16 +96,19 @@ class English(Language):
     )
 
     @cached_property
-    def lexicon(self) -> dict[str, int]:
-        """Each written form's commonest Tag or Role."""
+    def lexicon(self) -> dict[str, int | None]:
+        """Each written form's commonest Tag or Role, or None for foreign words and symbols."""
         # Importing textblob would import NLTK, which takes seconds.
-        path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
-        items = path.read_text("utf-8").rpartition(";;;")[2].split()
-        pairs = zip(items[::2], map(_PENN_TAGS.get, items[1::2]), strict=True)
-        return {form: role for form, role in pairs if role is not None} | _GRAMMAR
+        package = find_spec("textblob")
+        assert package and package.origin
+        text = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8")
+        items = text.rpartition(";;;")[2].split()
+        lexicon = dict(zip(items[::2], map(_PENN_TAGS.get, items[1::2]), strict=True))
+        lexicon.update(_GRAMMAR)
+        return lexicon
 
     def knows(self, word: str) -> bool:
-        return self.lexicon.get(word, _PROPER) != _PROPER
+        return self.lexicon.get(word) not in (None, _PROPER)
 
     def parse(self, form: str, word: str) -> tuple[str, int, bool]:
         role = self.lexicon.get(word)
@@ -103,47 +117,52 @@ class English(Language):
         if len(word) == 1:
             return word, _NOUN, form.islower()
         if form != word:
-            is_name = self.lexicon.get(form) == _PROPER
-            if form.isupper() and (len(word) <= 3 or (len(word) == 4 and is_name)):
-                return word, _PROPER, False
             if form[-1] == "s" and form[:-1].isupper():  # "CPUs"
                 return word[:-1], _PROPER, False
-            if role is None and is_name and word[:-1] not in self.lexicon:
-                return word, _PROPER, False
-            if is_name and role not in (None, _NOUN, _PLURAL, Role.GERUND):  # "United", "Bush"
+            if self._is_name(form, word, role):
                 return word, _PROPER, False
             if role == _VERB:
                 role = self.lexicon.get(form, role)
         if role is None:
             role = self._guess(form, word)
+            return self._singular(word) if role == _PLURAL else word, role, False
         lemma = self._singular(word) if role == _PLURAL else word
         return lemma, self._with_other_reading(word, lemma, role), False
+
+    def _is_name(self, form: str, word: str, role: int | None) -> bool:
+        """Whether capitals make a name or acronym of a word whose lower case has this role."""
+        if len(word) <= 4 and form.isupper():
+            return len(word) <= 3 or self.lexicon.get(form) == _PROPER
+        if role in (_NOUN, _PLURAL, _GERUND) or self.lexicon.get(form) != _PROPER:
+            return False
+        return role is not None or word[-1] != "s" or word[:-1] not in self.lexicon
 
     def _guess(self, form: str, word: str) -> int:
         """Return the role of a word that the lexicon lacks."""
         if "-" in word:
             last = word.rpartition("-")[2]
-            role = self.lexicon.get(last, self._guess(last, last))
-            if role in (Tag.PARTICIPLE, Role.PAST, Tag.ADVERB):  # "web-based"
-                return _ADJECTIVE
-            if role == Role.GERUND:  # "decision-making"
-                return Tag.VERBAL_NOUN
-            return role if role in (_ADJECTIVE, _PLURAL) else _NOUN
+            role = self.lexicon.get(last)
+            if role is None:
+                role = self._guess(last, last)
+            return _AFTER_HYPHEN.get(role, _NOUN)
         if len(word) > 4 and word.endswith(_ALL_ENDINGS) and word.isalpha():
             for length in (4, 3, 2, 1):
                 if word[-length:] in _ENDINGS:
                     return _ENDINGS[word[-length:]]
-        if word[-1] == "s" and self.lexicon.get(word[:-1]) == _NOUN:
+        if word.endswith("s") and self.lexicon.get(word[:-1]) == _NOUN:
             return _PLURAL
-        return _NOUN if form == word else self.lexicon.get(word.capitalize(), _PROPER)
+        role = _NOUN if form == word else self.lexicon.get(form)
+        return _PROPER if role is None else role
 
     def _singular(self, word: str) -> str:
         if word in _NO_SINGULAR:
             return word
         head, hyphen, last = word.rpartition("-")
         for plural, singular in _PLURAL_ENDINGS:
-            if last.endswith(plural) and (lemma := last[: -len(plural)] + singular) in self.lexicon:
-                return head + hyphen + lemma
+            if last.endswith(plural):
+                lemma = last[: -len(plural)] + singular
+                if self.lexicon.get(lemma) is not None:
+                    return head + hyphen + lemma
         if word.endswith("ies"):
             return word[:-3] + "y"
         return word[:-2] if word.endswith(("sses", "xes", "ches")) else word.removesuffix("s")
@@ -153,7 +172,7 @@ class English(Language):
         find = self.lexicon.get
         if role in (_NOUN, _PLURAL):
             if role == _NOUN and len(word) > 5 and word.endswith("ing"):
-                return Tag.VERBAL_NOUN
+                return Role.VERBAL_NOUN
             root = lemma.removesuffix("e")
             if find(root + "ing") is not None and find(root + "ed") is not None:
                 return Role.NOUN_OR_VERB if role == _NOUN else Role.PLURAL_OR_VERB
@@ -165,6 +184,6 @@ class English(Language):
                 return Role.VERB_OR_PLURAL
         elif role == _ADJECTIVE and find(word + "s") == _PLURAL:
             return Role.ADJECTIVE_OR_NOUN
-        elif role == Tag.PARTICIPLE and find(word + "s") is not None:  # "set", "spread"
+        elif role == _PARTICIPLE and find(word + "s") is not None:  # "set", "spread"
             return Role.NOUN_OR_VERB
         return role

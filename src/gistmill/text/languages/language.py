@@ -26,6 +26,7 @@ class Language:
     script = ""
     default_terms = "stem"
     unknown_share = 0.0  # a text with a greater share of unknown words may be another language's
+    alphabet: ClassVar[frozenset[str]] = frozenset()  # in folded spelling
     titles: ClassVar[frozenset[str]] = frozenset()  # abbreviations that lead into a name
     abbreviations: ClassVar[frozenset[str]] = frozenset()  # others, in lower case
     openers: ClassVar[frozenset[str]] = frozenset()  # words capitalised only to start a sentence

@@ -57,6 +57,7 @@ class Russian(Language):
     script = "CYRILLIC"
     default_terms = "lemma"
     unknown_share = 0.2
+    alphabet = frozenset("абвгдежзийклмнопрстуфхцчшщъыьэюя")
     abbreviations = frozenset(
         "г гг в вв ул пр д им св проф акад тов т е к п см ср рис табл стр с ст гл напр обл пос "
         "тыс млн млрд руб коп долл кв др".split()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import product, repeat
 from typing import Any
 
 from gistmill.text.characters import script_of
@@ -49,14 +49,20 @@ def nominative(forms: Sequence[str]) -> list[str]:
         agreed &= cases(words[head])
         head += 1
     noun = _reading(words[head], agreed, ("NOUN",)) if words else None
-    if noun is None:
-        return words
+    if noun is None:  # "новой ОС": the modifiers keep their own gender
+        parses = [_reading(form, agreed, _MODIFIERS) for form in words[:head]]
+        classes = (name for name in _CLASSES for case in _CASES if _CELLS[case, name] & agreed)
+        return _inflect_first(words, parses, next(classes, "plur"))
     singular = noun.inflect({"nomn", "sing"})
     is_plural = singular is None or "Pltm" in noun.tag or _is_plural_name(words, noun)
     target = "plur" if is_plural else _class_of(singular)
     parses = [*(_reading(form, _cells(noun), _MODIFIERS) for form in words[:head]), noun]
-    inflected = [_inflect(form, parse, target) for form, parse in zip(words, parses, strict=False)]
-    return inflected + words[head + 1 :]
+    return _inflect_first(words, parses, target)
+
+
+def _inflect_first(forms: list[str], parses: list[Any], target: str) -> list[str]:
+    """Return the words with as many of them inflected as there are parses."""
+    return [*map(_inflect, forms, parses, repeat(target)), *forms[len(parses) :]]
 
 
 def _person(forms: list[str]) -> list[str]:
@@ -65,8 +71,7 @@ def _person(forms: list[str]) -> list[str]:
         if first.tag.grammemes & _PERSONS and "sing" in first.tag:
             parses = [_reading(form, _cells(first), ("NOUN",)) for form in forms[1:]]
             if all(parse and _cells(parse) & _cells(first) for parse in parses):
-                pairs = zip(forms, [first, *parses], strict=True)
-                return [_inflect(form, parse, _class_of(first)) for form, parse in pairs]
+                return _inflect_first(forms, [first, *parses], _class_of(first))
     return []
 
 
