@@ -12,9 +12,10 @@ from gistmill.arrays import Bools, Floats
 from gistmill.records import Record
 
 _DECIMALS = 6
-_OFFSET_PENALTY = 10.0
+_CONTEXT_PENALTY, _OFFSET_PENALTY = 0.1, 10.0
 _LEAST_SLOPE = 0.5  # the order of the scores holds, however unlucky a small validation set is
 _PRIOR_F1, _PRIOR_WEIGHT = 0.6, 10.0  # what a label's F1 is taken to be before validation
+_PRIOR_DOCUMENTS = 100  # how many validated documents the default shares of a blend are worth
 
 
 @dataclass(frozen=True)
@@ -31,37 +32,20 @@ class Calibration(Record):
         """Return (documents, labels) probabilities: the priors, where a row of scores is NaN."""
         known = has_evidence(scores)
         probabilities = np.tile(self.priors, (len(scores), 1))
-        logits = self.logits(self.signals(scores[known]))
-        probabilities[known] = np.exp(logits - self.log_normaliser(logits))
+        standard = (scores[known] - self.centre) / self.spread
+        signals = [standard, *_context(standard, self.priors, self.multilabel)]
+        logits = _logits(signals, self.slopes, self.offsets)
+        probabilities[known] = np.exp(logits - _log_normaliser(logits, self.multilabel))
         return probabilities.round(_DECIMALS)
 
-    def decide(self, scores: Floats) -> Bools:
-        """Return (documents, labels): which labels apply. None does without evidence."""
+    def decide(self, scores: Floats) -> tuple[Bools, Floats]:
+        """Return which labels apply, and the probabilities. None applies without evidence."""
         probabilities = self.probabilities(scores)
         if self.multilabel:
             chosen = probabilities >= self.thresholds
         else:
             chosen = probabilities.argmax(axis=1)[:, None] == np.arange(len(self.priors))
-        return np.asarray(chosen & has_evidence(scores)[:, None])
-
-    def signals(self, scores: Floats) -> list[Floats]:
-        standard = (scores.astype(float) - self.centre) / self.spread
-        if not self.multilabel:
-            return [standard]
-        leads = (standard == standard.max(axis=1, keepdims=True)).astype(float)
-        rarity = np.broadcast_to(np.log(self.priors), scores.shape)
-        return [standard, leads, rarity, np.ones(scores.shape)]
-
-    def logits(self, signals: list[Floats]) -> Floats:
-        terms = (slope * signal for slope, signal in zip(self.slopes, signals, strict=True))
-        return np.asarray(sum(terms, self.offsets))
-
-    def log_normaliser(self, logits: Floats) -> Floats:
-        """Return the log of the denominator of the sigmoid, or with one label of the softmax."""
-        if self.multilabel:
-            return np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
-        top = logits.max(axis=1, keepdims=True)
-        return np.asarray(top + np.log(np.exp(logits - top).sum(axis=1, keepdims=True)))
+        return chosen & has_evidence(scores)[:, None], probabilities
 
     def widened(self, labels: int) -> "Calibration":
         """Return this calibration with room for new labels, each treated as the rarest old one."""
@@ -79,63 +63,96 @@ def has_evidence(scores: Floats) -> Bools:
     return np.asarray(~np.isnan(scores).any(axis=1))
 
 
+def blend_shares(opinions: Floats, targets: Bools, priors: Floats, multilabel: bool) -> Floats:
+    """Return the likeliest multiples of (opinions, documents, labels) out-of-fold scores.
+
+    With few documents to go by, the first opinion counts twice as much as the second.
+    """
+    known = has_evidence(opinions[0])
+    if len(opinions) == 1 or not known.any():
+        return np.ones(len(opinions))
+    spreads = opinions[:, known].std(axis=(1, 2)) + 1e-9
+    standard = list(opinions[:, known] / spreads[:, None, None])
+    context = _context(standard[0], priors, multilabel)
+    slopes, _ = _maximise_likelihood(standard, context, targets[known], multilabel, 0.01)
+    learned, default = slopes[: len(opinions)], 1 / np.arange(1, len(opinions) + 1)
+    shares = known.sum() * learned / learned.sum() + _PRIOR_DOCUMENTS * default / default.sum()
+    return np.asarray(shares / shares.sum() / spreads)
+
+
 def calibrate(
     scores: Floats, targets: Bools, priors: Floats, multilabel: bool, threshold: float | None = None
 ) -> Calibration:
     """Fit a calibration to (documents, labels) scores of examples that the scorer has not seen."""
     known = has_evidence(scores)
     scores, targets = scores[known].astype(float), targets[known]
-    labels = len(priors)
-    calibration = Calibration(
-        multilabel,
-        priors,
-        centre=float(scores.mean()) if len(scores) else 0.0,
-        spread=(float(scores.std()) if len(scores) else 0.0) or 1.0,
-        slopes=np.array([1.0, 0.0, 0.0, 0.0] if multilabel else [1.0]),
-        offsets=np.zeros(labels),
-        thresholds=np.full(labels, threshold or 0.5),
-    )
-    if len(scores):
-        calibration = _maximise_likelihood(calibration, scores, targets)
+    centre, spread = (scores.mean(), scores.std() or 1.0) if len(scores) else (0.0, 1.0)
+    standard = (scores - centre) / spread
+    context = _context(standard, priors, multilabel)
+    slopes, offsets = _maximise_likelihood([standard], context, targets, multilabel, _LEAST_SLOPE)
+    thresholds = np.full(len(priors), threshold or 0.5)
+    calibration = Calibration(multilabel, priors, centre, spread, slopes, offsets, thresholds)
     if multilabel and threshold is None:
-        return replace(calibration, thresholds=_thresholds(calibration.decide(scores), targets))
+        return replace(calibration, thresholds=_thresholds(calibration.decide(scores)[0], targets))
     return calibration
 
 
-def _maximise_likelihood(start: Calibration, scores: Floats, targets: Bools) -> Calibration:
+def _context(scores: Floats, priors: Floats, multilabel: bool) -> list[Floats]:
+    """Return the signals beside a label's own score."""
+    rarity = np.broadcast_to(np.log(priors), scores.shape)
+    if not multilabel:
+        return [rarity]
+    return [rarity, scores - scores.max(axis=1, keepdims=True), np.ones(scores.shape)]
+
+
+def _logits(signals: list[Floats], slopes: Floats, offsets: Floats) -> Floats:
+    terms = (slope * signal for slope, signal in zip(slopes, signals, strict=True))
+    return np.asarray(sum(terms, offsets))
+
+
+def _log_normaliser(logits: Floats, multilabel: bool) -> Floats:
+    """Return the log of the denominator of the sigmoid, or with one label of the softmax."""
+    if multilabel:
+        return np.asarray(np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))))
+    top = logits.max(axis=1, keepdims=True)
+    return np.asarray(top + np.log(np.exp(logits - top).sum(axis=1, keepdims=True)))
+
+
+def _maximise_likelihood(
+    scores: list[Floats], context: list[Floats], targets: Bools, multilabel: bool, least: float
+) -> tuple[Floats, Floats]:
+    """Return the signals' slopes, at least `least` for the scores, and the labels' offsets."""
     from scipy.optimize import minimize
 
-    signals = start.signals(scores)
-    wanted = _smoothed(targets, start.multilabel)
+    signals, wanted = scores + context, _smoothed(targets, multilabel)
     shared = len(signals)
-
-    def with_parameters(parameters: Floats) -> Calibration:
-        return replace(start, slopes=parameters[:shared], offsets=parameters[shared:])
+    penalties = np.repeat(
+        [0, _CONTEXT_PENALTY, _OFFSET_PENALTY], [len(scores), len(context), targets.shape[1]]
+    )
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        calibration = with_parameters(parameters)
-        logits, offsets = calibration.logits(signals), calibration.offsets
-        normaliser = calibration.log_normaliser(logits)
+        logits = _logits(signals, parameters[:shared], parameters[shared:])
+        normaliser = _log_normaliser(logits, multilabel)
         errors = np.exp(logits - normaliser) - wanted
-        penalty = _OFFSET_PENALTY * np.square(offsets).sum() / 2
-        by_slope = [(errors * signal).sum() for signal in signals]
-        gradient = np.concatenate([by_slope, errors.sum(axis=0) + _OFFSET_PENALTY * offsets])
-        return normaliser.sum() - (wanted * logits).sum() + penalty, gradient
+        gradient = np.concatenate([[(errors * one).sum() for one in signals], errors.sum(axis=0)])
+        penalty = (penalties * parameters**2).sum() / 2
+        return normaliser.sum() - (
+            wanted * logits
+        ).sum() + penalty, gradient + penalties * parameters
 
-    initial = np.concatenate([start.slopes, start.offsets])
-    bounds = [(_LEAST_SLOPE, None)] + [(None, None)] * (len(initial) - 1)
-    result = minimize(loss, initial, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6)
-    return with_parameters(result.x)
+    initial = (penalties == 0).astype(float)
+    bounds = [(least if is_score else None, None) for is_score in initial]
+    best = minimize(loss, initial, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
+    return best[:shared], best[shared:]
 
 
 def _smoothed(targets: Bools, multilabel: bool) -> Floats:
     """Platt's targets: even flawless validation on n examples leaves a doubt of 1 / (n + 2)."""
     positives = targets.sum()
     doubt = 1 / (positives + 2)
-    elsewhere = (
-        1 / (targets.size - positives + 2) if multilabel else doubt / max(targets.shape[1] - 1, 1)
-    )
-    return np.where(targets, 1 - doubt, elsewhere)
+    if multilabel:
+        return np.where(targets, 1 - doubt, 1 / (targets.size - positives + 2))
+    return np.where(targets, 1 - doubt, doubt / max(targets.shape[1] - 1, 1))
 
 
 def _thresholds(chosen: Bools, targets: Bools) -> Floats:

@@ -12,7 +12,7 @@ class Method:
     module: str  # in this package
     needs: Literal["characters", "terms", "space", "selection"]  # the most refined of its inputs
     partial: bool = False  # learns from documents of which only some labels are known
-    dear: bool = False  # trained once, with no cross-validation
+    dear: bool = False  # validated on one fold only
 
 
 METHODS = {

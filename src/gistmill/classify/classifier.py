@@ -54,12 +54,9 @@ def predict(classifier: Classifier, corpus: Corpus) -> pa.Table:
 
     A document to which no label applies has one row, with a null label and a score of 0.
     """
-    scores = classifier.scorer.scores(corpus)
-    chosen = classifier.calibration.decide(scores)
+    chosen, scores = classifier.calibration.decide(classifier.scorer.scores(corpus))
     documents, columns = np.nonzero(np.column_stack([chosen, ~chosen.any(axis=1)]))
-    score = np.pad(classifier.calibration.probabilities(scores), ((0, 0), (0, 1)))[
-        documents, columns
-    ]
+    score = np.pad(scores, ((0, 0), (0, 1)))[documents, columns]
     order = np.lexsort([-score, documents])
     return pa.table(
         {

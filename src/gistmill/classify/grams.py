@@ -15,11 +15,15 @@ import numpy as np
 from gistmill.arrays import Floats, Ints
 from gistmill.compiled import kernel
 from gistmill.records import Record
+from gistmill.text.characters import code_points
 
 WORD, SYMBOL, PAIR, CHARACTERS = range(4)  # kinds of gram; a number counts as a symbol
 _SPACE, _LETTER, _DIGIT, _MARK, _IDEOGRAPH = range(5)  # kinds of character
+_GAP = ord(" ") << 3 | _SPACE
 _PLANE = 0x10000
-_LEAD_CHARACTERS = 150  # where half of the lead's extra weight is left
+_CACHED = 20_000  # grams of a text, past which a sparse hash table no longer pays
+_DAMPED = 1 + np.log(np.maximum(np.arange(256), 1))
+_LEAD_LETTERS = 150  # where half of the lead's extra weight is left
 _BATCH = 256  # texts decoded at a time
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio
 
@@ -36,7 +40,7 @@ class GramKinds(Record):
 
 @dataclass(frozen=True)
 class GramCounts:
-    """The distinct grams of each text, in the order in which they first end."""
+    """The distinct grams of each text."""
 
     starts: Ints  # (texts + 1,) int64 offsets
     grams: Ints  # (entries,) uint32
@@ -45,21 +49,20 @@ class GramCounts:
 
 def locate_grams(text: str, kinds: GramKinds) -> tuple[Ints, Ints]:
     """Return every gram of a text, and the offset of its last character."""
-    room = _room(len(text), kinds)
-    grams, ends = np.empty(room, np.uint32), np.empty(room, np.int32)
-    shape = kinds.shortest, kinds.longest, kinds.words
-    found = _hash_grams(_codes(text), _alphabet(), *shape, grams, ends)
-    return grams[:found], ends[:found]
+    letters, places, grams, ends = np.empty((4, _room(len(text), kinds)), np.uint32)
+    size = _fold(code_points(text), _alphabet(), letters, places)
+    found = _hash_grams(letters[:size], kinds.shortest, kinds.longest, kinds.words, grams, ends)
+    return grams[:found], places[ends[:found]]
 
 
 def count_grams(texts: Sequence[str], kinds: GramKinds) -> GramCounts:
     # Room for the worst case costs nothing: only the pages that are written take memory.
-    room = _room(sum(map(len, texts)) + len(texts), kinds)
+    room = _room(sum(map(len, texts)) + 3 * len(texts), kinds)
     starts = np.zeros(len(texts) + 1, np.int64)
     grams, values = np.empty(room, np.uint32), np.empty(room, np.float32)
     for first in range(0, len(texts), _BATCH):
         batch = texts[first : first + _BATCH]
-        codes, offsets = _codes("".join(batch)), np.cumsum([0, *map(len, batch)])
+        codes, offsets = code_points("".join(batch)), np.cumsum([0, *map(len, batch)])
         shape = kinds.shortest, kinds.longest, kinds.words, float(kinds.lead)
         widest = _room(max(map(len, batch)), kinds)
         _count_grams(codes, offsets, _alphabet(), shape, widest, starts[first:], grams, values)
@@ -67,11 +70,7 @@ def count_grams(texts: Sequence[str], kinds: GramKinds) -> GramCounts:
 
 
 def _room(characters: int, kinds: GramKinds) -> int:
-    return (characters + 1) * (kinds.longest - kinds.shortest + 1 + 2 * kinds.words)
-
-
-def _codes(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return (characters + 3) * (kinds.longest - kinds.shortest + 1 + 2 * kinds.words)
 
 
 @cache
@@ -81,7 +80,7 @@ def _alphabet() -> Ints:
     def describe(character: str) -> int:
         category = unicodedata.category(character)
         if category[0] in "ZC":
-            return ord(" ") << 3 | _SPACE
+            return _GAP
         if category == "Lo" and unicodedata.east_asian_width(character) == "W":
             return ord(character) << 3 | _IDEOGRAPH
         kind = {"L": _LETTER, "M": _LETTER, "N": _DIGIT}.get(category[0], _MARK)
@@ -92,53 +91,57 @@ def _alphabet() -> Ints:
 
 
 @kernel
-def _extend(state: np.uint64, value: np.uint64) -> np.uint64:
-    mixed = (state ^ value) * _MULTIPLIER
-    return mixed ^ (mixed >> np.uint64(32))
+def _gram(state: np.uint64, kind: int) -> np.uint32:
+    mixed = (state ^ (state >> np.uint64(29))) * _MULTIPLIER
+    return np.uint32(mixed >> np.uint64(34) << np.uint64(2) | np.uint64(kind))
 
 
 @kernel
-def _gram(state: np.uint64, kind: int) -> np.uint32:
-    return np.uint32((state * _MULTIPLIER) >> np.uint64(34) << np.uint64(2) | np.uint64(kind))
+def _fold(codes: Ints, alphabet: Ints, letters: Ints, places: Ints) -> int:
+    """Write a text's `alphabet` entries, with one space for each gap and at both ends."""
+    letters[0], places[0], size = _GAP, 0, 1
+    last = _GAP
+    for position in range(len(codes) + 1):
+        code = codes[position] if position < len(codes) else ord(" ")
+        letter = alphabet[code] if code < _PLANE else code << 3 | _MARK
+        letters[size], places[size] = letter, position - (letter == _GAP)
+        size += (letter != _GAP) | (last != _GAP)
+        last = letter
+    return size
 
 
 @kernel
 def _hash_grams(
-    codes: Ints, alphabet: Ints, shortest: int, longest: int, words: bool, grams: Ints, ends: Ints
+    letters: Ints, shortest: int, longest: int, words: bool, grams: Ints, ends: Ints
 ) -> int:
-    """Write the grams of one text and where each ends; return how many there are."""
-    empty = np.uint64(0)
-    recent = np.full(8, ord(" "), np.uint64)  # a ring of the last characters
-    seen = run = 1
-    word = last_word = empty
-    word_kind, last_kind, found = SYMBOL, _SPACE, 0
-    for position in range(len(codes) + 1):
-        code = codes[position] if position < len(codes) else ord(" ")
-        entry = alphabet[code] if code < _PLANE else code << 3 | _MARK
-        character, kind = np.uint64(entry >> 3), entry & 7
-        if kind == _SPACE and last_kind == _SPACE:
-            continue
-        if words and word != empty and (kind != last_kind or kind >= _MARK):
-            grams[found] = _gram(word, word_kind)
-            grams[found + 1] = _gram(_extend(last_word * _MULTIPLIER, word), PAIR)
-            ends[found] = ends[found + 1] = position - 1
-            found += 2
-            word, last_word = empty, word
-        if kind != _SPACE:
-            word = _extend(word, character)
-            word_kind = WORD if kind in (_LETTER, _IDEOGRAPH) else SYMBOL
-        last_kind = kind
-        recent[seen & 7] = character
-        seen += 1
-        run = 0 if words and kind == _IDEOGRAPH else run + 1
-        state = empty
-        for length in range(1, min(run, longest) + 1):
-            state = _extend(state, recent[(seen - length) & 7])
-            if length >= shortest:
-                grams[found] = _gram(state, CHARACTERS)
-                ends[found] = position - (kind == _SPACE)
-                found += 1
-    return found
+    """Write the grams of one text and the letter at which each ends; return how many there are.
+
+    Each gram is written at every letter and kept only where it ends: a branch would cost more.
+    """
+    found = np.uint64(0)
+    word = last_word = np.uint64(0)
+    for at in range(1, len(letters) - 1 if words else 0):
+        kind = letters[at] & 7
+        word = (word + np.uint64(letters[at])) * _MULTIPLIER if kind != _SPACE else np.uint64(0)
+        closes = (kind != _SPACE) & ((kind != letters[at + 1] & 7) | (kind >= _MARK))
+        second = found + np.uint64(1)
+        grams[found] = _gram(word, WORD if (kind == _LETTER) | (kind == _IDEOGRAPH) else SYMBOL)
+        grams[second] = _gram(word + (last_word ^ (last_word >> np.uint64(31))), PAIR)
+        ends[found] = ends[second] = at
+        found += np.uint64(2 * closes)
+        word, last_word = (np.uint64(0), word) if closes else (word, last_word)
+    for length in range(shortest, longest + 1):
+        # A rolling polynomial hash, which a letter leaves `length` letters after it came in.
+        window, run, oldest = np.uint64(0), 0, np.uint64(1)
+        for _ in range(length):
+            oldest *= _MULTIPLIER
+        for at in range(len(letters)):
+            leaving = np.uint64(letters[at - length] if at >= length else 0)
+            window = window * _MULTIPLIER + (np.uint64(letters[at]) - leaving * oldest)
+            run = 0 if words & (letters[at] & 7 == _IDEOGRAPH) else run + 1
+            grams[found], ends[found] = _gram(window, CHARACTERS), at
+            found += np.uint64(run >= length)
+    return int(found)
 
 
 @kernel
@@ -154,28 +157,28 @@ def _count_grams(
 ) -> None:
     """Append each text's distinct grams, found with an open-addressed table that stays in cache."""
     shortest, longest, words, lead = shape
-    every, ends = np.empty(widest, np.uint32), np.empty(widest, np.int32)
-    slots = np.empty(8 * widest, np.int32)
+    letters, every = np.empty(widest, np.uint32), np.empty(widest, np.uint32)
+    places, ends = np.empty(widest, np.uint32), np.empty(widest, np.uint32)
+    table, counts = np.zeros(16 * widest, np.uint32), np.zeros(16 * widest, np.uint32)
     for text in range(len(offsets) - 1):
-        own = codes[offsets[text] : offsets[text + 1]]
-        found = _hash_grams(own, alphabet, shortest, longest, words, every, ends)
-        distinct, counts = grams[starts[text] :], values[starts[text] :]
-        size, filled = 1, 0
-        while size < 4 * found:
-            size *= 2
-        for slot in range(size):
-            slots[slot] = -1
+        size = _fold(codes[offsets[text] : offsets[text + 1]], alphabet, letters, places)
+        found = _hash_grams(letters[:size], shortest, longest, words, every, ends)
+        mask, filled = np.uint64(1), np.uint64(0)
+        while mask < (8 if found < _CACHED else 2) * found:
+            mask = mask << np.uint64(1) | np.uint64(1)
         for index in range(found):
-            slot = (every[index] >> 2) & (size - 1)
-            while slots[slot] >= 0 and distinct[slots[slot]] != every[index]:
-                slot = (slot + 1) & (size - 1)
-            if slots[slot] < 0:
-                slots[slot], distinct[filled], counts[filled] = filled, every[index], 0
-                ends[filled] = ends[index]
-                filled += 1
-            counts[slots[slot]] += 1
+            gram = every[index]
+            slot = np.uint64(gram >> 2) & mask
+            while min(counts[slot], table[slot] ^ gram):
+                slot = (slot + np.uint64(1)) & mask
+            table[slot], every[filled], ends[filled] = gram, slot, ends[index]
+            filled += np.uint64(counts[slot] == 0)
+            counts[slot] += 1
+        distinct, weights = grams[starts[text] :], values[starts[text] :]
         for index in range(filled):
-            if counts[index] > 1:
-                counts[index] = 1 + np.log(counts[index])
-            counts[index] *= 1 + lead * _LEAD_CHARACTERS / (_LEAD_CHARACTERS + ends[index])
-        starts[text + 1] = starts[text] + filled
+            slot = every[index]
+            count, counts[slot] = counts[slot], 0
+            damped = _DAMPED[count] if count < len(_DAMPED) else 1 + np.log(count)
+            distinct[index] = table[slot]
+            weights[index] = damped * (1 + lead * _LEAD_LETTERS / (_LEAD_LETTERS + ends[index]))
+        starts[text + 1] = starts[text] + np.int64(filled)

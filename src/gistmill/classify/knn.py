@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.classify.evidence import strongest
+from gistmill.classify.linear import Rows, rows_of
 from gistmill.classify.method import Evidence, Lesson, Scorer
 from gistmill.classify.term_space import unit_vectors
 from gistmill.compiled import kernel
@@ -37,13 +38,13 @@ class KnnScorer(Scorer):
         return strongest("neighbour", names, found.data * self.targets[found.indices, label])
 
     def vectors(self, corpus: Corpus) -> csr_array:
-        return unit_vectors(self.vocabulary.counts(corpus), self._importance)
+        return self._weigh(self.vocabulary.counts(corpus))
 
     def nearest(self, vectors: csr_array) -> csr_array:
         """Return (documents, examples) cosines of the nearest examples that share a term."""
         shape = vectors.shape[0], min(self.neighbours, len(self.names))
         examples, similarities = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
-        _nearest(_parts(vectors), self._postings, len(self.names), examples, similarities)
+        _nearest(rows_of(vectors), self._postings, len(self.names), examples, similarities)
         starts = np.arange(shape[0] + 1) * shape[1]
         found = csr_array(
             (similarities.ravel(), examples.ravel(), starts), (shape[0], len(self.names))
@@ -67,13 +68,19 @@ class KnnScorer(Scorer):
             targets=np.vstack([widened, targets]),
         )
 
-    @cached_property
-    def _importance(self) -> Floats:
-        return self.vocabulary.idf() if self.weighting == "tfidf" else np.ones(len(self.vocabulary))
+    def _weigh(self, counts: csr_array) -> csr_array:
+        return unit_vectors(counts, self._importance, damped=self.weighting == "log-tfidf")
 
     @cached_property
-    def _postings(self) -> tuple[Ints, Ints, Floats]:
-        return _parts(unit_vectors(self.counts, self._importance).T.tocsr())
+    def _importance(self) -> Floats:
+        vocabulary = self.vocabulary
+        if self.weighting == "tfidf":
+            return np.log(vocabulary.documents / vocabulary.document_frequency)
+        return np.ones(len(vocabulary)) if self.weighting == "tf" else vocabulary.idf()
+
+    @cached_property
+    def _postings(self) -> Rows:
+        return rows_of(self._weigh(self.counts).T.tocsr())
 
 
 def fit(lesson: Lesson) -> KnnScorer:
@@ -84,15 +91,10 @@ def fit(lesson: Lesson) -> KnnScorer:
     )
 
 
-def _parts(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
-    # Unsigned indices spare the kernel its checks for negative ones.
-    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data
-
-
 @kernel
 def _nearest(
-    queries: tuple[Ints, Ints, Floats],
-    postings: tuple[Ints, Ints, Floats],
+    queries: Rows,
+    postings: Rows,
     size: int,
     examples: Ints,
     similarities: Floats,

@@ -52,5 +52,13 @@ class Scorer(Record, ABC):
     def explain(self, document: Corpus, label: int) -> list[Evidence]:
         """Return the strongest reasons for giving this label to a corpus of one document."""
 
+    def opinions(self, corpus: Corpus) -> Floats:
+        """Return (opinions, documents, labels) scores, for a method that has several to blend."""
+        return self.scores(corpus)[None]
+
+    def blended(self, shares: Floats) -> "Scorer":
+        """Return the scorer whose scores are the sum of these multiples of the opinions."""
+        return self
+
 
 Fit = Callable[[Lesson], Scorer]

@@ -1,6 +1,7 @@
 """An SVM on TF-IDF of character n-grams, which needs no knowledge of the language."""
 
-from gistmill.classify.gram_space import GramScorer, fit_gram_space, whole_texts
+from gistmill.classify.gram_scorer import GramScorer
+from gistmill.classify.gram_space import fit_gram_space, whole_texts
 from gistmill.classify.grams import GramKinds
 from gistmill.classify.method import Lesson
 from gistmill.classify.svm import fit_svm, label_costs
@@ -11,4 +12,5 @@ def fit(lesson: Lesson) -> GramScorer:
     kinds = GramKinds(settings.shortest_ngram, settings.longest_ngram, words=False)
     space, vectors = fit_gram_space(whole_texts(lesson.corpus), kinds, targets.shape[1])
     costs = label_costs(targets, lesson.known, settings.cost)
-    return GramScorer(space, *fit_svm(vectors, targets, costs, lesson.seed))
+    weights, bias = fit_svm(vectors, targets, costs, lesson.seed)
+    return GramScorer(space, weights[:, None], bias[None])

@@ -13,7 +13,7 @@ class ClassifySettings(Section):
     """`auto`, `knn`, `ngram`, `signature`, `lsa-svm`, `ehfs-lstm`, or `all` to use the best."""
 
     threshold: float | None = Field(default=None, gt=0, lt=1)
-    """The score that a label needs when texts may have several. Unset, each label's is learned."""
+    """Give a text every label with this score. Unset, the examples decide how many it gets."""
 
     cost: float = Field(default=1.0, ge=0.001, le=1000)
     """The SVM's C in `auto`, `ngram` and `lsa-svm`. A lower one suits noisy labels."""
@@ -21,8 +21,8 @@ class ClassifySettings(Section):
     neighbours: int = Field(default=30, ge=1, le=100)
     """How many of the nearest examples vote in `knn`."""
 
-    weighting: Literal["tfidf", "tf"] = "tfidf"
-    """How `knn` weighs a term: by frequency and rarity, or by frequency alone."""
+    weighting: Literal["log-tfidf", "tfidf", "tf"] = "log-tfidf"
+    """How `knn` weighs a term: `(1 + log tf)·idf`, `tf·log(N/df)`, or `tf/|d|`."""
 
     shortest_ngram: int = Field(default=2, ge=1, le=8)
     """The fewest characters in a feature of `ngram`."""

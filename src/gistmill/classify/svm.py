@@ -1,14 +1,15 @@
 """Linear SVMs for many labels at once, by dual coordinate descent (Hsieh et al. 2008).
 
-Each label minimises ½‖w‖² + Σ cost·max(0, 1 − y(w·x + b))². The weights are laid out (feature,
-label), so one pass over a document serves every label and the inner loops are vector loops.
+Each label minimises ½‖w‖² + b² / (2·BIAS_VARIANCE) + Σ cost·max(0, 1 − y(w·x + b))².
 """
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Floats, Ints
+from gistmill.classify.linear import Rows, block_of, multiply_row, rows_of
 from gistmill.compiled import kernel
+from gistmill.topics.lanes import LANES, aligned_zeros, load, splat, store
 
 _MAX_EPOCHS = 100
 BIAS_VARIANCE = 0.3  # b is a weight on a constant feature; a larger one slows the descent
@@ -17,9 +18,9 @@ BIAS_VARIANCE = 0.3  # b is a weight on a constant feature; a larger one slows t
 def label_costs(targets: Bools, known: Bools | None, cost: float, balance: float = 0.0) -> Floats:
     """Return (documents, labels) costs. At a `balance` of 1 all labels' positives weigh alike."""
     positives = np.maximum(targets.sum(axis=0), 1)
-    boost = ((positives.max() / positives) ** balance).astype(np.float32)
-    costs = np.float32(cost) * np.where(targets, boost, np.float32(1))
-    return costs if known is None else costs * known
+    boost = (cost * (positives.max() / positives) ** balance).astype(np.float32)
+    costs = np.where(targets, boost, np.float32(cost))
+    return costs if known is None else np.multiply(costs, known, out=costs)
 
 
 def fit_svm(
@@ -27,67 +28,71 @@ def fit_svm(
 ) -> tuple[Floats, Floats]:
     """Return (features, labels) weights and (labels,) biases.
 
-    `targets` and `costs` are (documents, labels); a cost of 0 hides a document from a label.
-    The descent stops when the documents' largest projected gradients, in units of the margin,
-    have a root mean square below `tolerance`.
+    `targets` and `costs` are (documents, labels); a cost of 0 hides a document from a label. The
+    descent stops when each label's projected gradient has shrunk to `tolerance` of its first norm.
     """
-    weights = np.zeros((vectors.shape[1], targets.shape[1]), np.float32)
-    bias = np.zeros(targets.shape[1], np.float32)
-    duals = np.zeros(targets.shape, np.float32)
-    signed_costs = np.ascontiguousarray(np.where(targets, costs, -costs), np.float32)
-    rows = (
-        vectors.indptr.astype(np.int64),
-        vectors.indices.astype(np.int32, copy=False).view(np.uint32),
-        vectors.data.astype(np.float32, copy=False),
-    )
+    rows, labels = rows_of(vectors), targets.shape[1]
+    weights, bias = np.empty((vectors.shape[1], labels), np.float32), np.empty(labels, np.float32)
+    for first in range(0, labels, LANES):
+        signed_costs = block_of(costs, first) * (2 * block_of(targets, first) - 1)
+        block, offsets = _solve(rows, vectors.shape[1], signed_costs, seed, tolerance)
+        weights[:, first : first + LANES] = block[:, : labels - first]
+        bias[first : first + LANES] = offsets[: labels - first]
+    return weights, bias
+
+
+def _solve(
+    rows: Rows, features: int, signed_costs: Floats, seed: int, tolerance: float
+) -> tuple[Floats, Floats]:
+    weights, bias = aligned_zeros((features, LANES), np.float32), np.zeros(LANES, np.float32)
+    duals = np.zeros_like(signed_costs)
     random = np.random.default_rng(seed)
+
+    def epoch() -> Floats:
+        violations = np.zeros(LANES)
+        order = random.permutation(len(duals))
+        _descend(rows, order, signed_costs, duals, weights, bias, violations)
+        return violations
+
+    enough = epoch() * tolerance**2
     for _ in range(_MAX_EPOCHS):
-        order = random.permutation(len(targets))
-        if _descend(*rows, order, signed_costs, duals, weights, bias) <= len(order) * tolerance**2:
+        if (epoch() <= enough).all():
             break
     return weights, bias
 
 
 @kernel
 def _descend(
-    starts: Ints,
-    columns: Ints,
-    values: Floats,
+    rows: Rows,
     order: Ints,
     signed_costs: Floats,
     duals: Floats,
     weights: Floats,
     bias: Floats,
-) -> float:
-    """Optimise each document's duals in turn; return the sum of its squared largest gradients."""
-    labels = len(bias)
-    scores, steps = np.empty(labels, np.float32), np.empty(labels, np.float32)
-    violation = 0.0
+    violations: Floats,
+) -> None:
+    """Optimise each document's duals in turn, and sum each label's squared projected gradients."""
+    starts, columns, values = rows
+    scores, steps = np.empty(LANES, np.float32), np.empty(LANES, np.float32)
     for row in order:
-        norm = BIAS_VARIANCE
-        for label in range(labels):
-            scores[label] = bias[label]
+        multiply_row(rows, row, weights, scores)
+        norm, moved = BIAS_VARIANCE, False
         for entry in range(starts[row], starts[row + 1]):
-            column, value = columns[entry], values[entry]
-            norm += value * value
-            for label in range(labels):
-                scores[label] += value * weights[column, label]
-        largest = 0.0
-        for label in range(labels):
+            norm += values[entry] * values[entry]
+        for label in range(LANES):
             steps[label] = 0
             if signed_costs[row, label] != 0:
                 sign = 1.0 if signed_costs[row, label] > 0 else -1.0
                 ridge = 0.5 / abs(signed_costs[row, label])
-                gradient = sign * scores[label] - 1 + ridge * duals[row, label]
+                gradient = sign * (scores[label] + bias[label]) - 1 + ridge * duals[row, label]
                 change = max(-gradient / (norm + ridge), -duals[row, label])
                 duals[row, label] += change
                 steps[label] = sign * change
                 bias[label] += sign * change * BIAS_VARIANCE
-                largest = max(largest, abs(change) * (norm + ridge))
-        violation += largest * largest
-        if largest > 0:
+                violations[label] += (change * (norm + ridge)) ** 2
+                moved |= change != 0
+        if moved:
+            step = load(steps, 0)
             for entry in range(starts[row], starts[row + 1]):
-                column, value = columns[entry], values[entry]
-                for label in range(labels):
-                    weights[column, label] += value * steps[label]
-    return violation
+                at = columns[entry] * LANES
+                store(weights, at, load(weights, at) + splat(values[entry]) * step)

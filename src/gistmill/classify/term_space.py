@@ -12,11 +12,11 @@ from gistmill.text.corpus import Corpus
 from gistmill.text.vocabulary import Vocabulary
 
 
-def unit_vectors(counts: csr_array, importance: Floats) -> csr_array:
-    """Return float32 rows of (1 + log count) × importance, scaled to unit length."""
-    values = (1 + np.log(counts.data)) * importance[counts.indices]
+def unit_vectors(counts: csr_array, importance: Floats, damped: bool = True) -> csr_array:
+    """Return unit float32 rows from importance × count, or 1 + log count if `damped`."""
+    values = (1 + np.log(counts.data) if damped else counts.data) * importance[counts.indices]
     rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    values /= np.sqrt(np.bincount(rows, values**2))[rows]
+    values /= np.sqrt(np.bincount(rows, values**2) + 1e-30)[rows]
     return csr_array((values.astype(np.float32), counts.indices, counts.indptr), counts.shape)
 
 

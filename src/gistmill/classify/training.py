@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.classify.calibration import calibrate, has_evidence
+from gistmill.classify.calibration import blend_shares, calibrate, has_evidence
 from gistmill.classify.catalogue import METHODS
 from gistmill.classify.classifier import Classifier
 from gistmill.classify.evaluation import Outcomes, averaged_f1
@@ -37,11 +37,12 @@ def train(
     """Train, calibrate and measure one method.
 
     The metrics are those of a model and a calibration that never saw the held-out examples. The
-    delivered model then learns from every example, unless the method is too dear to train again.
+    delivered model then learns from every example.
     """
     traits = METHODS[method]
     usable = examples.known.any(axis=1) if traits.partial else examples.complete
     training = usable & ~examples.held_out
+    multilabel = examples.multilabel or settings.threshold is not None
 
     def learn(mask: Bools) -> Scorer:
         rows = examples.rows(mask)
@@ -49,7 +50,7 @@ def train(
             corpus=examples.corpus.take(rows),
             names=[examples.names[row] for row in rows],
             targets=examples.targets[rows],
-            multilabel=examples.multilabel,
+            multilabel=multilabel,
             settings=settings,
             features=features,
             seed=seed,
@@ -59,31 +60,32 @@ def train(
         )
         return FITS[method](lesson)
 
-    scorer, validated, scores = _validate(learn, examples, training, 1 if traits.dear else FOLDS)
-    if scorer is None or not traits.dear:
-        scorer = learn(training)
-    # With an example or two of each label, there are only the training scores to calibrate on.
-    rows = validated if has_evidence(scores).any() else examples.training_rows
-    calibration = calibrate(
-        scores if rows is validated else scorer.scores(examples.corpus.take(rows)),
-        examples.targets[rows],
-        np.maximum(examples.targets[training].sum(axis=0), 1) / len(examples.training_rows),
-        examples.multilabel,
-        settings.threshold,
-    )
-    validation = averaged_f1(examples.targets[validated], calibration.decide(scores))
-
+    scorer, validated, opinions = _validate(learn, examples, training, 1 if traits.dear else FOLDS)
     held_out = examples.rows(examples.held_out)
-    unseen = examples.corpus.take(held_out)
-    predicted = calibration.decide(scorer.scores(unseen))
-    if len(held_out) and not traits.dear:
-        scorer = learn(usable)
+    if scorer is None or not (traits.dear and len(held_out)):
+        scorer = learn(training)
+    rows = validated
+    if not has_evidence(opinions[0]).any():
+        # With an example or two of each label, there are only the training scores to go by.
+        rows = examples.training_rows
+        opinions = scorer.opinions(examples.corpus.take(rows))
+    targets = examples.targets[rows]
+    priors = np.maximum(examples.targets[training].sum(axis=0), 1) / len(examples.training_rows)
+    shares = blend_shares(opinions, targets, priors, multilabel)
+    scores = np.einsum("odl,o->dl", opinions, shares)
+    calibration = calibrate(scores, targets, priors, multilabel, settings.threshold)
+    validation = sum(averaged_f1(targets, calibration.decide(scores)[0])) / 2
+
+    scorer, unseen = scorer.blended(shares), examples.corpus.take(held_out)
+    predicted, _ = calibration.decide(scorer.scores(unseen))
+    if len(held_out):
+        scorer = learn(usable).blended(shares)
     return Classifier(
         method=method,
         labels=examples.label_names,
         scorer=scorer,
         calibration=calibration,
-        validation=round(sum(validation) / 2, 6),
+        validation=round(validation, 6) if rows is validated else 0.0,
         held_out=Outcomes(
             examples.label_names, examples.targets[held_out], predicted, unseen.languages
         ),
@@ -100,13 +102,12 @@ def best(classifiers: Iterable[Classifier]) -> Classifier:
 def _validate(
     learn: Callable[[Bools], Scorer], examples: Examples, training: Bools, folds: int
 ) -> tuple[Scorer | None, Ints, Floats]:
-    """Return the last fold's scorer, the validated rows and their out-of-fold scores."""
-    scorer = None
-    rows, scores = np.empty(0, np.int64), np.empty((0, len(examples.label_names)))
+    """Return the last fold's scorer, the validated rows and their out-of-fold opinions."""
+    scorer, rows, opinions = None, np.empty(0, np.int64), []
     for fold in range(folds):
         own = examples.rows(examples.fold == fold)[:_MOST_VALIDATED]
         if len(own) and len(rows) < _ENOUGH_VALIDATED:
             scorer = learn(training & (examples.fold != fold))
             rows = np.concatenate([rows, own])
-            scores = np.vstack([scores, scorer.scores(examples.corpus.take(own))])
-    return scorer, rows, scores
+            opinions.append(scorer.opinions(examples.corpus.take(own)))
+    return scorer, rows, np.concatenate(opinions or [np.empty((1, 0, 0))], axis=1)
