@@ -24,6 +24,7 @@ _OTHER_SCRIPTS, _LATIN = len(USUAL), _NUMBERS["LATIN"]
 _UNKNOWN_SHARES = np.array([language_named(code).unknown_share for code in USUAL_CODES])
 _LEAST_DOUBT = 6  # fewer unknown words than this are names or jargon
 _TELLING = 3  # the unknown words that one FOREIGN word is worth
+_NAME_PARTICLES = {"del", "della", "den", "der", "dos", "van", "von"}
 _CONFIDENCE = 0.6
 _PASSAGE = 200  # words shown to the classifier
 
@@ -91,7 +92,7 @@ def _foreign_stop_words() -> frozenset[str]:
     codes = {path.name.removesuffix(".txt") for path in STOP_LISTS.iterdir()} - set(USUAL_CODES)
     # Words of two letters are as often units, codes and abbreviations.
     words = (word for code in codes for word in language_named(code).stop_words if len(word) > 2)
-    return frozenset(words)
+    return frozenset(words) - _NAME_PARTICLES
 
 
 @kernel

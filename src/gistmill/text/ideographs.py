@@ -15,7 +15,7 @@ _CHUNK = 1 << 16  # characters a call, which bounds the segmenter's list of word
 @cache
 def _simplified() -> dict[int, int]:
     pairs = (files(__package__) / "languages" / "simplified.txt").read_text("utf-8")
-    return {ord(old): ord(new) for old, new in pairs.partition("\n")[2].split()}
+    return {ord(pair[0]): ord(pair[1]) for pair in pairs.partition("\n")[2].split()}
 
 
 @cache

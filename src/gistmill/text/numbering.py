@@ -7,7 +7,7 @@ from gistmill.compiled import kernel
 
 
 def number_words(codes: Ints, start: Ints, end: Ints) -> tuple[Ints, list[str]]:
-    """Return each token's int32 index among the distinct words, and those in order of appearance."""
+    """Return each token's int32 index among the distinct words, and those words."""
     form = np.empty(len(start), np.int32)
     # Pages that stay unwritten take no memory, so the spellings have room for the worst case.
     spellings = np.empty(len(codes) + len(start), np.uint32)

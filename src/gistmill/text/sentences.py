@@ -1,7 +1,5 @@
 """Decide which periods end a sentence."""
 
-import numpy as np
-
 from gistmill.arrays import Ints
 from gistmill.text.corpus import Boundary
 from gistmill.text.languages.registry import LANGUAGES

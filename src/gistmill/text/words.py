@@ -7,6 +7,7 @@ from itertools import chain
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Tag
 from gistmill.text.detection import usual_language
+from gistmill.text.ideographs import simplify
 from gistmill.text.languages.language import Word
 from gistmill.text.languages.registry import language_named
 from gistmill.text.settings import TextSettings
@@ -38,7 +39,7 @@ def reader(code: str, settings: TextSettings) -> Callable[[str], Word]:
         return lemma, term, role, stop
 
     stop_terms = {read_entry(entry)[1] for entry in settings.stop_words}
-    synonyms = {}
+    synonyms: dict[str, str] = {}
     for group in settings.synonyms:
         # One reading of the first member names the group in every language.
         name = read_entry(group[0], plain_reader(usual_language(group[0]), settings.terms))[1]
@@ -52,9 +53,8 @@ def reader(code: str, settings: TextSettings) -> Callable[[str], Word]:
 
 
 def lemma_of(form: str) -> str:
-    """Return a word's lemma in its script's usual language, spelt as terms are."""
-    code = usual_language(form)
-    return plain_reader(code, "auto")(form)[1 if code == "zh" else 0]
+    """Return the lemma by which a word matches a listed one."""
+    return simplify(plain_reader(usual_language(form), "auto")(form)[0])
 
 
 @lru_cache(8)

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from gistmill.text.corpus import Tag
-from gistmill.text.languages.language import Language
+from gistmill.text.languages.language import Language, word_set
 from gistmill.text.tagging import Role
 
 
@@ -73,7 +73,7 @@ _PLURAL_ENDINGS = [
     ("ices", "ex"), ("ices", "ix"), ("men", "man"), ("children", "child"), ("feet", "foot"),
     ("teeth", "tooth"), ("mice", "mouse"), ("criteria", "criterion"), ("omena", "omenon"),
 ]  # fmt: skip
-_NO_SINGULAR = frozenset("news economics politics physics mathematics series species".split())
+_NO_SINGULAR = word_set("news economics politics physics mathematics series species")
 _ACRONYMS = frozenset({"IT", "US", "WHO"})  # no stop words, when written like this
 
 # Reading a member of an enumeration takes as long as a dictionary look-up, in the hottest loop.
@@ -85,14 +85,14 @@ class English(Language):
     script = "LATIN"
     unknown_share = 0.4
     alphabet = frozenset("abcdefghijklmnopqrstuvwxyz")
-    titles = frozenset("Mr Mrs Ms Dr Prof St Mt Gen Gov Sen Rep Rev Lt Col Sgt Capt Adm".split())
-    abbreviations = frozenset(
+    titles = word_set("Mr Mrs Ms Dr Prof St Mt Gen Gov Sen Rep Rev Lt Col Sgt Capt Adm")
+    abbreviations = word_set(
         "al approx ave blvd cf ch co corp dept eq eqs etc fig figs inc jr ltd pp ref refs sec sr "
-        "vol vs jan feb apr aug sep sept oct nov dec calif fla".split()
+        "vol vs jan feb apr aug sep sept oct nov dec calif fla"
     )
-    openers = frozenset(
+    openers = word_set(
         "The This That These Those There It He She We They In On At For But However If When "
-        "While Our Its His Her Their An As".split()
+        "While Our Its His Her Their An As"
     )
 
     @cached_property
@@ -173,9 +173,9 @@ class English(Language):
         if role in (_NOUN, _PLURAL):
             if role == _NOUN and len(word) > 5 and word.endswith("ing"):
                 return Role.VERBAL_NOUN
-            root = lemma.removesuffix("e")
-            if find(root + "ing") is not None and find(root + "ed") is not None:
-                return Role.NOUN_OR_VERB if role == _NOUN else Role.PLURAL_OR_VERB
+            for root in (lemma.removesuffix("e"), lemma + lemma[-1:]):  # "us-ed", "controll-ed"
+                if find(root + "ed") is not None and find(root + "ing") is not None:
+                    return Role.NOUN_OR_VERB if role == _NOUN else Role.PLURAL_OR_VERB
         elif role == _VERB:
             if word[-1] != "s" or word[-2] == "s":
                 return Role.VERB_OR_NOUN

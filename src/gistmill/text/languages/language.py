@@ -20,6 +20,10 @@ _LONGEST_WORD = 48
 _NUMBER = re.compile(r"[\W\d_]*|\d[\d.,]*(?:'?s|st|nd|rd|th|-[а-я]{1,3})")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 class Language:
     """A language with no tagger: a word is a noun unless it is a stop word or a number."""
 
@@ -53,7 +57,7 @@ class Language:
     @cached_property
     def stop_words(self) -> frozenset[str]:
         path = STOP_LISTS / f"{self.code}.txt"
-        return frozenset(path.read_text("utf-8").split() if path.is_file() else ())
+        return word_set(path.read_text("utf-8") if path.is_file() else "")
 
     @cached_property
     def stem(self) -> Callable[[str], str]:
@@ -69,8 +73,8 @@ class Language:
         word = fold(form)
         if not word.isalpha() and _NUMBER.fullmatch(word):
             return word, word, Tag.NUMBER, True
-        if len(word) > _LONGEST_WORD and word.isascii():  # encoded data, or a checksum
-            return word, word, Tag.OTHER, True
+        if len(word) > _LONGEST_WORD:  # encoded data if in ASCII, or else a script with no spaces
+            return word, word, Tag.NOUN, word.isascii()
         lemma, role, stop = self.parse(form, word)
         if terms == "auto":
             terms = self.default_terms

@@ -5,7 +5,7 @@ from typing import Any
 
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Tag
-from gistmill.text.languages.language import Language
+from gistmill.text.languages.language import Language, word_set
 
 _TAGS = {
     name: tag
@@ -58,12 +58,12 @@ class Russian(Language):
     default_terms = "lemma"
     unknown_share = 0.2
     alphabet = frozenset("абвгдежзийклмнопрстуфхцчшщъыьэюя")
-    abbreviations = frozenset(
+    abbreviations = word_set(
         "г гг в вв ул пр д им св проф акад тов т е к п см ср рис табл стр с ст гл напр обл пос "
-        "тыс млн млрд руб коп долл кв др".split()
+        "тыс млн млрд руб коп долл кв др"
     )
-    openers = frozenset(
-        "Он Она Оно Они Мы Это Этот Эта Эти Но Однако Если Как При По На Для Об Также".split()
+    openers = word_set(
+        "Он Она Оно Они Мы Это Этот Эта Эти Но Однако Если Как При По На Для Об Также"
     )
 
     def knows(self, word: str) -> bool:
