@@ -14,7 +14,7 @@ import numpy as np
 
 from gistmill.arrays import Floats, Ints
 from gistmill.compiled import kernel
-from gistmill.topics.lanes import (
+from gistmill.lanes import (
     LANES,
     count_up_to,
     last,

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Ints
 from gistmill.compiled import kernel
+from gistmill.lanes import aligned_zeros, padded
 from gistmill.topics.gibbs import SCRATCH_ROWS, sweep
-from gistmill.topics.lanes import aligned_zeros, padded
 from gistmill.topics.priors import Priors, Tally
 
 SHARD_TOKENS = 400_000
