@@ -1,17 +1,28 @@
 """From a sample of documents to a topic model."""
 
+import math
+
 import numpy as np
 import pyarrow as pa
+from scipy.sparse import csr_array
 
+from gistmill.arrays import Floats
 from gistmill.text.corpus import Corpus
 from gistmill.text.vocabulary import Vocabulary
 from gistmill.topics.coherence import npmi
+from gistmill.topics.merging import merge_topics
 from gistmill.topics.model import TopicModel, leading_terms
 from gistmill.topics.pool import Pool
-from gistmill.topics.rounds import Checkpoints, run_chain
+from gistmill.topics.priors import Priors
+from gistmill.topics.rounds import FIRST_BETA, Checkpoints, run_chain
 from gistmill.topics.settings import TopicSettings
+from gistmill.topics.shards import shard_count
+from gistmill.topics.terms import choose_terms
 
-SAMPLE_WORDS = 8_000_000
+SAMPLE_WORDS = 8_000_000  # a sample of this many running words is enough for any usual count
+MOST_AUTO_TOPICS = 32
+SHARD_UNIT = 300_000  # tokens; for less, a round between processes costs more than it saves
+COHERENCE_WORDS = 10
 
 
 def fit_topics(
@@ -23,24 +34,54 @@ def fit_topics(
     pool: Pool | None = None,
     checkpoint: Checkpoints | None = None,
 ) -> TopicModel:
-    """Return the topics of a sample."""
+    """Return the topics of a sample, the same for any pool and any order of its documents."""
     counts = vocabulary.counts(sample)
-    df = np.bincount(counts.indices, minlength=len(vocabulary))
-    keep = df > 0
-    if len(sample) >= 50:
-        keep = (df >= 3) & (df <= settings.max_share * len(sample))
-    kept = vocabulary.keep(keep)
-    ignored = pa.array(vocabulary.terms, pa.large_string()).filter((df > 0) & ~keep)
-    if not keep.any():
-        return TopicModel(
-            [], [], ignored, np.zeros((0, 0), np.float32), np.zeros(0), 1, np.zeros(0)
-        )
-    counts = counts[:, np.flatnonzero(keep)]
-    count = min(20 if settings.count == "auto" else settings.count, len(sample))
-    chain = run_chain(counts, count, settings, seed, parts=1)
-    sizes = chain.topic_word.sum(axis=1)
+    chosen = choose_terms(sample, vocabulary, counts, settings)
+    seen = np.bincount(counts.indices, minlength=len(vocabulary)) > 0
+    counts = _in_content_order(counts[:, np.flatnonzero(chosen)])
+    topic_word, priors = _find_topics(counts, settings, seed, pool, checkpoint)
+    modelled = vocabulary.keep(chosen)
+    return TopicModel(
+        terms=modelled.terms,
+        words=modelled.words,
+        ignored=pa.array(vocabulary.terms, pa.large_string()).filter(seen & ~chosen),
+        counts=topic_word,
+        alpha=priors.alpha,
+        beta=priors.beta,
+        coherence=npmi(counts, leading_terms(topic_word, COHERENCE_WORDS)),
+    )
+
+
+def _in_content_order(counts: csr_array) -> csr_array:
+    """Return the rows that are not empty, sorted by a hash of their counts."""
+    counts = counts[np.flatnonzero(np.diff(counts.indptr))]
+    keys = np.random.PCG64(0).random_raw(counts.shape[1])
+    return counts[np.argsort(counts.astype(np.uint64) @ keys)]
+
+
+def _find_topics(
+    counts: csr_array,
+    settings: TopicSettings,
+    seed: int,
+    pool: Pool | None,
+    checkpoint: Checkpoints | None,
+) -> tuple[Floats, Priors]:
+    """Return float32 (topics, terms) counts and their priors, from the largest topic down."""
+    documents = counts.shape[0]
+    if not documents:
+        return np.zeros((0, 0), np.float32), Priors(np.zeros(0), FIRST_BETA)
+    if settings.damp_repeats:
+        # A word tends to recur once it is used, so its repeats say less than its presence.
+        counts = counts.sqrt().rint().astype(np.int32)
+    generous = min(math.ceil(math.sqrt(documents)), MOST_AUTO_TOPICS)
+    count = generous if settings.count == "auto" else min(settings.count, documents)
+    parts = shard_count(counts.sum(), SHARD_UNIT) if settings.shards == "auto" else settings.shards
+    fit = run_chain(counts, count, settings, seed, parts=parts, pool=pool, checkpoint=checkpoint)
+
+    topic_word, priors = fit.chain.topic_word(), fit.chain.priors
+    groups = merge_topics(fit) if settings.count == "auto" else [(k,) for k in range(count)]
+    topic_word = np.array([topic_word[list(group)].sum(axis=0) for group in groups], np.float32)
+    alpha = np.array([priors.alpha[list(group)].sum() for group in groups])
+    sizes = topic_word.sum(axis=1, dtype=np.float64)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    table = chain.topic_word[order]
-    coherence = npmi(counts, leading_terms(table, 10))
-    alpha, beta = chain.priors.alpha[order], chain.priors.beta
-    return TopicModel(kept.terms, kept.words, ignored, table, alpha, beta, coherence)
+    return topic_word[order], Priors(alpha[order], priors.beta)

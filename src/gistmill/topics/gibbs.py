@@ -4,18 +4,27 @@ A token of word w in document d takes topic k with probability proportional to
 
     (n_wk + beta) (n_dk + alpha_k) / (n_k + V beta),
 
-where no count includes the token itself. Every draw changes the totals n_k, which would make each
-token wait for the one before. So a batch of tokens proposes topics with a floor under each total,
-and a proposal is accepted with probability floor / total. That is rejection sampling: the draws
-are exact, and the processor works on several at once.
+where no count includes the token itself. Drawn one at a time, each token waits for the one before.
+So tokens go in small batches that share no word and no document, and meet only in the totals n_k.
+A batch proposes its topics with all its tokens taken out, which puts a floor under each total, and
+a proposal is accepted with probability floor / total. That is rejection sampling: the draws are
+exact, and the processor works on many at once.
+
+Indices are unsigned throughout, which spares numba's test for negative ones.
 """
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 import numpy as np
+from numpy import float32, uint64
+from scipy.sparse import csr_array
 
 from gistmill.arrays import Floats, Ints
 from gistmill.compiled import kernel
 from gistmill.lanes import (
     LANES,
+    aligned_zeros,
     count_up_to,
     last,
     load,
@@ -24,80 +33,159 @@ from gistmill.lanes import (
     splat,
     store,
 )
+from gistmill.topics.priors import Priors
 
-LOOKAHEAD = 8
-SCRATCH_ROWS = 5
-
-
-@kernel
-def random_pair(counter: np.uint64) -> tuple[np.float32, np.float32]:
-    """Return two uniform numbers in [0, 1), from SplitMix64's mixing of a counter."""
-    bits = (counter ^ (counter >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    high, low = (
-        np.int32(bits >> np.uint64(40)),
-        np.int32((bits >> np.uint64(16)) & np.uint64(0xFFFFFF)),
-    )
-    return np.float32(high) * np.float32(2.0**-24), np.float32(low) * np.float32(2.0**-24)
+LARGEST_BATCH = 16
+ONE, STEP = uint64(1), uint64(LANES)
 
 
-@kernel
+@dataclass(frozen=True)
+class Tokens:
+    """Tokens in the order of sampling."""
+
+    words: Ints  # (tokens,) uint32
+    documents: Ints  # (tokens,) uint32
+    sizes: Ints  # (tokens,) uint8: how many tokens, from this one on, make a batch
+
+    @staticmethod
+    def of(counts: csr_array, width: int) -> "Tokens":
+        """Spell out (documents, terms) counts, for count tables of this width."""
+        words = np.repeat(counts.indices.astype(np.uint32), counts.data)
+        documents = np.repeat(np.arange(counts.shape[0], dtype=np.uint32), counts.sum(axis=1))
+        # A batch's rows must fit the first-level cache. Its tokens come from distant places.
+        batch = min(max(2048 // width, 2), LARGEST_BATCH)
+        order = np.arange(-(-len(words) // batch) * batch).reshape(batch, -1).T.ravel()
+        order = order[order < len(words)]
+        tokens = Tokens(words[order], documents[order], np.empty(len(words), np.uint8))
+        _measure_batches(tokens.words, tokens.documents, batch, tokens.sizes)
+        return tokens
+
+
 def sweep(
+    tokens: Tokens,
+    topics: Ints,
+    word_topic: Ints,
+    document_topic: Ints,
+    priors: Priors,
+    seeds: Iterable[int],
+) -> None:
+    """Draw each token's uint16 topic anew, once for each seed, and update the int32 tables."""
+    count, width = len(priors.alpha), word_topic.shape[1]
+    alpha = aligned_zeros((width,), np.float32)
+    alpha[:count] = priors.alpha
+    totals = word_topic.sum(axis=0, dtype=np.int32)
+    # Topics in the order that their weights add up, lane by lane; rounding can pass the last one.
+    by_lane = np.arange(width).reshape(-1, LANES).T.ravel()
+    topic_at = np.minimum(np.append(by_lane, count), count - 1).astype(np.uint16)
+    for seed in seeds:
+        _sweep(
+            tokens.words,
+            tokens.documents,
+            tokens.sizes,
+            topics,
+            word_topic,
+            document_topic,
+            totals,
+            alpha,
+            priors.beta,
+            uint64(seed),
+            topic_at,
+            np.empty(LARGEST_BATCH, np.uint16),
+            aligned_zeros((width,), np.float32),
+            aligned_zeros((LARGEST_BATCH, LANES), np.float32),
+            aligned_zeros((LARGEST_BATCH, width), np.float32),
+        )
+
+
+@kernel
+def _measure_batches(words: Ints, documents: Ints, largest: int, sizes: Ints) -> None:
+    size = 0
+    for token in range(len(words) - 1, -1, -1):
+        word, document = words[token], documents[token]
+        longest, size = min(size + 1, largest), 1
+        while size < longest:
+            if words[uint64(token + size)] == word or documents[uint64(token + size)] == document:
+                break
+            size += 1
+        sizes[token] = size
+
+
+@kernel
+def _uniform(state: uint64) -> tuple[uint64, float32]:
+    """Step Knuth's 64-bit congruential generator, and read a number in [0, 1) off its top bits."""
+    state = state * uint64(6364136223846793005) + uint64(1442695040888963407)
+    return state, float32(np.int32(state >> uint64(40))) * float32(2.0**-24)
+
+
+@kernel
+def _sweep(
     words: Ints,
     documents: Ints,
+    sizes: Ints,
     topics: Ints,
     word_topic: Ints,
     document_topic: Ints,
     totals: Ints,
     alpha: Floats,
     beta: float,
-    batch: int,
-    counter: np.uint64,
-    scratch: Floats,
+    state: uint64,
+    topic_at: Ints,
+    proposals: Ints,
+    inverse_floors: Floats,
+    limits: Floats,
+    sums: Floats,
 ) -> None:
-    """Draw a new topic for each token in turn, updating `topics` and the counts in place."""
-    width = word_topic.shape[1]
-    blocks = width // LANES
-    smoothing = np.float32(len(word_topic) * beta)
-    priors, inverse_floors, floors, sums = scratch[0], scratch[1], scratch[2], scratch[3]
-    one_hot = np.zeros(2 * width, np.float32)
-    one_hot[width] = 1
-    topic_at = np.zeros(width + 1, np.uint16)
-    for place in range(width):
-        topic_at[place] = place % blocks * LANES + place // blocks
-    for topic in range(len(alpha)):
-        priors[topic] = alpha[topic]
-    for first in range(0, len(words), batch):
-        for topic in range(len(alpha)):
-            floors[topic] = np.float32(max(totals[topic] - batch, 0)) + smoothing
-            inverse_floors[topic] = np.float32(1) / floors[topic]
-        for token in range(np.uint64(first), np.uint64(min(first + batch, len(words)))):
-            word, document, old = words[token], documents[token], topics[token]
-            coming = words[np.uint64(min(np.int64(token) + LOOKAHEAD, len(words) - 1))]
-            running = splat(0)
-            for column in range(0, width, LANES):
-                prefetch(word_topic, coming * width + column)
-                own = load(one_hot, width - old + column)
-                in_word = load(word_topic, word * width + column) - own + splat(beta)
-                in_document = load(document_topic, document * width + column) - own
-                weights = in_word * (in_document + load(priors, column))
-                running = running + weights * load(inverse_floors, column)
-                store(sums, column, running)
+    width, tokens = uint64(len(totals)), uint64(len(words))
+    smoothing = float32(len(word_topic) * beta)
+    first, rejected = uint64(0), False
+    while first < tokens:
+        size = ONE if rejected else uint64(sizes[first])
+        end = first + size
+        for token in range(first, end):
+            word_topic[words[token], topics[token]] -= 1
+            document_topic[documents[token], topics[token]] -= 1
+            totals[topics[token]] -= 1
+        for column in range(0, width, LANES):
+            store(inverse_floors, column, splat(1) / (load(totals, column) + splat(smoothing)))
+
+        # Each lane sums its own topics; a random point of the whole falls in one lane's range.
+        for slot in range(size):
+            word, document = words[first + slot] * width, documents[first + slot] * width
+            coming = words[min(end + slot, tokens - ONE)] * width
+            running, column = splat(0), uint64(0)
+            while column < width:
+                prefetch(word_topic, coming + column)
+                in_word = load(word_topic, word + column) + splat(beta)
+                in_document = load(document_topic, document + column) + load(alpha, column)
+                running = running + in_word * in_document * load(inverse_floors, column)
+                store(sums, slot * width + column, running)
+                column += STEP
             through_lane = prefix_sum(running)
-            totals[old] -= 1
-            while True:
-                counter += np.uint64(0x9E3779B97F4A7C15)
-                choice, trial = random_pair(counter)
-                limits = splat(choice * last(through_lane)) - (through_lane - running)
-                place = 0
-                for column in range(0, width, LANES):
-                    place += count_up_to(load(sums, column), limits)
-                new = topic_at[np.uint64(place)]
-                if trial * (np.float32(totals[new]) + smoothing) < floors[new]:
-                    break
-            topics[token] = new
-            totals[new] += 1
-            word_topic[word, old] -= 1
-            word_topic[word, new] += 1
-            document_topic[document, old] -= 1
-            document_topic[document, new] += 1
+            state, point = _uniform(state)
+            store(limits, slot * STEP, splat(point * last(through_lane)) - (through_lane - running))
+        for slot in range(size):
+            place, column = 0, uint64(0)
+            while column < width:
+                place += count_up_to(load(sums, slot * width + column), load(limits, slot * STEP))
+                column += STEP
+            proposals[slot] = topic_at[uint64(place)]
+
+        # After a rejection, the rest of the batch goes back as it was, and that token draws alone.
+        following, rejected = end, False
+        for token in range(first, end):
+            topic = proposals[token - first]
+            state, trial = _uniform(state)
+            # A total is at most `size` above its floor, which settles nearly every trial.
+            if trial * (float32(1) + float32(size) * inverse_floors[topic]) >= 1 and not rejected:
+                total = totals[topic]
+                for waiting in range(token + ONE, end):
+                    total += topics[waiting] == topic
+                if size > ONE and trial * (total + smoothing) * inverse_floors[topic] >= 1:
+                    following, rejected = token, True
+            if rejected:
+                topic = topics[token]
+            topics[token] = topic
+            word_topic[words[token], topic] += 1
+            document_topic[documents[token], topic] += 1
+            totals[topic] += 1
+        first = following

@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Floats, Ints
 from gistmill.compiled import kernel
-from gistmill.lanes import LANES, aligned_zeros, last, load, padded, prefix_sum, splat, store
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
+from gistmill.lanes import LANES, aligned_zeros, last, load, padded, prefix_sum, splat, store
 from gistmill.topics.model import TopicModel
 
 ITERATIONS = 100

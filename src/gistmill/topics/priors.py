@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import digamma, gammaln
 
 from gistmill.arrays import Floats, Ints
 from gistmill.records import Record
 
-SMALLEST, LARGEST = 1e-3, 10.0
+SMALLEST = 1e-3
+LARGEST_ALPHA, LARGEST_BETA = 0.5, 0.5
 STEPS = 10
+DIGITS = 6  # beyond these, the mathematics libraries of two machines can differ
 
 
 @dataclass(frozen=True)
@@ -21,24 +24,33 @@ class Priors(Record):
 
 @dataclass(frozen=True)
 class Tally:
-    """How often each positive count stands in each column of a table."""
+    """How often each count stands in each column of a table: far smaller than the table."""
 
     column: Ints  # (entries,)
     count: Ints  # (entries,)
     times: Ints  # (entries,)
 
     @staticmethod
-    def of(table: Ints) -> "Tally":
-        cells = np.flatnonzero(table > 0)
-        width = table.shape[1]
-        keys = table.ravel()[cells].astype(np.int64) * width + cells % width
-        keys, times = np.unique(keys, return_counts=True)
-        return Tally(keys % width, keys // width, times)
+    def of(counts: Ints, columns: Ints | int = 0) -> "Tally":
+        keys, times = np.unique(counts.astype(np.int64) << 16 | columns, return_counts=True)
+        return Tally(keys & 0xFFFF, keys >> 16, times)
 
     @staticmethod
     def concat(parts: Sequence["Tally"]) -> "Tally":
         fields = zip(*((part.column, part.count, part.times) for part in parts), strict=True)
         return Tally(*map(np.concatenate, fields))
+
+    def total(self) -> int:
+        return int(self.count @ self.times)
+
+    def log_rising(self, prior: Floats | float) -> float:
+        """Return Σ log Γ(count + prior) - log Γ(prior)."""
+        return float((self.times * (gammaln(self.count + prior) - gammaln(prior))).sum())
+
+    def slopes(self, prior: Floats | float) -> Floats:
+        """Return the derivative of each entry's part in `log_rising`."""
+        slopes: Floats = self.times * (digamma(self.count + prior) - digamma(prior))
+        return slopes
 
 
 @dataclass(frozen=True)
@@ -46,47 +58,39 @@ class Evidence:
     """All that the likelihood needs to know of the sampler's state."""
 
     document_topic: Tally
-    document_lengths: Tally  # of one column
+    document_lengths: Tally  # of one column, like the next two
     word_topic: Tally
-    topic_sizes: Tally  # of one column
+    topic_sizes: Tally
     terms: int
 
+    @staticmethod
+    def of(word_topic: csr_array, document_topic: Tally, lengths: Tally) -> "Evidence":
+        words, sizes = Tally.of(word_topic.data), Tally.of(word_topic.sum(axis=0))
+        return Evidence(document_topic, lengths, words, sizes, word_topic.shape[0])
+
     def log_likelihood(self, priors: Priors) -> float:
-        """Return log p(words, topics)."""
-        return (
-            _log_rising(self.document_topic, priors.alpha[self.document_topic.column])
-            - _log_rising(self.document_lengths, priors.alpha.sum())
-            + _log_rising(self.word_topic, priors.beta)
-            - _log_rising(self.topic_sizes, self.terms * priors.beta)
+        """Return log p(words, topics) per token."""
+        whole = (
+            self.document_topic.log_rising(priors.alpha[self.document_topic.column])
+            - self.document_lengths.log_rising(priors.alpha.sum())
+            + self.word_topic.log_rising(priors.beta)
+            - self.topic_sizes.log_rising(self.terms * priors.beta)
         )
+        return round(whole / self.topic_sizes.total(), DIGITS)
 
     def better_alpha(self, alpha: Floats) -> Floats:
         """Take steps of Minka's fixed-point iteration towards the most likely alpha."""
         topics = self.document_topic.column
         for _ in range(STEPS):
-            gains = np.bincount(topics, _slopes(self.document_topic, alpha[topics]), len(alpha))
-            losses = _slopes(self.document_lengths, alpha.sum()).sum()
-            alpha = np.clip(alpha * gains / losses, SMALLEST, LARGEST)
-        return _rounded(alpha)
+            gains = np.bincount(topics, self.document_topic.slopes(alpha[topics]), len(alpha))
+            losses = self.document_lengths.slopes(alpha.sum()).sum()
+            alpha = np.clip(alpha * gains / losses, SMALLEST, LARGEST_ALPHA)
+        return alpha.round(DIGITS)
 
     def better_beta(self, beta: float) -> float:
         """The same for beta, which all words share."""
         for _ in range(STEPS):
-            gains = _slopes(self.word_topic, beta).sum()
-            losses = self.terms * _slopes(self.topic_sizes, self.terms * beta).sum()
-            beta = min(max(beta * gains / losses, SMALLEST), LARGEST)
-        return float(_rounded(np.array(beta)))
-
-
-def _log_rising(tally: Tally, prior: Floats | float) -> float:
-    return float((tally.times * (gammaln(tally.count + prior) - gammaln(prior))).sum())
-
-
-def _slopes(tally: Tally, prior: Floats | float) -> Floats:
-    slopes: Floats = tally.times * (digamma(tally.count + prior) - digamma(prior))
-    return slopes
-
-
-def _rounded(values: Floats) -> Floats:
-    """Drop the last digits, in which the mathematics libraries of two machines can differ."""
-    return np.round(values, 6)
+            gains = self.word_topic.slopes(beta).sum()
+            losses = self.terms * self.topic_sizes.slopes(self.terms * beta).sum()
+            beta = min(max(beta * gains / losses, SMALLEST), LARGEST_BETA)
+        return round(float(beta), DIGITS)

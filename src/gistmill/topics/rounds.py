@@ -1,11 +1,13 @@
 """The sampler's run: rounds on the shards, learning the priors, checkpoints and stopping."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from gistmill.arrays import Floats, Ints
 from gistmill.records import Record
@@ -15,56 +17,148 @@ from gistmill.topics.priors import Evidence, Priors, Tally
 from gistmill.topics.settings import TopicSettings
 
 logger = logging.getLogger(__name__)
-STAGE = 10
+
+FIRST_ALPHA, FIRST_BETA = 0.1, 0.05
+LEARN_FROM = 20  # sweeps; counts that are still random would teach huge priors
+WARM_BETA, COOL_BETA = 0.5, 0.01
+SHARED_ROUND, LONE_ROUND = 6, 10  # the most sweeps of a round, with several shards and with one
+TREND_SWEEPS = 30
+CHECKPOINT_WORK = 5 * 10**9  # tokens × topics × sweeps: a few seconds of sampling
+REPORTS = 20
 
 
 @dataclass(frozen=True)
 class Chain(Record):
-    sweeps: int
+    """What a run has found so far."""
+
     priors: Priors
-    likelihoods: list[float]
-    topic_word: Floats
+    sweeps: list[int]  # done by the end of each round, after a first 0
+    likelihoods: list[float]  # log p(words, topics) per token at the end of each round
+    draws: int  # rounds since the burn-in
+    summed: csr_array  # (terms, padded topics) int64 counts of all those draws
+
+    def topic_word(self) -> Floats:
+        """Return (topics, terms) counts, averaged over the draws."""
+        mean: Floats = self.summed[:, : len(self.priors.alpha)].T.toarray(order="C") / self.draws
+        return mean
 
 
 @dataclass(frozen=True)
 class Checkpoint(Record):
     chain: Chain
-    topics: list[Ints]
+    topics: list[Ints]  # of each shard's tokens
 
 
 class Checkpoints(Protocol):
+    """Keeps the latest checkpoint of one fit."""
+
     def load(self) -> Checkpoint | None: ...
 
     def save(self, checkpoint: Checkpoint) -> None: ...
 
 
+@dataclass(frozen=True)
+class Fit:
+    """A finished chain and its last draw."""
+
+    chain: Chain
+    word_topic: csr_array  # (terms, topics)
+    document_topic: csr_array  # (documents, topics), in the order of the shards
+
+
 def run_chain(
     counts: csr_array,
-    topics: int,
+    count: int,
     settings: TopicSettings,
     seed: int,
     *,
+    parts: int = 1,
     pool: Pool | None = None,
     checkpoint: Checkpoints | None = None,
-    parts: int | None = None,
+) -> Fit:
+    """Sample `count` topics from (documents, terms) whole counts, split into `parts` shards."""
+    saved = checkpoint.load() if checkpoint else None
+    pool = pool if pool and parts > 1 else ThreadPool()
+    pool.start(shards.split(counts, parts, seed, saved.topics if saved else None))
+    table = changes = reduce(add, pool.call(shards.begin, count))
+    chain = saved.chain if saved else _first_chain(count, table.shape, settings)
+    lengths = Tally.of(counts.sum(axis=1))
+    between_saves = -(-CHECKPOINT_WORK // (lengths.total() * table.shape[1]))
+    while not _finished(chain, settings):
+        sweeps = _next_round(chain.sweeps[-1], parts, settings)
+        priors = _annealed(chain.priors, sweeps.start, settings)
+        own, tallies = zip(*pool.call(shards.advance, changes, priors, sweeps), strict=True)
+        changes = reduce(add, own)
+        table = table + changes
+        evidence = Evidence.of(table, Tally.concat(tallies), lengths)
+        chain = _extended(chain, sweeps, table, evidence, settings)
+        if checkpoint and _passes(sweeps, between_saves):
+            checkpoint.save(Checkpoint(chain, pool.call(shards.assignments)))
+        if _passes(sweeps, max(settings.iterations // REPORTS, 1)):
+            _report("Topics: sweep", chain, sweeps.stop / settings.iterations)
+    _report("Topics: finished at sweep", chain, 1.0)
+    return Fit(chain, table[:, :count], vstack(pool.call(shards.document_counts))[:, :count])
+
+
+def _first_chain(count: int, shape: tuple[int, int], settings: TopicSettings) -> Chain:
+    alpha = FIRST_ALPHA if settings.alpha == "auto" else settings.alpha
+    beta = FIRST_BETA if settings.beta == "auto" else settings.beta
+    return Chain(Priors(np.full(count, alpha), beta), [0], [], 0, csr_array(shape, dtype=np.int64))
+
+
+def _burn_in(settings: TopicSettings) -> int:
+    return min(settings.burn_in, settings.iterations // 2)
+
+
+def _next_round(done: int, parts: int, settings: TopicSettings) -> range:
+    """Shards sample against each other's old counts, so they meet often while those change fast."""
+    longest = LONE_ROUND if parts == 1 else SHARED_ROUND
+    return range(done, min(done + min(1 + done // SHARED_ROUND, longest), settings.iterations))
+
+
+def _annealed(priors: Priors, done: int, settings: TopicSettings) -> Priors:
+    """Raise beta during the burn-in: under a small one, rare words stick to their first topics."""
+    if done >= _burn_in(settings):
+        return priors
+    warm = WARM_BETA * (COOL_BETA / WARM_BETA) ** (done / _burn_in(settings))
+    return Priors(priors.alpha, max(priors.beta, round(warm, 6)))
+
+
+def _extended(
+    chain: Chain, sweeps: range, table: csr_array, evidence: Evidence, settings: TopicSettings
 ) -> Chain:
-    pool = pool or ThreadPool()
-    tokens = int(counts.sum())
-    pieces = shards.split(counts, topics, parts or shards.shard_count(tokens), seed)
-    table = np.zeros(pieces[0].shape, np.int32)
-    sent = table.copy()
-    for piece in pieces:
-        shards.count_into(table, piece.words, piece.topics)
-    pool.start(pieces)
-    priors = Priors(
-        np.full(topics, 0.1 if settings.alpha == "auto" else settings.alpha),
-        0.01 if settings.beta == "auto" else settings.beta,
+    """Return the chain after one more round."""
+    alpha, beta = chain.priors.alpha, chain.priors.beta
+    if settings.alpha == "auto" and sweeps.stop >= LEARN_FROM:
+        alpha = evidence.better_alpha(alpha)
+    if settings.beta == "auto" and sweeps.stop >= LEARN_FROM:
+        beta = evidence.better_beta(beta)
+    priors = Priors(alpha, beta)
+    counted = sweeps.stop > _burn_in(settings)
+    return Chain(
+        priors,
+        [*chain.sweeps, sweeps.stop],
+        [*chain.likelihoods, evidence.log_likelihood(priors)],
+        chain.draws + counted,
+        chain.summed + table if counted else chain.summed,
     )
-    for first in range(0, min(settings.iterations, 200)):
-        changes = shards.Changes.between(sent, table)
-        changes.apply(sent)
-        for own in pool.call(
-            shards.advance, changes, table.sum(axis=0), priors, range(first, first + 1)
-        ):
-            own.apply(table)
-    return Chain(first + 1, priors, [], table[:, :topics].T.astype(np.float32))
+
+
+def _finished(chain: Chain, settings: TopicSettings) -> bool:
+    done = chain.sweeps[-1]
+    if done >= settings.iterations:
+        return True
+    if not settings.tolerance or done <= _burn_in(settings) + TREND_SWEEPS:
+        return False
+    before = np.interp(done - TREND_SWEEPS, chain.sweeps[1:], chain.likelihoods)
+    gain = (chain.likelihoods[-1] - before) * 10 / TREND_SWEEPS
+    return bool(gain <= settings.tolerance * abs(before))
+
+
+def _passes(sweeps: range, period: int) -> bool:
+    return sweeps.stop // period > sweeps.start // period
+
+
+def _report(text: str, chain: Chain, progress: float) -> None:
+    message = f"{text} {chain.sweeps[-1]}, log-likelihood {chain.likelihoods[-1]:.3f} a word"
+    logger.info(message, extra={"progress": progress})
