@@ -36,7 +36,7 @@ def pymorphy(texts: list[str]) -> object:
 
 
 def forget_words() -> None:
-    for cached in (words.reader, words.plain_reader, detection._clue, russian.readings):
+    for cached in (words.reader, words.plain_reader, detection._clue):
         cached.cache_clear()
 
 

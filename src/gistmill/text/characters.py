@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -94,13 +94,20 @@ def mark_entities(text: str, kinds: Ints) -> None:
     """Let each HTML entity stand for its character: "caf&eacute;" is one word, "&lt;" is none."""
     for match in _ENTITY.finditer(text):
         start, end = match.span()
-        character = html.unescape(match[0])
-        kind = _kind(character) if len(character) == 1 else Kind.PUNCTUATION
-        if kind == Kind.APOSTROPHE or character == "&":  # "don&#39;t", "AT&amp;T"
+        kind = _entity_kind(match[0])
+        if kind == Kind.APOSTROPHE:  # "don&#39;t", "AT&amp;T"
             is_inside = max(kinds[start - 1], kinds[end]) <= Kind.UPPER and text[end] != "s"
             kind = Kind.MARK if is_inside else Kind.PUNCTUATION
-        is_word_or_space = kind <= Kind.MARK or kind == Kind.SPACE
-        kinds[start:end] = kind if is_word_or_space else Kind.PUNCTUATION
+        kinds[start:end] = kind
+
+
+@lru_cache(1 << 10)
+def _entity_kind(entity: str) -> int:
+    character = html.unescape(entity)
+    if character in ("&", "'", "’"):
+        return Kind.APOSTROPHE.value
+    kind = _kind(character) if len(character) == 1 else Kind.PUNCTUATION
+    return int(kind if kind <= Kind.MARK or kind == Kind.SPACE else Kind.PUNCTUATION)
 
 
 def fold(form: str) -> str:

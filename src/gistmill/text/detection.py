@@ -22,8 +22,8 @@ USUAL_CODES = [*USUAL.values(), UNDETERMINED]
 _NUMBERS = {script: number for number, script in enumerate(USUAL)}
 _OTHER_SCRIPTS, _LATIN = len(USUAL), _NUMBERS["LATIN"]
 _UNKNOWN_SHARES = np.array([language_named(code).unknown_share for code in USUAL_CODES])
-_LEAST_DOUBT = 6  # fewer unknown words than this are names or jargon
-_TELLING = 3  # the unknown words that one FOREIGN word is worth
+_JARGON = 12  # fewer distinct unknown words than this are names or jargon, if none is foreign
+_TELLING = 6  # what a text's strangers must weigh, where a foreign one weighs 3 and others 1
 _NAME_PARTICLES = {"del", "della", "den", "der", "dos", "van", "von"}
 _CONFIDENCE = 0.6
 _PASSAGE = 200  # words shown to the classifier
@@ -99,11 +99,17 @@ def _foreign_stop_words() -> frozenset[str]:
 def _weigh(clues: Ints, form: Ints, starts: Ints, shares: Ints, script: Ints, doubt: Ints) -> None:
     """Fill in each document's main script, and whether its usual language is in doubt."""
     tally = np.empty(len(shares) * _CLUES, np.int64)
+    last_row = np.full(len(clues), -1, np.int32)
     for row in range(len(script)):
         for cell in range(len(tally)):
             tally[cell] = 0
+        distinct = 0  # unknown words
         for token in range(starts[row], starts[row + 1]):
-            tally[clues[form[token]]] += 1
+            clue = clues[form[token]]
+            tally[clue] += 1
+            if clue % _CLUES == _UNKNOWN and last_row[form[token]] != row:
+                last_row[form[token]] = row
+                distinct += 1
         script[row], doubt[row], most = -1, False, 0
         for number in range(len(shares)):
             at = number * _CLUES
@@ -118,10 +124,9 @@ def _weigh(clues: Ints, form: Ints, starts: Ints, shares: Ints, script: Ints, do
                 foreign += tally[_OTHER_SCRIPTS * _CLUES + _FOREIGN]
             # Encoded data and listings are mostly capitals and digits, with few plain words.
             words = max(known + unknown + foreign, names // 2)
-            doubt[row] = number == _OTHER_SCRIPTS or (
-                unknown + _TELLING * foreign >= _LEAST_DOUBT
-                and unknown + foreign >= shares[number] * words
-            )
+            are_enough = distinct + 3 * foreign >= _TELLING if foreign else distinct >= _JARGON
+            are_common = unknown + foreign >= shares[number] * words
+            doubt[row] = number == _OTHER_SCRIPTS or (are_enough and are_common)
 
 
 def _classify(passage: list[str], usual: str) -> str:
@@ -135,7 +140,7 @@ def _classify(passage: list[str], usual: str) -> str:
     if stop_words:
         is_borne_out = not stop_words.isdisjoint(map(fold, passage))
     else:
-        is_borne_out = len(passage) >= 2 * _LEAST_DOUBT
+        is_borne_out = len(passage) >= _JARGON
     is_borne_out = is_borne_out or not text.isascii()
     return str(code) if is_borne_out and confidence >= _CONFIDENCE else usual
 

@@ -1,6 +1,6 @@
 """Russian: lemmas and tags from pymorphy3."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from gistmill.text.characters import fold
@@ -23,6 +23,7 @@ _TAGS = {
     for name in names.split()
 }
 _GRAMMATICAL = {Tag.NUMBER, Tag.PREPOSITION, Tag.DETERMINER, Tag.CONJUNCTION, Tag.OTHER}
+_NOMINAL = {Tag.NOUN, Tag.PROPER, Tag.ADJECTIVE, Tag.DETERMINER}
 NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 
 
@@ -34,12 +35,11 @@ def analyser() -> Any:
     return MorphAnalyzer()
 
 
-@lru_cache(1 << 14)
-def readings(form: str) -> list[Any]:
+def parses_of(form: str) -> list[Any]:
     """Return pymorphy3's parses of a written form, the likeliest first."""
     parses: list[Any] = analyser().parse(fold(form))
-    if form.islower() and parses[0].tag.grammemes & NAMES:
-        return [parse for parse in parses if not parse.tag.grammemes & NAMES] or parses
+    if form.islower() and not NAMES.isdisjoint(parses[0].tag.grammemes):
+        return [parse for parse in parses if NAMES.isdisjoint(parse.tag.grammemes)] or parses
     return parses
 
 
@@ -47,10 +47,18 @@ def is_acronym(form: str) -> bool:
     """Whether a word is in capitals because it is an acronym, and not for emphasis."""
     if len(form) < 2 or not form.isupper():
         return False
-    best = readings(form)[0]
+    best = parses_of(form)[0]
     if not best.is_known:
         return len(form) <= 6
     return form == "ПО" or "Abbr" in best.tag or (len(form) <= 4 and best.tag.POS == "NOUN")
+
+
+@cache
+def _tag(grammemes: frozenset[str]) -> Tag:
+    if "Apro" in grammemes:
+        return Tag.DETERMINER
+    tag = next((tag for name, tag in _TAGS.items() if name in grammemes), Tag.NOUN)
+    return Tag.PROPER if tag == Tag.NOUN and grammemes & NAMES else tag
 
 
 class Russian(Language):
@@ -70,15 +78,10 @@ class Russian(Language):
         return word in analyser().dictionary.words or bool(analyser().word_is_known(word))
 
     def parse(self, form: str, word: str) -> tuple[str, int, bool]:
-        best = readings(form)[0]
-        lemma, grammemes = best.normal_form.replace("ё", "е"), best.tag.grammemes
         if is_acronym(form):
             return word, Tag.PROPER, False
-        tag = _TAGS.get(str(best.tag.POS), Tag.NOUN)
-        if "Apro" in grammemes:
-            tag = Tag.DETERMINER
-        elif tag == Tag.NOUN and grammemes & NAMES:
-            tag = Tag.PROPER
-        elif form.istitle() and tag not in (Tag.NOUN, Tag.ADJECTIVE) and not best.is_known:
+        best = parses_of(form)[0]
+        lemma, tag = best.normal_form.replace("ё", "е"), _tag(best.tag.grammemes)
+        if form.istitle() and tag not in _NOMINAL and not best.is_known:
             lemma, tag = word, Tag.PROPER  # a foreign name that happens to end like a verb
         return lemma, tag, tag in _GRAMMATICAL or len(word) == 1 or lemma in self.stop_words

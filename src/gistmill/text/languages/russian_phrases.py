@@ -6,7 +6,7 @@ from itertools import product, repeat
 from typing import Any
 
 from gistmill.text.characters import script_of
-from gistmill.text.languages.russian import NAMES, Russian, is_acronym, readings
+from gistmill.text.languages.russian import NAMES, Russian, is_acronym, parses_of
 
 _CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 _CLASSES = ("masc", "femn", "neut", "plur")  # the plural has no genders
@@ -20,6 +20,8 @@ _ANY = (1 << len(_CELLS)) - 1
 NOMINATIVE = sum(_CELLS["nomn", name] for name in _CLASSES)
 GENITIVE = sum(_CELLS["gent", name] for name in _CLASSES)
 
+_parses = lru_cache(1 << 12)(parses_of)
+
 
 @lru_cache(1 << 17)
 def cases(form: str) -> int:
@@ -30,7 +32,7 @@ def cases(form: str) -> int:
     if not _declines(form):
         return _ANY
     mask = 0
-    for parse in readings(form):
+    for parse in _parses(form):
         mask |= _cells(parse)
     return mask
 
@@ -67,7 +69,7 @@ def _inflect_first(forms: list[str], parses: list[Any], target: str) -> list[str
 
 def _person(forms: list[str]) -> list[str]:
     """Return a name such as "Анны Ахматовой" in the nominative, or [] if its words disagree."""
-    for first in readings(forms[0]):
+    for first in _parses(forms[0]):
         if first.tag.grammemes & _PERSONS and "sing" in first.tag:
             parses = [_reading(form, _cells(first), ("NOUN",)) for form in forms[1:]]
             if all(parse and _cells(parse) & _cells(first) for parse in parses):
@@ -92,7 +94,7 @@ def _class_of(parse: Any) -> str:
 
 def _reading(form: str, agreed: int, parts: tuple[str, ...]) -> Any:
     """Return the likeliest parse as one of these parts of speech, in agreement if there is one."""
-    parses = [parse for parse in readings(form) if parse.tag.POS in parts and _declines(form)]
+    parses = [parse for parse in _parses(form) if parse.tag.POS in parts and _declines(form)]
     return next(
         (parse for parse in parses if _cells(parse) & agreed), parses[0] if parses else None
     )
@@ -100,7 +102,7 @@ def _reading(form: str, agreed: int, parts: tuple[str, ...]) -> Any:
 
 def _is_modifier(form: str, following: str) -> bool:
     """Whether a word is an adjective that agrees with the next, even if it can be a noun too."""
-    parses = readings(form) if _declines(form) else []
+    parses = _parses(form) if _declines(form) else []
     return any(
         parse.tag.POS in _MODIFIERS and _cells(parse) & cases(following)
         for parse in parses
@@ -109,7 +111,7 @@ def _is_modifier(form: str, following: str) -> bool:
 
 
 def _is_person(form: str) -> bool:
-    return form.istitle() and any(parse.tag.grammemes & _PERSONS for parse in readings(form))
+    return form.istitle() and any(parse.tag.grammemes & _PERSONS for parse in _parses(form))
 
 
 def _is_plural_name(words: list[str], noun: Any) -> bool:
