@@ -60,20 +60,14 @@ class LstmScorer(Scorer):
 def fit(lesson: Lesson) -> LstmScorer:
     from gistmill.features.lstm_training import train_lstm
 
-    selection, settings = lesson.selection, lesson.features.lstm
+    selection, features = lesson.selection, lesson.features
     assert selection is not None
-    max_tokens = (
-        settings.training_tokens if lesson.features.preset == "paper" else settings.max_tokens
-    )
+    # Only a mean of states carries over from short excerpts to longer texts.
+    paper = features.preset == "paper"
+    max_tokens = features.lstm.training_tokens if paper else features.lstm.max_tokens
     sequences = _reduce(lesson.corpus, selection.terms, max_tokens)
-    rows = [row for row, tokens in enumerate(sequences) if len(tokens)]
     network, epochs = train_lstm(
-        [sequences[row] for row in rows],
-        lesson.targets[rows],
-        lesson.multilabel,
-        selection.vectors,
-        lesson.features,
-        lesson.seed,
+        sequences, lesson.targets, lesson.multilabel, selection.vectors, features, lesson.seed
     )
     return LstmScorer(
         selection.terms, selection.words, max_tokens, lesson.multilabel, network, epochs

@@ -11,7 +11,7 @@ from enum import IntEnum
 import numpy as np
 from scipy.sparse import csr_array
 
-from gistmill.arrays import Floats, Ints
+from gistmill.arrays import Bools, Floats, Ints
 from gistmill.features.counts import ClassCounts
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.vectors import WordVectors
@@ -19,6 +19,7 @@ from gistmill.records import Record
 from gistmill.text.vocabulary import positions
 
 _BLOCK = 256  # terms whose cosines to all others are held at once
+_MANY_EXAMPLES = 50  # with fewer, a label's best terms may well occur in one example only
 
 
 class Outcome(IntEnum):
@@ -118,8 +119,8 @@ def select_by_deviation(counts: ClassCounts, stage: Stage, settings: FeatureSett
             mad_tf, mad_df = (np.abs(count - count[ranked].mean()) for count in (part.tf, part.df))
         else:
             mad_tf, mad_df = tf.deviation[part.term], df.deviation[part.term]
-            min_df = min(settings.selection.min_df, counts.sizes[label])
-            ranked &= counts.total_df[part.term] >= min_df
+            if counts.sizes[label] >= _MANY_EXAMPLES:
+                ranked &= counts.total_df[part.term] >= settings.selection.min_df
             ranked &= tf.above_mean(label, part.term, part.tf) | df.above_mean(
                 label, part.term, part.df
             )
@@ -180,7 +181,7 @@ class _Rates:
         above = np.maximum(rates - mean[table.indices], 0)
         return _Rates(totals, mean, 2 * np.bincount(table.indices, above, terms) / labels)
 
-    def above_mean(self, label: int, term: Ints, count: Ints) -> "np.typing.NDArray[np.bool_]":
+    def above_mean(self, label: int, term: Ints, count: Ints) -> Bools:
         return np.greater_equal(count / self.totals[label], self.mean[term])
 
 

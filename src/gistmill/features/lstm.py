@@ -24,15 +24,18 @@ class Epoch(Record):
 
     loss: float
     accuracy: float  # the share of examples whose best-scored label is a right one
-    validation_loss: float | None
-    validation_accuracy: float | None
+    validation_loss: float | None = None
+    validation_accuracy: float | None = None
     kept: bool = False  # whether the delivered weights are this epoch's
 
 
 @dataclass(frozen=True)
 class Lstm(Record):
-    """The weights are `input` (dimensions, 4 units), `recurrent` (units, 4 units), `bias`
-    (4 units,), `output` (units, labels) and `output_bias` (labels,), all float32.
+    """An embedding layer, one LSTM layer and an output layer.
+
+    The weights are `input` (dimensions, 4 units), `recurrent` (units, 4 units), `bias` (4 units,),
+    `output` (units, labels) and `output_bias` (labels,), all float32. The four blocks of units are
+    the new content and the input, forget and output gates.
     """
 
     embedding: Floats  # (features, dimensions) float32

@@ -1,18 +1,16 @@
-"""Training the LSTM with JAX, on a GPU where it finds one."""
+"""Training the LSTM, with early stopping."""
 
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
+from itertools import islice
 
 import jax
-import jax.numpy as jnp
 import numpy as np
-import optax
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.features.lstm import Array, Epoch, Lstm, advance, shares
+from gistmill.features.lstm import Epoch, Lstm, shares
+from gistmill.features.lstm_gradients import Loss, first_state, measure, step
 from gistmill.features.sequences import padded, sequence_hashes
 from gistmill.features.settings import FeatureSettings, LstmSettings
 
@@ -20,16 +18,8 @@ logger = logging.getLogger(__name__)
 
 _MIN_STEPS = 10  # an epoch goes over a few examples several times
 _MIN_VALIDATED, _MAX_VALIDATED = 20, 2000  # examples; fewer would stop the training by chance
-_UNVALIDATED_EPOCHS = 8
-_WORD_RATE = 0.1  # the step size of Adagrad, which moves the word vectors
-_ADAM = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam())
-
-
-class _State(NamedTuple):
-    embedding: Array  # (features, dimensions)
-    squares: Array  # (features,) Adagrad's sums of squared gradients
-    weights: dict[str, Array]
-    moments: Any  # Adam's
+_UNVALIDATED_EPOCHS = 5
+_SMOOTHING = 0.1
 
 
 def train_lstm(
@@ -42,123 +32,104 @@ def train_lstm(
 ) -> tuple[Lstm, list[Epoch]]:
     """Return the network of the best epoch, and how every epoch went.
 
-    `sequences` index `vectors`, and none is empty. `targets` is (sequences, labels).
+    `sequences` index `vectors`, and `targets` is (sequences, labels).
     """
     settings, pooled = features.lstm, features.preset != "paper"
-    random = np.random.default_rng(seed)
+    loss, random = Loss(multilabel, _SMOOTHING if pooled else 0.0), np.random.default_rng(seed)
+    delivered = _untrained(vectors, targets, settings.units, pooled, random)
     training, validation = _split(sequences, targets, settings.validation, seed)
-    epochs = settings.epochs if len(validation) else min(settings.epochs, _UNVALIDATED_EPOCHS)
-    weights = _initial_weights(vectors.shape[1], settings.units, targets, random)
-    state = _State(jnp.array(vectors), jnp.zeros(len(vectors)), weights, _ADAM.init(weights))
+    if not len(training):
+        return delivered, []
+    most = settings.epochs if len(validation) else min(settings.epochs, _UNVALIDATED_EPOCHS)
+    epochs = _descend(
+        delivered, [sequences[row] for row in training], targets[training], loss, settings, random
+    )
+
     history: list[Epoch] = []
-    best = 0
-    for epoch in range(epochs):
-        results = []
-        for rows in _batches(training, settings.batch_size, random):
-            excerpts = [_excerpt(sequences[row], settings, pooled, random) for row in rows]
-            tokens = padded(excerpts, len(rows), settings.training_tokens)
-            batch = tokens, shares(tokens, pooled), targets[rows]
-            state, result = _step(state, *batch, settings.learning_rate, multilabel)
-            results.append(result)
-        loss, accuracy = np.mean(jax.device_get(results), axis=0).tolist()
-        weights = {name: np.array(values) for name, values in state.weights.items()}
-        network = Lstm(np.array(state.embedding), weights, pooled)
-        checked: list[Any] = [None, None]
+    best, least_loss = 0, np.inf
+    for index, (network, epoch) in enumerate(islice(epochs, most)):
         if len(validation):
             logits = network.logits([sequences[row] for row in validation])
-            checked = [float(x) for x in _measure(logits, targets[validation], multilabel)]
-        history.append(Epoch(loss, accuracy, *checked))
-        logger.info(
-            "LSTM epoch %d: %s", epoch + 1, history[-1], extra={"progress": (epoch + 1) / epochs}
-        )
-        if not epoch or not len(validation) or checked[0] < history[best].validation_loss:
-            best, delivered = epoch, network
-        elif epoch - best >= settings.patience:
+            checked, accuracy = map(float, measure(logits, targets[validation], loss))
+            epoch = replace(epoch, validation_loss=checked, validation_accuracy=accuracy)
+        history.append(epoch)
+        if epoch.validation_loss is None or epoch.validation_loss < least_loss:
+            delivered, best, least_loss = network, index, epoch.validation_loss or 0
+        done = index - best >= settings.patience
+        progress = 1.0 if done else (index + 1) / most
+        logger.info("LSTM epoch %d: loss %.3f", index + 1, epoch.loss, extra={"progress": progress})
+        if done:
             break
     history[best] = replace(history[best], kept=True)
     return delivered, history
 
 
+def _untrained(
+    vectors: Floats, targets: Bools, units: int, pooled: bool, random: np.random.Generator
+) -> Lstm:
+    """Return a network to start from.
+
+    To be averaged, states should stay small, where tanh is linear and one strong word can outweigh
+    many weak ones. So they start small and forgetful, and the output layer starts large. A last
+    state must instead remember.
+    """
+    weights = {
+        "input": random.normal(0, 0.15, (vectors.shape[1], 4 * units)),
+        "recurrent": random.normal(0, 0.5 / np.sqrt(units), (units, 4 * units)),
+        "bias": np.repeat([0, 0, -1, 0] if pooled else [0, -2, 4, 0], units),
+        "output": random.normal(
+            0, (16 if pooled else 4) / np.sqrt(units), (units, targets.shape[1])
+        ),
+        "output_bias": np.log((targets.sum(axis=0) + 1) / (len(targets) + 1)),
+    }
+    return Lstm(vectors, {name: own.astype(np.float32) for name, own in weights.items()}, pooled)
+
+
 def _split(sequences: list[Ints], targets: Bools, share: float, seed: int) -> tuple[Ints, Ints]:
-    """Return the rows to train on and to validate on. Equal sequences stay on one side."""
+    """Return the rows to train on and to validate on, in an order that depends on content alone.
+
+    Equal sequences stay on one side, empty ones are left out, and every label is trained on.
+    """
     hashes = sequence_hashes(sequences, seed)
-    order = np.lexsort([*np.packbits(targets, axis=1).T, hashes])
+    rows = np.lexsort([*np.packbits(targets, axis=1).T, hashes])
+    rows = rows[[len(sequences[row]) > 0 for row in rows]]
+    hashes, targets = hashes[rows], targets[rows]
     distinct = np.unique(hashes)
     count = min(int(share * len(distinct)), _MAX_VALIDATED)
     validated = np.isin(hashes, distinct[: count if count >= _MIN_VALIDATED else 0])
-    unlearned = ~targets[~validated].any(axis=0)
-    validated &= ~np.isin(hashes, hashes[targets[:, unlearned].any(axis=1)])
-    return order[~validated[order]], order[validated[order]]
+    untrained = ~targets[~validated].any(axis=0)
+    validated &= ~np.isin(hashes, hashes[targets[:, untrained].any(axis=1)])
+    return rows[~validated], rows[validated]
 
 
-def _batches(rows: Ints, size: int, random: np.random.Generator) -> Iterator[Ints]:
-    """Yield an epoch's rows in batches of one size, since JAX compiles for each shape."""
-    steps = max(-(-len(rows) // size), _MIN_STEPS)
-    yield from np.resize(random.permutation(rows), (steps, size))
+def _descend(
+    network: Lstm,
+    sequences: list[Ints],
+    targets: Bools,
+    loss: Loss,
+    settings: LstmSettings,
+    random: np.random.Generator,
+) -> Iterator[tuple[Lstm, Epoch]]:
+    """Yield the network after each epoch, without end."""
+    state, width = first_state(network), settings.training_tokens
+    steps = max(-(-len(sequences) // settings.batch_size), _MIN_STEPS)
+    while True:
+        results = []
+        # The last batch is filled up from the first, since JAX would compile for a second shape.
+        for rows in np.resize(random.permutation(len(sequences)), (steps, settings.batch_size)):
+            texts = [sequences[row] for row in rows]
+            if network.pooled:
+                texts = [_excerpt(tokens, width, random) for tokens in texts]
+            tokens = padded(texts, len(rows), width)
+            batch = tokens.T, shares(tokens, network.pooled).T, targets[rows]
+            state, result = step(state, *batch, settings.learning_rate, loss)
+            results.append(result)
+        # Copies, because the next step overwrites the state's arrays.
+        embedding, weights = jax.tree.map(np.array, (state.embedding, state.weights))
+        mean_loss, accuracy = np.mean(jax.device_get(results), axis=0).tolist()
+        yield Lstm(embedding, weights, network.pooled), Epoch(mean_loss, accuracy)
 
 
-def _excerpt(
-    tokens: Ints, settings: LstmSettings, drawn: bool, random: np.random.Generator
-) -> Ints:
-    """Return some of the words, in order. Fresh draws keep a text from being memorised."""
-    if not drawn:
-        return tokens[: settings.training_tokens]
-    count = min(settings.training_tokens, (len(tokens) + 1) // 2)
-    return tokens[np.sort(random.permutation(len(tokens))[:count])]
-
-
-def _initial_weights(
-    dimensions: int, units: int, targets: Bools, random: np.random.Generator
-) -> dict[str, Floats]:
-    weights = {
-        "input": random.normal(0, 1, (dimensions, 4 * units)),  # word vectors have length 1
-        "recurrent": random.normal(0, 0.5 / np.sqrt(units), (units, 4 * units)),
-        "bias": np.repeat([0, 0, 1, 0], units),  # the forget gate starts open
-        "output": np.zeros((units, targets.shape[1])),
-        "output_bias": np.log((targets.sum(axis=0) + 1) / (len(targets) + 1)),
-    }
-    return {name: values.astype(np.float32) for name, values in weights.items()}
-
-
-def forward(weights: dict[str, Array], words: Array, step_shares: Array) -> Array:
-    """Return (rows, labels) logits of (steps, rows, dimensions) word vectors."""
-
-    def read(states: tuple[Array, Array], inputs: Array) -> tuple[tuple[Array, Array], Array]:
-        states = advance(jnp, inputs + states[0] @ weights["recurrent"], states[1])
-        return states, states[0]
-
-    start = jnp.zeros((words.shape[1], len(weights["recurrent"])))
-    _, hidden = jax.lax.scan(read, (start, start), words @ weights["input"] + weights["bias"])
-    summary = (step_shares.T[:, :, None] * hidden).sum(axis=0)
-    return summary @ weights["output"] + weights["output_bias"]
-
-
-@partial(jax.jit, static_argnames="multilabel")
-def _measure(logits: Array, targets: Array, multilabel: bool) -> tuple[Array, Array]:
-    """Return the mean cross-entropy and the accuracy."""
-    wanted = targets.astype(logits.dtype)
-    if multilabel:
-        losses = optax.sigmoid_binary_cross_entropy(logits, wanted).sum(axis=1)
-    else:
-        losses = optax.softmax_cross_entropy(logits, wanted)
-    return losses.mean(), wanted[jnp.arange(len(wanted)), logits.argmax(axis=1)].mean()
-
-
-@partial(jax.jit, static_argnames="multilabel", donate_argnames="state")
-def _step(
-    state: _State, tokens: Array, step_shares: Array, targets: Array, rate: float, multilabel: bool
-) -> tuple[_State, tuple[Array, Array]]:
-    """Learn from one batch. Only its words' vectors move, so more features cost no time."""
-
-    def loss(weights: dict[str, Array], words: Array) -> tuple[Array, Array]:
-        return _measure(forward(weights, words, step_shares), targets, multilabel)  # type: ignore[no-any-return]
-
-    tokens = tokens.T
-    measured, (by_weight, by_word) = jax.value_and_grad(loss, (0, 1), has_aux=True)(
-        state.weights, state.embedding[tokens]
-    )
-    directions, moments = _ADAM.update(by_weight, state.moments)
-    weights = jax.tree.map(lambda old, change: old - rate * change, state.weights, directions)
-    squares = state.squares.at[tokens].add(jnp.square(by_word).sum(axis=2))
-    moves = -_WORD_RATE * by_word * jax.lax.rsqrt(squares[tokens] + 1e-8)[:, :, None]
-    return _State(state.embedding.at[tokens].add(moves), squares, weights, moments), measured
+def _excerpt(tokens: Ints, most: int, random: np.random.Generator) -> Ints:
+    """Return up to half of the words, in order. Fresh draws keep a text from being memorised."""
+    return tokens[np.sort(random.permutation(len(tokens))[: min(most, (len(tokens) + 1) // 2)])]

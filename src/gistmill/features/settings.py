@@ -18,7 +18,7 @@ class EmbeddingSettings(Section):
     """The most passes over the corpus; `budget` ends the training of a large corpus sooner."""
     budget: int = Field(default=6_000_000, ge=1000)
     """The most tokens read, over all passes, for vectors that a classifier will use."""
-    quick_budget: int = Field(default=600_000, ge=1000)
+    quick_budget: int = Field(default=450_000, ge=1000)
     """The same for vectors that only serve the `features` table."""
 
 
@@ -32,8 +32,8 @@ class SelectionSettings(Section):
     keep: float = Field(default=0.6, gt=0, le=1)
     """The share of a label's terms that each of the two MAD rankings keeps."""
     min_df: int = Field(default=2, ge=1)
-    """A term in fewer examples is not ranked. The paper preset ranks every term."""
-    enhanced: float = Field(default=0.1, ge=0, le=1)
+    """A term in fewer examples is not ranked, unless its label has under 50 examples."""
+    enhanced: float = Field(default=0.25, ge=0, le=1)
     """The share of a label's rarer features, highest MAD first, that bring in their neighbours."""
     neighbours: int = Field(default=3, ge=0, le=100)
     """How many nearest words each of those features brings in."""
@@ -49,12 +49,12 @@ class SignatureSettings(Section):
 class LstmSettings(Section):
     """The LSTM of `ehfs-lstm`."""
 
-    units: int = Field(default=64, ge=2, le=1024)
+    units: int = Field(default=32, ge=2, le=1024)
     """The length of the hidden state."""
     max_tokens: int = Field(default=512, ge=1, le=100_000)
     """How many of a document's selected words are read, from its start."""
     training_tokens: int = Field(default=64, ge=1, le=4096)
-    """How many of those a training step reads, drawn afresh each time and kept in order."""
+    """How many of those a training step reads, drawn afresh. `paper` reads the first ones only."""
     epochs: int = Field(default=30, ge=1, le=1000)
     """The most passes over the examples."""
     patience: int = Field(default=3, ge=1, le=1000)
@@ -63,7 +63,7 @@ class LstmSettings(Section):
     """The share of the training examples that decides when to stop."""
     batch_size: int = Field(default=32, ge=1, le=4096)
     """Examples in a training step."""
-    learning_rate: float = Field(default=0.003, gt=0, le=1)
+    learning_rate: float = Field(default=0.001, gt=0, le=1)
     """The step size of Adam."""
 
 

@@ -17,6 +17,7 @@ Kind = Literal["word2vec", "fasttext"]
 
 _MAX_TERMS = 50_000
 _MIN_EPOCHS = 3
+_MIN_EPOCH_COST = 75_000  # tokens of the budget, so that a small budget is quick on few texts too
 _PASSAGE = 200  # tokens; long documents are sampled by the passage
 
 
@@ -55,7 +56,7 @@ def train_vectors(
     terms = names[known].tolist()
     model = _untrained_model(kind, terms, settings, seed)
     model.build_vocab_from_freq(dict(zip(terms, counts[known].tolist(), strict=True)))
-    epochs = min(most_epochs, budget // len(tokens))
+    epochs = min(most_epochs, max(_MIN_EPOCHS, budget // max(len(tokens), _MIN_EPOCH_COST)))
     random = np.random.default_rng(seed)
     # Shuffled, a window draws on the whole passage, and vectors learn themes in place of grammar.
     arrange = np.asarray if settings.preset == "paper" else random.permutation
@@ -125,5 +126,5 @@ def _untrained_model(kind: Kind, terms: list[str], settings: FeatureSettings, se
     if kind == "word2vec":
         return Word2Vec(**shared)
     # Chinese words have two or three characters, alphabetic ones about seven.
-    length = 2 if np.median([len(term) for term in terms]) <= 3 else 5
+    length = 3 if np.median([len(term) for term in terms]) <= 3 else 5
     return FastText(min_n=length, max_n=length, bucket=8 * len(terms), **shared)
