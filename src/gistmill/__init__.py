@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from gistmill.classify.estimators import TextClassifier, TextFilter
     from gistmill.features.estimators import EHFSSelector, SemanticSignature
     from gistmill.phrases.estimator import PhraseExtractor
-    from gistmill.storage.results import open_store
+    from gistmill.results.opened import open_store
     from gistmill.topics.estimator import GibbsLDA
 
 __version__ = "0.1.0"
@@ -28,7 +28,7 @@ _MODULES = {
     "SemanticSignature": "features.estimators",
     "TextClassifier": "classify.estimators",
     "TextFilter": "classify.estimators",
-    "open_store": "storage.results",
+    "open_store": "results.opened",
 }
 
 

@@ -1,0 +1,127 @@
+"""The one place where a step becomes a Prefect task that is computed on Dask."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from uuid import UUID
+
+from distributed import KilledWorker
+from prefect import State, get_run_logger, task
+from prefect.artifacts import create_progress_artifact, update_progress_artifact
+from prefect.cache_policies import NO_CACHE
+from prefect.states import Completed
+
+from gistmill.errors import GistmillError
+from gistmill.flows.cluster import Cluster
+from gistmill.flows.faults import TaskFailed, WorkerCrash, delays, is_transient
+from gistmill.flows.runner import progress
+from gistmill.storage.objects import refs_in
+from gistmill.storage.store import Store
+from gistmill.tasks.ingest import ingest
+from gistmill.tasks.step import Call, step_name
+from gistmill.topics.pool import ThreadPool
+
+Result = TypeVar("Result")
+
+_PROGRESS_TITLES = {"lda": "Fitting topics", "train-ehfs-lstm": "Training the LSTM"}
+
+
+@task(cache_policy=NO_CACHE, persist_result=False)
+def _task(work: Callable[[], State[Any]]) -> State[Any]:
+    return work()
+
+
+class PrefectExecutor:
+    """Runs inside a flow. Only states pass through Prefect: values stay in this process."""
+
+    def __init__(self, store: Store, cluster: Cluster, retries: int) -> None:
+        self._store, self._cluster, self._retries = store, cluster, retries
+        self._makers: dict[str, State[Any]] = {}  # by the path of the object that a task made
+        self._stopped = False
+        self.states: list[tuple[str, str]] = []  # each task's name, and how it ended
+
+    @property
+    def width(self) -> int:
+        return 2 * self._cluster.slots + 2
+
+    def workers_see(self, url: str) -> bool:
+        return self._cluster.sees(url)
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def execute(self, call: Call, name: str, here: bool) -> Any:
+        def work() -> tuple[Any, State[Any]]:
+            if (stored := call.stored_result(self._store)) is not None:
+                return stored, Completed(name="Cached")
+            if here:
+                return call.compute(self._store, ThreadPool()), Completed()
+            try:
+                return self._cluster.compute(call, self._store, name, _Reporter(name)), Completed()
+            except KilledWorker as error:
+                # The flow looks for the file that is to blame, and trying again would only delay it.
+                if call.function is ingest:
+                    raise WorkerCrash("Reading these files ends the worker's process.") from error
+                raise
+
+        return self._run(step_name(call.function), name, work, call.arguments)
+
+    def act(self, name: str, action: Callable[[], Result], after: object = None) -> Result:
+        """Run something that has effects, and so is never cached, as a task in this process."""
+        result: Result = self._run(name, name, lambda: (action(), Completed()), after)
+        return result
+
+    def _run(
+        self, step: str, name: str, work: Callable[[], tuple[Any, State[Any]]], inputs: object
+    ) -> Any:
+        outcome: dict[str, Any] = {}
+
+        def attempt() -> State[Any]:
+            try:
+                outcome["result"], state = work()
+            except Exception as error:
+                outcome["error"] = error
+                raise
+            return state
+
+        if self._stopped:
+            raise InterruptedError("The run was stopped.")
+        named = _task.with_options(
+            name=step,
+            task_run_name=name,
+            retries=self._retries,
+            retry_delay_seconds=delays(self._retries),
+            retry_condition_fn=lambda *_: not self._stopped and is_transient(outcome["error"]),
+        )
+        makers = {
+            id(state): state for ref in refs_in(inputs) if (state := self._makers.get(ref.path))
+        }
+        state = named(attempt, return_state=True, wait_for=list(makers.values()))  # type: ignore[call-overload]
+        self.states.append((name, state.name))
+        if "result" not in outcome:
+            error = outcome.get("error") or RuntimeError(state.message)
+            if isinstance(error, GistmillError):
+                raise error
+            raise TaskFailed(f"Task {name} failed: {type(error).__name__}: {error}") from error
+        for ref in refs_in(outcome["result"]):
+            self._makers.setdefault(ref.path, state)
+        return outcome["result"]
+
+
+class _Reporter:
+    """Puts a worker's log records in the task's log, and its progress in the UI and terminal."""
+
+    def __init__(self, task: str) -> None:
+        self._title = _PROGRESS_TITLES.get(task, task)
+        self._bar: UUID | None = None
+        self._shown = 0.0
+
+    def __call__(self, level: int, message: str, fraction: float | None) -> None:
+        get_run_logger().log(level, "%s", message)
+        if fraction is None:
+            return
+        progress.info(self._title, extra={"progress": fraction})
+        if self._bar is None:
+            self._bar = create_progress_artifact(100 * fraction, description=self._title)  # type: ignore[assignment]
+        elif fraction == 1 or fraction - self._shown >= 0.1:
+            update_progress_artifact(self._bar, 100 * fraction)
+            self._shown = fraction

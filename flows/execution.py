@@ -1,0 +1,102 @@
+"""Executes a stored plan inside a flow run: build, commit, report and deliver."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from prefect import get_run_logger
+from prefect.runtime import flow_run
+
+from gistmill.errors import GistmillError, StoreError
+from gistmill.flows.adapter import PrefectExecutor
+from gistmill.flows.artifacts import publish_artifacts
+from gistmill.flows.faults import TaskFailed, patiently
+from gistmill.flows.recovery import mark_dead_runs
+from gistmill.flows.runner import Runner
+from gistmill.storage.manifest import Manifest, read_manifest
+from gistmill.storage.objects import DamagedObject
+from gistmill.storage.plan import Plan, save_plan
+from gistmill.storage.runs import Run, save_run
+from gistmill.storage.store import Store
+from gistmill.tasks.attempts import close_run
+from gistmill.tasks.commit import commit
+from gistmill.tasks.deliver import deliver
+from gistmill.tasks.planning import plan_again
+from gistmill.tasks.report import report
+from gistmill.tasks.summary import Summary, summarise
+
+_MOST_REPAIRS = 3
+
+
+def execute(store: Store, plan: Plan, record: Run, executor: PrefectExecutor) -> Summary:
+    """Return the summary, and leave in the store a record of how the run ended."""
+    insist = partial(patiently, plan.settings.run.retries)
+    record = record.model_copy(update={"flow_run": flow_run.id, "flow_run_name": flow_run.name})
+    insist(lambda: save_run(store, record))
+    insist(lambda: mark_dead_runs(store, spared=flow_run.id))
+
+    def close(**ending: object) -> None:
+        ended = record.model_copy(update={"tasks": dict(executor.states), **ending})
+        insist(lambda: close_run(store, ended))
+
+    try:
+        summary = _finish(store, executor, plan, _snapshot(store, executor, plan))
+    except BaseException as error:
+        executor.stop()
+        refused = isinstance(error, GistmillError) and not isinstance(
+            error, TaskFailed | StoreError
+        )
+        with suppress(Exception):  # the run's own error says more
+            close(state="refused" if refused else "failed", error=str(error) or "It was stopped.")
+        raise
+    close(state="completed", snapshot=summary.snapshot)
+    return summary.model_copy(update={"tasks": dict(executor.states)})
+
+
+def _snapshot(store: Store, executor: PrefectExecutor, plan: Plan) -> Manifest:
+    """Build and commit. A run that loses the race plans again from the winner."""
+    insist: Callable[..., Manifest] = partial(patiently, plan.settings.run.retries)
+    repairs = 0
+    while True:
+        base = insist(partial(read_manifest, store, plan.base)) if plan.base else None
+        if base and plan.idle:
+            get_run_logger().info("Nothing has changed since snapshot %d.", base.snapshot)
+            return base
+        from gistmill.flows.stages import build_snapshot  # an idle run needs none of the library
+
+        try:
+            draft = build_snapshot(Runner(executor, plan.reruns), plan, base)
+            manifest = executor.act("commit", partial(commit, store, plan, draft), draft)
+        except DamagedObject:
+            # On the next pass, the step that made the object finds it missing and runs again.
+            if (repairs := repairs + 1) > _MOST_REPAIRS:
+                raise
+            continue
+        if manifest and not plan.mends:
+            return manifest
+        plan = executor.act("plan", partial(_plan_again, store, plan))
+
+
+def _plan_again(store: Store, plan: Plan) -> Plan:
+    plan = plan_again(store, plan)
+    save_plan(store, plan)
+    return plan
+
+
+def _finish(store: Store, executor: PrefectExecutor, plan: Plan, manifest: Manifest) -> Summary:
+    run = Runner(executor, manifest.reruns)
+
+    def delivered() -> list[str]:
+        owed = manifest.undelivered
+        return executor.act("deliver", partial(deliver, store, manifest), manifest) if owed else []
+
+    def summarised(files: list[str]) -> Summary:
+        summary = summarise(store, manifest, plan.run, files)
+        publish_artifacts(summary)
+        return summary
+
+    _, summary = run.both(
+        lambda: run(report, manifest.snapshot, manifest.plan),
+        lambda: executor.act("summary", partial(summarised, delivered()), manifest),
+    )
+    return summary

@@ -1,0 +1,108 @@
+"""From examples to classifiers, filters and the `features` table."""
+
+from typing import Literal
+
+from gistmill.classify.catalogue import METHODS
+from gistmill.flows.modelling import Corpora
+from gistmill.flows.runner import Runner
+from gistmill.storage.manifest import Generation, Labels, Models
+from gistmill.storage.objects import Ref, digest
+from gistmill.storage.plan import Plan
+from gistmill.tasks import ehfs
+from gistmill.tasks.examples import Split, split_examples
+from gistmill.tasks.survey import Survey
+from gistmill.tasks.train import Recipe, filters, metrics, train
+from gistmill.tasks.vectors import Embedding, kmeans, vectors
+
+
+def fit_labels(
+    run: Runner,
+    plan: Plan,
+    corpora: Corpora,
+    picked: Survey,
+    generation: Generation,
+    previous: Models | None,
+) -> Labels | None:
+    if picked.examples is None:
+        return None
+    settings, sample, seed = plan.settings, generation.sample, plan.settings.run.seed
+    learning = settings.classify, settings.filter, settings.features, plan.vectors_stamp
+    basis = digest(picked.examples.digest, sample, generation.basis, learning, plan.reruns)
+    if previous and previous.labels and previous.labels.basis == basis and not plan.damage.models:
+        return previous.labels
+
+    documents = corpora.gathered(run, "labelled", picked.examples)
+    split = run(split_examples, documents, picked.examples.table, seed)
+    branch = _Branch(run, plan, split, sample)
+    methods = settings.classify.methods if split.classifiable else ()
+    classifiers, (selected, profiles) = run.both(
+        lambda: run.each("Training classifiers", branch.classifier, methods),
+        lambda: run.both(branch.selection, branch.filters),
+    )
+    comparison = run(metrics, classifiers, profiles)
+    needs = {METHODS[method].needs for method in methods}
+    return Labels(
+        basis=basis,
+        classifiers=dict(zip(methods, classifiers, strict=True)),
+        filters=profiles,
+        features=selected.table,
+        space=branch.space() if "space" in needs else None,
+        **dict(comparison),
+    )
+
+
+class _Branch:
+    """The steps that learn from the examples. The runner computes each once, however often asked."""
+
+    def __init__(self, run: Runner, plan: Plan, split: Split, sample: Ref) -> None:
+        self._run, self._plan, self._split, self._sample = run, plan, split, sample
+        self._settings, self._seed = plan.settings, plan.settings.run.seed
+
+    def classifier(self, method: str) -> Ref:
+        needs = METHODS[method].needs
+        recipe = Recipe(
+            settings=self._settings.classify.model_copy(update={"method": method}),
+            features=self._settings.features,
+            seed=self._seed,
+            space=self.space() if needs == "space" else None,
+            selection=self.selection().selection if needs == "selection" else None,
+        )
+        return self._run.part(method)(train, self._split.examples, recipe)
+
+    def filters(self) -> Ref | None:
+        if not self._settings.filter.labels:
+            return None
+        examples, settings = self._split.examples, self._settings.filter
+        return self._run(filters, examples, self._sample, settings, self._seed)
+
+    def space(self) -> Ref:
+        words = self._vectors("word2vec", self._settings.features.embedding.budget)
+        return self._run(kmeans, words, self._settings.features, self._seed)
+
+    def selection(self) -> ehfs.Selected:
+        run, settings = self._run, self._settings.features
+        trains_lstm = any(
+            METHODS[own].needs == "selection" for own in self._settings.classify.methods
+        )
+        budget = settings.embedding.budget if trains_lstm else settings.embedding.quick_budget
+        counts, words = run.both(
+            lambda: run(ehfs.class_tables, self._split.examples),
+            lambda: self._vectors("fasttext", budget),
+        )
+
+        def select(labels: list[int]) -> Ref:
+            own = run.part(f"{labels[0]:03d}")
+            stage = own(ehfs.ac_deduplication, counts, words, labels, settings)
+            stage = own(ehfs.mad_selection, counts, stage, settings)
+            return own(ehfs.enhancement, counts, stage, words, settings)
+
+        stages = run.each("Selecting features", select, ehfs.label_groups(self._split.labels))
+        return run(ehfs.features, counts, stages, words)
+
+    def _vectors(self, kind: Literal["word2vec", "fasttext"], budget: int) -> Ref:
+        run, settings = self._run.part(kind), self._settings.features
+        embedding = Embedding(
+            kind=kind, budget=budget, seed=self._seed, stamp=self._plan.vectors_stamp
+        )
+        run = run.near(settings.vectors) if settings.vectors else run
+        return run(vectors, self._split.examples, self._sample, embedding, settings)

@@ -1,0 +1,65 @@
+"""Runs one plan from the command line, with the servers that it needs."""
+
+import gc
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from gistmill.errors import SettingsError
+from gistmill.flows.cluster import Cluster, open_cluster
+from gistmill.flows.server import connected, flush, start_server
+from gistmill.flows.services import Service
+from gistmill.storage.plan import Plan, plan_name
+from gistmill.storage.runs import Run
+from gistmill.storage.store import Store
+from gistmill.tasks.attempts import close_run, open_run
+
+if TYPE_CHECKING:
+    from gistmill.tasks.summary import Summary
+
+
+def launch(store: Store, plan: Plan) -> "Summary":
+    """The server, the workers and this process all do their imports at the same time."""
+    with ExitStack() as stack:
+        record = stack.enter_context(open_run(store, plan))
+        cluster = stack.enter_context(open_cluster(plan.settings.run))
+        try:
+            if not plan.idle:
+                cluster.require_access(store, plan_name(plan.run))
+        except SettingsError as error:
+            close_run(store, record.model_copy(update={"state": "refused", "error": str(error)}))
+            raise
+        server = stack.enter_context(start_server())
+        if not plan.idle:
+            cluster.start()
+        return _run_flow(store, plan, record, cluster, server)
+
+
+def _run_flow(
+    store: Store, plan: Plan, record: Run, cluster: Cluster, server: Service | None
+) -> "Summary":
+    gc.disable()  # imports make many objects and little garbage
+    from prefect import flow
+    from prefect.runtime import flow_run
+
+    from gistmill.flows.adapter import PrefectExecutor
+    from gistmill.flows.execution import execute
+
+    if not plan.idle:
+        import gistmill.flows.stages  # noqa: F401
+    gc.freeze()
+    gc.enable()
+    executor = PrefectExecutor(store, cluster, plan.settings.run.retries)
+    ids, summaries = [], []
+
+    @flow(name="gistmill", flow_run_name=plan.run, persist_result=False)
+    def pipeline() -> None:
+        ids.append(flow_run.id)
+        summaries.append(execute(store, plan, record, executor))
+
+    with connected(server):
+        try:
+            pipeline()
+        finally:
+            cluster.close()
+            flush(next(iter(ids), None), len(executor.states), wait=server is not None)
+    return summaries[0]

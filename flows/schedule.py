@@ -1,0 +1,55 @@
+"""Serves the pipeline as a Prefect deployment."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from gistmill.errors import SettingsError
+from gistmill.flows.cluster import open_cluster
+from gistmill.flows.server import connected, start_server, ui_address
+from gistmill.storage.objects import digest
+from gistmill.storage.store import MARKER, Store
+from gistmill.tasks.attempts import mark_store
+from gistmill.tasks.jobs import Request, plan_request
+
+
+def serve_job(
+    store: Store,
+    request: Request,
+    cron: str,
+    timezone: str,
+    port: int,
+    announce: Callable[[str], None],
+) -> None:
+    """Check the job, then start a run at each of the schedule's times until stopped."""
+    from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+    from prefect.client.schemas.schedules import CronSchedule
+    from prefect.types.entrypoint import EntrypointType
+
+    from gistmill.flows.entry import pipeline
+    from gistmill.flows.recovery import mark_dead_runs
+
+    try:
+        schedule = CronSchedule(cron=cron, timezone=timezone)
+    except ValueError:
+        raise SettingsError(
+            f'--cron "{cron}" in {timezone} is no schedule. For every hour, write "0 * * * *".'
+        ) from None
+    plan = plan_request(store, request)
+    mark_store(store)
+    with open_cluster(plan.settings.run) as cluster:
+        cluster.require_access(store, MARKER)
+    job = plan.job.model_dump(mode="json", exclude={"overrides"})
+    flags = {"refit": request.refit, "prune": request.prune, "forget": True}
+    with start_server(port, ui=True) as service, connected(service) as address:
+        mark_dead_runs(store)
+        announce(ui_address(address))
+        pipeline.serve(
+            name=f"{PurePosixPath(store.url).name}-{digest(store.url)[:6]}",
+            schedules=[schedule],
+            parameters={**job, **flags, "store": store.url, "settings": plan.job.overrides},
+            global_limit=ConcurrencyLimitConfig(
+                limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW
+            ),
+            entrypoint_type=EntrypointType.MODULE_PATH,
+            print_starting_message=False,
+        )

@@ -1,0 +1,62 @@
+"""The `gistmill` command. A command imports what it needs when it runs, so help is instant."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import gistmill
+from gistmill.cli import reading, running, serving, upkeep
+from gistmill.cli.terminal import errors, plain
+from gistmill.errors import GistmillError
+
+app = typer.Typer(
+    help="Topics, phrases, labels and search for growing document collections.",
+    epilog="Start with: gistmill demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for panel, commands in {
+    "Run": [running.demo, running.run, running.retry, serving.serve],
+    "Read the results": reading.COMMANDS,
+    "Look after the store": [upkeep.status, serving.ui, upkeep.gc, upkeep.settings],
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gistmill {gistmill.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    status = 1
+    try:
+        app(prog_name="gistmill")
+    except SystemExit as ending:
+        status = ending.code if isinstance(ending.code, int) else 1
+    except Exception as error:
+        from gistmill.flows.faults import is_network_error
+
+        if not isinstance(error, GistmillError | OSError) and not is_network_error(error):
+            raise
+        errors.print("[bold red]Error:[/]", plain(error), soft_wrap=True)
+    # All is saved by now, and taking Prefect's modules apart in order would cost a second.
+    if "prefect" in sys.modules:
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

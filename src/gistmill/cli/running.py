@@ -1,0 +1,110 @@
+"""The commands that run the pipeline once: `run`, `demo` and `retry`."""
+
+import os
+import signal
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gistmill.cli import options
+from gistmill.cli.terminal import command_line, errors, output
+from gistmill.defaults import STORE
+
+if TYPE_CHECKING:
+    from gistmill.storage.plan import Plan
+    from gistmill.tasks.jobs import Request
+
+
+def run(
+    context: typer.Context,
+    inputs: options.Inputs = None,
+    store: options.Store = STORE,
+    config: options.Config = None,
+    assignments: options.Assignments = None,
+    output: options.Output = None,
+    forget: options.Forget = False,
+    verbose: options.Verbose = False,
+    id_column: options.IdColumn = None,
+    text_columns: options.TextColumns = None,
+    label_column: options.LabelColumn = None,
+    source: options.Source = None,
+    examples: options.Examples = None,
+    method: options.Method = None,
+    filters: options.Filters = None,
+    corrections: options.Corrections = None,
+    gold_phrases: options.GoldPhrases = None,
+    refit: options.Refit = False,
+    prune: options.Prune = False,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Find the topics, phrases and labels of new and changed documents."""
+    _run(store, options.request_of(context.params), verbose)
+
+
+def demo(
+    store: Annotated[str, typer.Option(metavar="URL", help="Where to put it.")] = "gistmill-demo",
+    assignments: options.Assignments = None,
+    workers: options.Workers = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Run every method on 300 news stories."""
+    from gistmill.cli.demo import demo_request
+    from gistmill.configuration import parse_assignments
+
+    settings = parse_assignments(assignments or ()) | {"run.workers": workers}
+    request = demo_request(store, settings)
+    errors.print("Reading gensim's copy of the Lee news corpus, with model-labelled examples.")
+    _run(store, request, verbose)
+
+
+def retry(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[RUN]", help="By default the last run that failed.")
+    ] = None,
+    task: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Also redo this task, such as lda or phrases-003."),
+    ] = None,
+    store: options.Store = STORE,
+    verbose: options.Verbose = False,
+) -> None:
+    """Redo what failed, or one task and what depends on it."""
+    from gistmill.storage.manifest import require_manifest
+    from gistmill.storage.store import Store
+    from gistmill.tasks.attempts import plan_retry
+
+    if plan := plan_retry(Store(store), name, task):
+        _execute(store, plan, verbose)
+    else:
+        require_manifest(Store(store))
+        output.print("No run is waiting for a retry.")
+
+
+def _run(store: str, request: "Request", verbose: bool) -> None:
+    from gistmill.storage.store import Store
+    from gistmill.tasks.jobs import plan_request
+
+    _execute(store, plan_request(Store(store), request), verbose)
+
+
+def _execute(store: str, plan: "Plan", verbose: bool) -> None:
+    from gistmill.cli.progress import progress_bars
+    from gistmill.cli.summary import print_summary
+    from gistmill.flows.faults import TaskFailed
+    from gistmill.flows.launch import launch
+    from gistmill.storage.store import Store
+
+    if not verbose:
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    again = command_line(store, "retry")
+    try:
+        with progress_bars():
+            summary = launch(Store(store), plan)
+    except TaskFailed as error:
+        raise TaskFailed(f"{error} Finished tasks are kept. When it is mended: {again}") from error
+    except KeyboardInterrupt:
+        errors.print("Stopped. Finished tasks are kept. To go on:", again, soft_wrap=True)
+        raise typer.Exit(130) from None
+    print_summary(summary, store)

@@ -1,0 +1,64 @@
+"""The commands that keep running: `serve` and `ui`."""
+
+import signal
+from typing import Annotated
+
+import typer
+
+from gistmill.cli import options
+from gistmill.cli.terminal import errors, plain
+from gistmill.defaults import STORE
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The UI's port, on 127.0.0.1.")]
+
+
+def serve(
+    context: typer.Context,
+    inputs: options.Inputs = None,
+    cron: Annotated[str, typer.Option(metavar="EXPR", help="When to run.")] = "0 * * * *",
+    timezone: Annotated[str, typer.Option(metavar="ZONE", help="The zone of --cron.")] = "UTC",
+    port: Port = 4200,
+    store: options.Store = STORE,
+    config: options.Config = None,
+    assignments: options.Assignments = None,
+    output: options.Output = None,
+    forget: options.Forget = False,
+    id_column: options.IdColumn = None,
+    text_columns: options.TextColumns = None,
+    label_column: options.LabelColumn = None,
+    source: options.Source = None,
+    examples: options.Examples = None,
+    method: options.Method = None,
+    filters: options.Filters = None,
+    corrections: options.Corrections = None,
+    gold_phrases: options.GoldPhrases = None,
+    refit: options.Refit = False,
+    prune: options.Prune = False,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Run on a schedule, with the Prefect UI."""
+    from gistmill.flows.schedule import serve_job
+    from gistmill.storage.store import Store
+
+    def announce(address: str) -> None:
+        errors.print(
+            plain(f"Running at {cron} ({timezone}). Prefect UI: {address}"), soft_wrap=True
+        )
+
+    serve_job(Store(store), options.request_of(context.params), cron, timezone, port, announce)
+
+
+def ui(port: Port = 4200, store: options.Store = STORE) -> None:
+    """Open the Prefect UI on past runs."""
+    from gistmill.flows.server import connected, start_server, ui_address
+    from gistmill.storage.store import Store
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with start_server(port, ui=True) as service, connected(service) as address:
+        from gistmill.flows.recovery import mark_dead_runs
+
+        mark_dead_runs(Store(store))
+        print(f"Prefect UI: {ui_address(address)}", flush=True)
+        if service:
+            service.wait()

@@ -1,0 +1,26 @@
+"""The two consoles: results go to stdout, and progress and errors to stderr."""
+
+import re
+import shlex
+
+from rich.console import Console
+from rich.text import Text
+
+from gistmill.defaults import STORE
+
+output = Console(highlight=False, emoji=False)
+errors = Console(stderr=True, highlight=False, emoji=False)
+
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+"
+)
+
+
+def plain(value: object, style: str = "") -> Text:
+    """Return a user's text on one line, in which neither markup nor a control code has effect."""
+    return Text(_UNPRINTABLE.sub(" ", str(value)), style)
+
+
+def command_line(store: str, *words: str) -> Text:
+    """Return a command that can be pasted into a shell."""
+    return plain(shlex.join(["gistmill", *words, *(["--store", store] if store != STORE else [])]))

@@ -1,0 +1,40 @@
+"""Divides documents among partitions by their amount of text."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+
+from gistmill.arrays import Ints
+from gistmill.ledger.entries import UNPLACED
+from gistmill.ledger.keys import column
+
+ROW_COST = 200  # in characters: a document costs work even when it is empty
+_SMALL_PARTITIONS = 8  # are merged once there are this many
+
+
+def worn_partitions(entries: pa.Table, rows: Mapping[int, int], capacity: int) -> list[int]:
+    """Return the partitions to pack again, given how many rows each was written with.
+
+    Those are the ones that have lost most of their rows, and the small ones once there are many.
+    """
+    placed = column(entries, "partition") != UNPLACED
+    numbers, partition = np.unique(column(entries, "partition")[placed], return_inverse=True)
+    left = np.bincount(partition)
+    sizes = np.bincount(partition, column(entries, "size")[placed] + ROW_COST)
+    hollow = 2 * left < np.array([rows[number] for number in numbers.tolist()])
+    small = sizes < capacity / 4
+    worn: list[int] = numbers[hollow | (small & (small.sum() >= _SMALL_PARTITIONS))].tolist()
+    return worn
+
+
+def divide(sizes: Ints, capacity: int) -> list[Ints]:
+    """Return consecutive runs of the documents' positions, with about equal amounts of text."""
+    if not len(sizes):
+        return []
+    costs = sizes + ROW_COST
+    total = int(costs.sum())
+    middles = np.cumsum(costs) - costs / 2
+    part = (middles / total * math.ceil(total / capacity)).astype(np.int64)
+    return np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(part)) + 1)

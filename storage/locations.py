@@ -1,0 +1,62 @@
+"""Paths and URLs, as canonical URLs and as fsspec file systems."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from fsspec import AbstractFileSystem, url_to_fs
+from fsspec.implementations.local import LocalFileSystem
+
+from gistmill.errors import InputError
+
+_LOCAL = "file://"
+_SECRET = re.compile(
+    r"://[^/]*:[^/]*@|[?&][\w-]*(signature|sig|token|key|password)=", re.IGNORECASE
+)
+# Bytes of a file name that are not UTF-8, which no JSON or Parquet string can hold.
+_ESCAPED = re.compile("[%\udc80-\udcff]")
+
+
+def canonical(location: str | Path) -> str:
+    """Return the one URL of a path or URL, which is the same from any working directory."""
+    location = str(location)
+    if is_local(location):
+        return file_url(str(Path(shown(location)).expanduser().resolve()))
+    if _SECRET.search(location):
+        raise InputError(
+            "A URL holds a password or token, which would be stored with the results. "
+            "Give credentials through the environment or fsspec's configuration."
+        )
+    return location.rstrip("/")
+
+
+def file_url(path: str) -> str:
+    """Return the URL of an absolute local path."""
+    return _LOCAL + _ESCAPED.sub(lambda match: f"%{ord(match[0]) & 0xFF:02X}", path)
+
+
+def is_local(url: str) -> bool:
+    return url.startswith(_LOCAL) or "://" not in url
+
+
+def shown(url: str) -> str:
+    """Return a local URL as a path, and any other as it is."""
+    if url.startswith(_LOCAL):
+        return unquote(url.removeprefix(_LOCAL), errors="surrogateescape")
+    return url
+
+
+def is_beneath(url: str, folder: str) -> bool:
+    return f"{url}/".startswith(f"{folder.rstrip('/')}/")
+
+
+def file_system(url: str) -> tuple[AbstractFileSystem, str]:
+    """Return the file system of a canonical URL, and the path in it."""
+    if is_local(url):
+        return LocalFileSystem(), shown(url)
+    try:
+        # With the cache, a listing can miss what another process has written or deleted.
+        fs, path = url_to_fs(url, use_listings_cache=False)
+    except (ImportError, ValueError) as error:
+        raise InputError(f"Cannot open {url}: {error}.") from None
+    return fs, path

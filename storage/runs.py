@@ -1,0 +1,53 @@
+"""The record of each run, for `status` and `retry`."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Literal
+from uuid import uuid4
+
+from gistmill.storage.job import Job
+from gistmill.storage.objects import Model
+from gistmill.storage.store import Store
+
+
+class Run(Model):
+    id: str
+    job: Job
+    started: datetime
+    # A refused run asked for what cannot work, so it is neither retried nor remembered.
+    state: Literal["running", "completed", "failed", "refused"] = "running"
+    seconds: float | None = None
+    flow_run: str | None = None  # Prefect's id
+    flow_run_name: str | None = None
+    snapshot: int | None = None
+    error: str | None = None
+    tasks: dict[str, str] = {}  # each task's last state
+
+
+def new_run_id() -> str:
+    """Return a name that sorts by time."""
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"[:-3] + uuid4().hex[:3]
+
+
+def save_run(store: Store, run: Run) -> None:
+    store.write(run_name(run.id), run.model_dump_json().encode())
+
+
+def read_run(store: Store, run: str) -> Run:
+    return Run.model_validate_json(store.read(run_name(run)))
+
+
+def recent_runs(store: Store) -> Iterator[Run]:
+    """Yield the recorded runs, newest first."""
+    for name in reversed(store.names("runs")):
+        with suppress(FileNotFoundError, ValueError):
+            yield read_run(store, name)
+
+
+def remembered_job(store: Store) -> Job:
+    return next((run.job for run in recent_runs(store) if run.state != "refused"), Job())
+
+
+def run_name(run: str) -> str:
+    return f"runs/{run}.json"

@@ -1,0 +1,83 @@
+"""A folder of files, local or remote, in which a file appears whole or not at all."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from gistmill.storage.locations import canonical, file_system, is_local, shown
+
+MARKER = ".gistmill-store"
+
+
+class Store:
+    def __init__(self, location: str | Path) -> None:
+        self.url = canonical(location)
+        self.fs, self._root = file_system(self.url)
+
+    def __str__(self) -> str:
+        return shown(self.url)
+
+    def path(self, name: str) -> str:
+        """Return the path in `fs` of a file in the store."""
+        return f"{self._root}/{name}"
+
+    def read(self, name: str) -> bytes:
+        return bytes(self.fs.cat_file(self.path(name)))
+
+    def write(self, name: str, content: bytes) -> None:
+        if is_local(self.url):
+            self._draft(name, content).replace(self.path(name))
+        else:
+            self.fs.pipe_file(self.path(name), content)
+
+    def create(self, name: str, content: bytes) -> bool:
+        """Write a file unless it exists. Of writers that race, exactly one gets True."""
+        try:
+            if is_local(self.url):
+                self._link(name, content)
+            else:
+                self.fs.pipe_file(self.path(name), content, mode="create")
+        except OSError:
+            # S3 has no one error for a lost race, and the reply to a won race can be lost.
+            if self.size(name) is None:
+                raise
+            return self.read(name) == content
+        return True
+
+    def size(self, name: str) -> int | None:
+        """Return a file's size in bytes, or None if it is missing."""
+        try:
+            return int(self.fs.size(self.path(name)))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def names(self, folder: str) -> list[str]:
+        """Return the sorted names of the JSON files in a folder, without their suffix."""
+        try:
+            paths = [Path(path) for path in self.fs.ls(self.path(folder), detail=False)]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        return sorted(path.stem for path in paths if path.suffix == ".json")
+
+    def delete(self, names: Iterable[str]) -> None:
+        for name in names:
+            with suppress(FileNotFoundError):
+                self.fs.rm_file(self.path(name))
+
+    def _draft(self, name: str, content: bytes) -> Path:
+        folder = Path(self.path(name)).parent
+        folder.mkdir(parents=True, exist_ok=True)
+        draft = folder / f".{uuid4().hex}.draft"
+        draft.write_bytes(content)
+        return draft
+
+    def _link(self, name: str, content: bytes) -> None:
+        draft = self._draft(name, content)
+        try:
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            os.link(draft, self.path(name))
+        finally:
+            draft.unlink()

@@ -1,0 +1,16 @@
+"""Counts in how many documents each term stands: by partition, then for the collection."""
+
+from gistmill.storage.objects import Ref
+from gistmill.tasks.stem import Analysed
+from gistmill.tasks.step import Workspace, step
+from gistmill.text.vocabulary import Vocabulary
+
+
+@step(version=1)
+def df_table(work: Workspace, analysed: Analysed, roll: Ref) -> Ref:
+    return work.save(Vocabulary.of(analysed.load_live(work, roll)))
+
+
+@step(version=1)
+def vocabulary(work: Workspace, tables: list[Ref]) -> Ref:
+    return work.save(Vocabulary.merge([work.record(table, Vocabulary) for table in tables]))

@@ -1,0 +1,119 @@
+"""Finds the files in an input: a file, folder, glob or URL."""
+
+import glob
+import os
+import re
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+from uuid import uuid4
+
+from fsspec.utils import glob_translate
+
+from gistmill.errors import InputError
+from gistmill.readers.names import is_ignored
+from gistmill.storage.locations import file_system, file_url, is_beneath, is_local, shown
+from gistmill.storage.store import MARKER
+
+_VERSION_FIELDS = ("ETag", "etag", "generation", "LastModified", "Last-Modified", "mtime", "modify")
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    url: str
+    name: str  # its path under the input
+    size: int
+    version: str  # changes when the file does
+    listed: bool = True  # false for a folder that may not be opened
+
+
+def list_input(url: str, excluded: list[str]) -> list[Found]:
+    """Return an input's files in natural order, without hidden files, stores and `excluded`."""
+    found = _local(shown(url)) if is_local(url) else _remote(url)
+    files = [
+        file
+        for file in found
+        if file.url == url
+        or not (is_ignored(file.name) or any(is_beneath(file.url, other) for other in excluded))
+    ]
+    if not files:
+        raise InputError(f"{shown(url)} holds no files. Give a file, or a folder with documents.")
+    return sorted(files, key=lambda file: (_natural(file.name), file.url))
+
+
+def covers(url: str, file: str) -> bool:
+    """Return whether a file, which need not exist, lies beneath an input or matches its glob."""
+    if is_beneath(file, url):
+        return True
+    if not glob.has_magic(url) or (is_local(url) and Path(shown(url)).exists()):
+        return False
+    pattern = glob_translate(url)
+    return any(re.match(pattern, file[: end.start()]) for end in re.finditer("/|$", file))
+
+
+def _local(path: str) -> Iterator[Found]:
+    if Path(path).exists():
+        matches, base = [path], Path(path) if Path(path).is_dir() else Path(path).parent
+    else:
+        matches, base = glob.glob(path, recursive=True), Path(_base(path))  # noqa: PTH207
+    if not matches:
+        raise InputError(f"{path} does not exist. Give the path of a file or folder.")
+    entered: set[tuple[int, int]] = set()
+    for match in dict.fromkeys(matches):
+        if match == path or not any((own / MARKER).exists() for own in Path(match).parents):
+            yield from _walk(match, len(str(base).rstrip("/")) + 1, entered)
+
+
+def _walk(path: str, prefix: int, entered: set[tuple[int, int]]) -> Iterator[Found]:
+    """Follow links, but enter no folder twice."""
+    name = os.fsencode(path[prefix:]).decode(errors="backslashreplace")
+    try:
+        status = os.stat(path)  # noqa: PTH116  (a Path for each of a million files is slow)
+        if stat.S_ISREG(status.st_mode):
+            # The change time moves even when a copy keeps the size and the modification time.
+            version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            yield Found(file_url(path), name, status.st_size, version)
+        elif stat.S_ISDIR(status.st_mode) and (status.st_dev, status.st_ino) not in entered:
+            entered.add((status.st_dev, status.st_ino))
+            children = sorted(os.listdir(path))  # noqa: PTH208
+            for child in children if MARKER not in children else ():
+                if not is_ignored(f"{child}/"):
+                    yield from _walk(f"{path.rstrip('/')}/{child}", prefix, entered)
+    except PermissionError:
+        yield Found(file_url(path), name or Path(path).name, 0, "closed", listed=False)
+    except OSError:
+        if os.path.exists(path):  # noqa: PTH110  (otherwise a dead link, or just deleted)
+            raise
+
+
+def _remote(url: str) -> Iterator[Found]:
+    fs, path = file_system(url)
+    if fs.isfile(path):
+        yield _found(url, PurePosixPath(path.partition("?")[0]).name, fs.info(path))
+        return
+    base = _base(path) if glob.has_magic(path) else path
+    details = fs.find(base, detail=True)
+    stores = tuple(name.removesuffix(MARKER) for name in details if name.endswith(f"/{MARKER}"))
+    prefix = url.removesuffix(path.lstrip("/"))
+    for name, info in details.items():
+        file = prefix + name.lstrip("/")
+        if not name.endswith("/") and not name.startswith(stores) and covers(url, file):
+            yield _found(file, name.removeprefix(base).lstrip("/"), info)
+
+
+def _found(url: str, name: str, info: dict[str, Any]) -> Found:
+    # A file with nothing to tell its versions apart is read on every run.
+    marks = [str(info[field]) for field in _VERSION_FIELDS if field in info] or [uuid4().hex]
+    return Found(url, name, info["size"] or 0, " ".join([str(info["size"]), *marks]))
+
+
+def _base(pattern: str) -> str:
+    """Return the folder before a glob's first wildcard."""
+    return re.split(r"[*?\[]", pattern)[0].rpartition("/")[0] or "/"
+
+
+def _natural(name: str) -> list[str | int]:
+    """Sort `day-9` before `day-10`."""
+    return [int(part) if n % 2 else part for n, part in enumerate(re.split("([0-9]+)", name))]

@@ -1,0 +1,63 @@
+"""Fits the phrase models, and ranks each document's phrases."""
+
+from gistmill.phrases.chains import Chains, build_chains
+from gistmill.phrases.degree import TopicDegree
+from gistmill.phrases.model import PhraseModel, fit_phrase_model
+from gistmill.phrases.ranking import rank_phrases
+from gistmill.phrases.settings import PhraseSettings
+from gistmill.phrases.training import fit_degree
+from gistmill.storage.manifest import Topics
+from gistmill.storage.objects import Model, Ref
+from gistmill.tasks.stem import Analysed
+from gistmill.tasks.step import Workspace, step
+from gistmill.text.corpus import Corpus
+from gistmill.text.settings import TextSettings
+from gistmill.text.vocabulary import Vocabulary
+from gistmill.topics.inference import Mixtures, fold_in
+from gistmill.topics.model import TopicModel
+
+
+class Ranker(Model):
+    """What phrases are ranked by."""
+
+    topics: Ref
+    model: Ref
+    settings: PhraseSettings
+    degree: Ref | None = None
+
+    @staticmethod
+    def of(topics: Topics, settings: PhraseSettings) -> "Ranker":
+        model, degree = topics.phrase_model, topics.degree
+        return Ranker(topics=topics.model, model=model, settings=settings, degree=degree)
+
+
+@step(version=1)
+def phrase_model(
+    work: Workspace, sample: Ref, vocabulary: Ref, text: TextSettings, settings: PhraseSettings
+) -> Ref:
+    corpus, terms = work.record(sample, Corpus), work.record(vocabulary, Vocabulary)
+    return work.save(fit_phrase_model(corpus, terms, text, settings))
+
+
+@step(version=1)
+def topic_degree(work: Workspace, documents: Ref, picks: Ref, ranker: Ranker) -> Ref:
+    """Fit the ranking to the user's gold phrases."""
+    corpus, topics = work.record(documents, Corpus), work.record(ranker.topics, TopicModel)
+    mixtures = fold_in(topics, corpus)
+    chains = build_chains(corpus, topics, mixtures, ranker.settings)
+    gold, model = work.table(picks)["phrases"].to_pylist(), work.record(ranker.model, PhraseModel)
+    return work.save(fit_degree(corpus, gold, chains, topics, mixtures, model, ranker.settings))
+
+
+@step(version=1)
+def phrases(work: Workspace, analysed: Analysed, mixtures: Ref, chains: Ref, ranker: Ranker) -> Ref:
+    ranked = rank_phrases(
+        analysed.load(work),
+        work.record(chains, Chains),
+        work.record(ranker.topics, TopicModel),
+        work.record(mixtures, Mixtures),
+        work.record(ranker.model, PhraseModel),
+        ranker.settings,
+        work.record(ranker.degree, TopicDegree) if ranker.degree else None,
+    )
+    return work.save(ranked)

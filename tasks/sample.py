@@ -1,0 +1,33 @@
+"""Brings the picked documents of many partitions together in one corpus."""
+
+import numpy as np
+import pyarrow.compute as pc
+
+from gistmill.storage.objects import Ref
+from gistmill.tasks.stem import Analysed
+from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.survey import Picks
+from gistmill.text.collocations import find_collocations
+from gistmill.text.corpus import Corpus
+from gistmill.text.settings import TextSettings
+
+
+@step(version=1)
+def excerpt(work: Workspace, analysed: Analysed, picks: Ref, part: str) -> Ref:
+    own = work.table(picks, ["part", "row"]).filter(pc.field("part") == part)
+    return work.save(analysed.load(work).take(own["row"].to_numpy()))
+
+
+@step(version=1)
+def gather(work: Workspace, excerpts: list[Ref], picks: Picks) -> Ref:
+    """`excerpts` are those of `picks.parts`, in that order."""
+    corpus = Corpus.concat([work.record(ref, Corpus) for ref in excerpts])
+    by_part = pc.sort_indices(work.table(picks.table, ["part"])["part"]).to_numpy()
+    return work.save(corpus.take(np.argsort(by_part)))
+
+
+@step(version=1)
+def collocations(work: Workspace, sample: Ref, settings: TextSettings) -> TextSettings:
+    """Return the settings, with the sample's collocations among the terms to keep whole."""
+    found = find_collocations(work.record(sample, Corpus))
+    return settings.model_copy(update={"keep": tuple(dict.fromkeys(settings.keep + found))})

@@ -1,0 +1,106 @@
+"""The one way to define a step and to store its result.
+
+A step is a function of a `Workspace` and of small values: settings, and references to objects. Its
+key is a hash of its name, its version and those values. It writes its objects, and then a receipt
+with its return value. While the receipt and the objects are whole, it is not run again.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from itertools import count
+from typing import Any, TypeVar, cast, get_type_hints
+
+import pyarrow as pa
+from pydantic import TypeAdapter
+
+from gistmill.records import Record, to_parquet
+from gistmill.storage import objects
+from gistmill.storage.objects import Ref
+from gistmill.storage.store import Store
+from gistmill.topics.pool import Pool, ThreadPool
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+R = TypeVar("R", bound=Record)
+
+VERSIONS: dict[Callable[..., Any], int] = {}
+_KEPT_BYTES = 8_000_000  # a record up to this size stays in the worker's memory
+
+
+def step(version: int) -> Callable[[Function], Function]:
+    """Mark a function as a step. Raise its version when it gives other results than before."""
+
+    def register(function: Function) -> Function:
+        VERSIONS[function] = version
+        return function
+
+    return register
+
+
+def step_name(function: Callable[..., Any]) -> str:
+    return function.__name__.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """What a running step reads and writes through."""
+
+    store: Store
+    key: str
+    pool: Pool = field(default_factory=ThreadPool)
+    _numbers: "count[int]" = field(default_factory=count)
+
+    def table(self, ref: Ref, columns: Sequence[str] | None = None) -> pa.Table:
+        return objects.read_table(self.store, ref, columns)
+
+    def record(self, ref: Ref, kind: type[R]) -> R:
+        if ref.size > _KEPT_BYTES:
+            return objects.read_record(self.store, ref, kind)
+        return cast(R, _kept_record(self.store.url, ref, kind))
+
+    def save(self, value: pa.Table | Record) -> Ref:
+        is_record = isinstance(value, Record)
+        content = bytes(to_parquet(value)) if is_record else objects.table_bytes(value)
+        path = f"{self.key}-{next(self._numbers)}.parquet"
+        self.store.write(path, content)
+        return Ref(path=path, size=len(content))
+
+
+@dataclass(frozen=True)
+class Call:
+    """A step with its arguments."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    rerun: int = 0
+
+    @cached_property
+    def key(self) -> str:
+        name = step_name(self.function)
+        identity = objects.digest(name, VERSIONS[self.function], self.arguments, self.rerun)
+        return f"objects/{name}/{identity}"
+
+    def stored_result(self, store: Store) -> Any:
+        """Return what an earlier computation gave, or None if that is not all there."""
+        try:
+            result = _results_of(self.function).validate_json(store.read(f"{self.key}.json"))
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return None
+        return result if objects.is_intact(store, result) else None
+
+    def compute(self, store: Store, pool: Pool) -> Any:
+        work = Workspace(store, self.key, pool)
+        result = self.function(work, *self.arguments)
+        store.write(f"{work.key}.json", _results_of(self.function).dump_json(result))
+        return result
+
+
+@cache
+def _results_of(function: Callable[..., Any]) -> TypeAdapter[Any]:
+    return TypeAdapter(get_type_hints(function)["return"])
+
+
+@lru_cache(maxsize=12)
+def _kept_record(store: str, ref: Ref, kind: type[Record]) -> Record:
+    """Every partition is scored by the same few models."""
+    return objects.read_record(Store(store), ref, kind)

@@ -1,0 +1,81 @@
+"""What a finished run tells its user."""
+
+from typing import Any
+
+import pyarrow.compute as pc
+
+from gistmill.storage.manifest import Changes, Manifest, Tally
+from gistmill.storage.objects import Model, read_table
+from gistmill.storage.store import Store
+
+_LISTED_FAILURES = 100
+
+
+class Summary(Model):
+    run: str
+    store: str
+    snapshot: int
+    computed: bool  # false if the snapshot is an earlier run's
+    changes: Changes
+    tally: Tally
+    topics: list[dict[str, Any]]  # rows of the `topics` table, the largest first
+    method: str | None  # that gave the labels
+    leaderboard: list[dict[str, Any]]  # method, validation, micro_f1, macro_f1; the best first
+    profiles: tuple[str, ...]
+    failures: list[dict[str, str]]  # the first few: id, reason
+    notes: list[str]
+    report: str
+    delivered: list[str]
+    tasks: dict[str, str] = {}  # how each task ended
+
+
+def summarise(store: Store, manifest: Manifest, run: str, delivered: list[str]) -> Summary:
+    own, labels = manifest.run == run, manifest.models.labels
+    topics = read_table(store, manifest.tables["topics"][0])
+    return Summary(
+        run=run,
+        store=str(store),
+        snapshot=manifest.snapshot,
+        computed=own,
+        changes=manifest.changes if own else Changes(unchanged=manifest.documents.count),
+        tally=manifest.tally,
+        topics=topics.sort_by([("share", "descending")]).to_pylist(),
+        method=labels.chosen if labels else None,
+        leaderboard=_leaderboard(store, manifest),
+        profiles=manifest.settings.filter.labels,
+        failures=_failures(store, manifest),
+        notes=manifest.notes if own else [],
+        report=f"{store}/report.html",
+        delivered=delivered,
+    )
+
+
+def _leaderboard(store: Store, manifest: Manifest) -> list[dict[str, Any]]:
+    if (labels := manifest.models.labels) is None:
+        return []
+    rows = read_table(store, labels.metrics).to_pylist()
+    f1 = {(row["method"], row["average"]): row["f1"] for row in rows if row["language"] is None}
+    return [
+        {
+            "method": method,
+            "validation": score,
+            "micro_f1": f1.get((method, "micro")),
+            "macro_f1": f1.get((method, "macro")),
+        }
+        for method, score in sorted(labels.validation.items(), key=lambda pair: -pair[1])
+    ]
+
+
+def _failures(store: Store, manifest: Manifest) -> list[dict[str, str]]:
+    failures: list[dict[str, str]] = []
+    for partition in reversed(manifest.documents.partitions):
+        published = partition.published
+        if (
+            published
+            and published.tally.statuses.get("failed")
+            and len(failures) < _LISTED_FAILURES
+        ):
+            table = read_table(store, published.tables["documents"], ["id", "status", "reason"])
+            failed = table.filter(pc.field("status") == "failed").drop_columns("status")
+            failures += failed.slice(0, _LISTED_FAILURES - len(failures)).to_pylist()
+    return failures

@@ -1,0 +1,74 @@
+"""Trains the classifiers and the filters, and chooses the best classifier."""
+
+import numpy as np
+import pyarrow as pa
+
+from gistmill.classify import training
+from gistmill.classify.classifier import Classifier
+from gistmill.classify.examples import Examples
+from gistmill.classify.filters import BACKGROUND, Filters, train_filters
+from gistmill.classify.settings import ClassifySettings, FilterSettings
+from gistmill.features.selection import Selection
+from gistmill.features.settings import FeatureSettings
+from gistmill.features.signatures import SignatureSpace
+from gistmill.storage.objects import Model, Ref
+from gistmill.tasks.step import Workspace, step
+from gistmill.text.corpus import Corpus
+
+
+class Recipe(Model):
+    """The settings' `method` is the one to train."""
+
+    settings: ClassifySettings
+    features: FeatureSettings
+    seed: int
+    space: Ref | None = None
+    selection: Ref | None = None
+
+
+class Comparison(Model):
+    chosen: str | None
+    validation: dict[str, float]
+    metrics: Ref
+
+
+@step(version=1)
+def train(work: Workspace, examples: Ref, recipe: Recipe) -> Ref:
+    classifier = training.train(
+        recipe.settings.method,
+        work.record(examples, Examples),
+        recipe.settings,
+        recipe.features,
+        recipe.seed,
+        space=work.record(recipe.space, SignatureSpace) if recipe.space else None,
+        selection=work.record(recipe.selection, Selection) if recipe.selection else None,
+    )
+    return work.save(classifier)
+
+
+@step(version=1)
+def filters(
+    work: Workspace, examples: Ref, sample: Ref, settings: FilterSettings, seed: int
+) -> Ref:
+    collection = work.record(sample, Corpus)
+    background = collection.take(np.arange(min(len(collection), BACKGROUND)))
+    return work.save(train_filters(work.record(examples, Examples), background, settings, seed))
+
+
+@step(version=1)
+def metrics(work: Workspace, classifiers: list[Ref], filters: Ref | None) -> Comparison:
+    trained = [work.record(ref, Classifier) for ref in classifiers]
+    tables = [classifier.metrics() for classifier in trained]
+    if filters:
+        tables.append(work.record(filters, Filters).metrics())
+    return Comparison(
+        chosen=training.best(trained).method if trained else None,
+        validation={classifier.method: classifier.validation for classifier in trained},
+        metrics=work.save(pa.concat_tables(tables)),
+    )
+
+
+@step(version=1)
+def scarce_languages(work: Workspace, classifier: Ref, languages: list[str]) -> list[str]:
+    """Return those of the collection's languages that have too few examples."""
+    return work.record(classifier, Classifier).scarce_languages(languages)

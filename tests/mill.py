@@ -1,0 +1,100 @@
+"""The real pipeline in the test's own process, without Prefect's and Dask's start-up."""
+
+import csv
+import random
+
+from gistmill.flows.runner import Runner
+from gistmill.flows.stages import build_snapshot
+from gistmill.results.snapshot import Snapshot
+from gistmill.storage.manifest import latest_manifest, read_manifest
+from gistmill.storage.store import Store
+from gistmill.tasks.attempts import close_run, open_run
+from gistmill.tasks.commit import commit
+from gistmill.tasks.jobs import Request, plan_request
+from gistmill.topics.pool import ThreadPool
+
+THEMES = {
+    "sport": "football match, league title, goal keeper, penalty kick, stadium crowd, team captain",
+    "cooking": "olive oil, tomato sauce, fresh basil, frying pan, garlic bread, lemon juice",
+    "astronomy": "black hole, radio telescope, distant galaxy, solar wind, comet tail, red giant",
+}
+
+
+def story(theme, number):
+    """Return a short text on a theme, which differs for each number."""
+    draw, phrases = random.Random(f"{theme} {number}"), THEMES[theme].split(", ")
+    pairs = (draw.sample(phrases, 2) for _ in range(5))
+    return " ".join(f"The {one} was with the {other}." for one, other in pairs) + f" It is {number}."
+
+
+def stories(count, themes=("sport", "cooking"), start=0, labelled=False):
+    """Return table rows that take turns among the themes."""
+    rows = []
+    for number in range(start, start + count):
+        theme = themes[number % len(themes)]
+        label = {"label": theme} if labelled else {}
+        rows.append({"id": str(number), "text": story(theme, number), **label})
+    return rows
+
+
+def write_csv(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+class Mill:
+    """A store, and an executor that computes each step where it stands."""
+
+    width = 2
+
+    def __init__(self, location):
+        self.store = Store(location)
+        self.computed = []  # the names of the last run's tasks that were not cached
+        self.failing = set()  # names of tasks that are to raise an I/O error
+
+    def run(self, *inputs, examples=None, **request):
+        """Do what `gistmill run` does up to the commit. Takes the fields of `Request`."""
+        paths = {key: str(own) for key, own in request.items() if hasattr(own, "__fspath__")}
+        request = Request(list(map(str, inputs)), examples=examples and [str(examples)], **request | paths)
+        return self.execute_plan(plan_request(self.store, request))
+
+    def execute_plan(self, plan):
+        self.computed = []
+        with open_run(self.store, plan) as record:
+            manifest = read_manifest(self.store, plan.base) if plan.base else None
+            try:
+                if not plan.idle:
+                    draft = build_snapshot(Runner(self, plan.reruns), plan, manifest)
+                    manifest = commit(self.store, plan, draft)
+            except Exception as error:
+                state = "failed" if isinstance(error, OSError) else "refused"
+                self._close(record, state)
+                raise
+            self._close(record, "completed")
+        return manifest
+
+    @property
+    def snapshot(self):
+        return Snapshot(self.store, latest_manifest(self.store))
+
+    def rows(self, table):
+        return [row for part in self.snapshot.parts(table) for row in part.to_pylist()]
+
+    def execute(self, call, name, here):
+        if (stored := call.stored_result(self.store)) is not None:
+            return stored
+        if name in self.failing:
+            raise OSError(f"{name} was made to fail")
+        self.computed.append(name)
+        return call.compute(self.store, ThreadPool())
+
+    def workers_see(self, url):
+        return True
+
+    def _close(self, record, state):
+        tasks = dict.fromkeys(self.computed, "Completed")
+        close_run(self.store, record.model_copy(update={"state": state, "tasks": tasks}))
