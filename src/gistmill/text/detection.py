@@ -67,7 +67,7 @@ def usual_language(form: str) -> str:
     return USUAL.get(script_of(form), UNDETERMINED)
 
 
-@lru_cache(1 << 17)
+@lru_cache(1 << 18)
 def _clue(form: str) -> int:
     """Return a word's script and clue as one number."""
     script = _NUMBERS.get(script_of(form), _OTHER_SCRIPTS)

@@ -13,7 +13,7 @@ from gistmill.text.languages.registry import language_named
 from gistmill.text.settings import TextSettings
 from gistmill.text.tokens import tokenise
 
-_REMEMBERED = 1 << 17  # words a language, about 40 MB
+_REMEMBERED = 1 << 18  # words a language, up to about 80 MB
 
 
 @cache

@@ -17,6 +17,7 @@ Word: TypeAlias = tuple[str, str, int, bool]
 STOP_LISTS = files("gistmill.text.languages") / "stop_words"
 
 _LONGEST_WORD = 48
+_NUMERAL = Tag.NUMBER.value
 _NUMBER = re.compile(r"[\W\d_]*|\d[\d.,]*(?:'?s|st|nd|rd|th|-[а-я]{1,3})")
 
 
@@ -72,12 +73,12 @@ class Language:
         """Return what a written form is, with a term of the kind that `terms` names."""
         word = fold(form)
         if not word.isalpha() and _NUMBER.fullmatch(word):
-            return word, word, Tag.NUMBER, True
+            return word, word, _NUMERAL, True
         if len(word) > _LONGEST_WORD:  # encoded data if in ASCII, or else a script with no spaces
-            return word, word, Tag.NOUN, word.isascii()
+            return word, word, Tag.NOUN.value, word.isascii()
         lemma, role, stop = self.parse(form, word)
         if terms == "auto":
             terms = self.default_terms
-        if terms == "stem":
-            return lemma, self.stem(lemma) or lemma, role, stop
-        return lemma, lemma if terms == "lemma" else word, role, stop
+        term = self.stem(lemma) if terms == "stem" else lemma if terms == "lemma" else word
+        # The garbage collector skips a tuple of plain values, but not one that holds an enum.
+        return lemma, term or word, int(role), stop
