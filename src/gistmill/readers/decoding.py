@@ -1,19 +1,24 @@
 """Bytes to text."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
+from gistmill.readers.document import Unreadable
+
 ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1251", "cp1252")
 _SAMPLE_BYTES = 1 << 20
+_NOT_TEXT = re.compile("[\x00-\x07\x0e-\x1a\ud800-\udfff\ufffd]")
 
 
-def encoding_of(content: bytes, shortlist: Sequence[str] = ENCODINGS) -> str:
-    """Return the name of the likeliest encoding."""
-    match = from_bytes(content, cp_isolation=list(shortlist), preemptive_behaviour=False).best()
-    return match.encoding if match else "utf_8"
+def encoding_of(content: bytes, shortlist: Sequence[str] = ENCODINGS, probes: int = 5) -> str:
+    """Return the name of the likeliest encoding, judged at `probes` places."""
+    matches = from_bytes(content, probes, cp_isolation=list(shortlist), preemptive_behaviour=False)
+    best = matches.best()
+    return best.encoding if best else "utf_8"
 
 
 def decode(content: bytes, encoding: str | None = None) -> str:
@@ -21,18 +26,26 @@ def decode(content: bytes, encoding: str | None = None) -> str:
     return content.decode(encoding or encoding_of(content), "replace").removeprefix("\ufeff")
 
 
+def require_text(text: str) -> None:
+    """Refuse a binary file, whose beginning is full of control codes and undecodable bytes."""
+    sample = text[:4096]
+    if len(_NOT_TEXT.findall(sample)) > 1 + len(sample) / 20:
+        raise Unreadable("is not text. Give it its format's suffix, or check input.encoding.")
+
+
 def decode_lines(
     open_file: Callable[[], BinaryIO], encoding: str | None, longest: int
 ) -> Callable[[], Iterator[str]]:
     """Return a function that streams a file's lines, in the encoding of its beginning.
 
-    Lines end in `\\n`, and come in pieces if longer than `longest`. A byte that the encoding lacks
-    arrives as a lone surrogate, so that its row can be named.
+    Lines keep their ends, and come in pieces if longer than `longest`. A byte that the encoding
+    lacks arrives as a lone surrogate, so that its row can be named.
     """
-    encoding = encoding or encoding_of(_leading_lines(open_file))
+    # A few probes would miss the few Russian or Chinese rows of an English table.
+    encoding = encoding or encoding_of(_leading_lines(open_file), probes=64)
 
     def lines() -> Iterator[str]:
-        with io.TextIOWrapper(open_file(), encoding, errors="surrogateescape") as stream:
+        with io.TextIOWrapper(open_file(), encoding, "surrogateescape", newline="") as stream:
             line = stream.readline(longest).removeprefix("\ufeff")
             while line:
                 yield line

@@ -47,8 +47,3 @@ def is_unicode(text: str) -> bool:
 def as_unicode(text: str) -> str:
     """Return the text with the replacement character for each lone surrogate."""
     return text if is_unicode(text) else _SURROGATE.sub("\ufffd", text)
-
-
-def with_newlines(text: str) -> str:
-    """Return the text with `\\n` for every kind of line end."""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,18 +1,16 @@
 """A file or an archive's member as a reader meets it, and the limits on its size."""
 
 import io
-import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from gistmill.readers.decoding import decode
+from gistmill.readers.decoding import decode, require_text
 from gistmill.readers.document import Unreadable
 from gistmill.readers.settings import InputSettings
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_NOT_TEXT = re.compile("[\x00-\x07\x0e-\x1a\ufffd]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +41,7 @@ class Entry:
     def text(self, settings: InputSettings) -> str:
         """Return the whole file as text, with `\\n` for every kind of line end."""
         text = decode(self.content(settings), settings.encoding)
-        sample = text[:4096]
-        if 20 * len(_NOT_TEXT.findall(sample)) > len(sample) + 20:
-            raise Unreadable("is not text. Give it its format's suffix, or check input.encoding.")
+        require_text(text)
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def require_room(self, unpacked: int) -> None:

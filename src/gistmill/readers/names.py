@@ -4,7 +4,7 @@ import re
 
 _IGNORED = re.compile(
     r"(^|/)(\.(?!\.?(/|$))|~\$|(__macosx|\$recycle\.bin|system volume information)/"
-    r"|(thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r|~[^/]*\.tmp)$)"
+    r"|(thumbs\.db|ehthumbs\.db|desktop\.ini|_success|icon\r|~[^/]*\.tmp)$)"
 )
 # Digits alone, as in 2401.00123 or report.2024, are part of the name.
 _SUFFIX = re.compile(r"\.(?=\d*[a-z])[a-z\d]{1,10}$")

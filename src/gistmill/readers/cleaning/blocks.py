@@ -59,12 +59,10 @@ def is_prose(text: str) -> bool:
     return word_count(text[:400]) >= (4 if ends_sentence(text) else _LONG_WORDS)
 
 
-def run_end(
-    blocks: Sequence[Block], start: int, belongs: Callable[[int], bool], patience: int
-) -> int:
+def run_end(start: int, stop: int, belongs: Callable[[int], bool], patience: int) -> int:
     """Return the end of a run of blocks, in which up to `patience` in a row may not belong."""
     end = start
-    for at in range(start, len(blocks)):
+    for at in range(start, stop):
         if at - end > patience:
             break
         if belongs(at):

@@ -27,8 +27,8 @@ def compose(blocks: Sequence[Block], declared_title: str = "") -> tuple[str, str
     title, rest = take_title(blocks, declared_title)
     body = [block for block in without_cover(rest) if block is not PAGE_BREAK]
     body = [block for block in without_sections(body) if not is_caption(block.text)]
-    # A document that is all boilerplate, or all title, is better kept than emptied.
-    text = _text(without_code(body)) or _text(rest) or _text(blocks)
+    # A document that is all boilerplate is better kept than emptied.
+    text = _text(without_code(body)) or _text(rest)
     return _tidy(title), text
 
 
@@ -42,5 +42,6 @@ def _paragraphs(blocks: Sequence[Block]) -> Iterator[str]:
 
 
 def _tidy(text: str) -> str:
-    text = _LOOKALIKE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    if not text.isascii():
+        text = _LOOKALIKE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return " ".join(_INVISIBLE.sub("", text).split())

@@ -14,7 +14,8 @@ _LONGEST_TITLE = 250
 _NOTICE = re.compile(
     r"(?i)©|\bcopyright (?:\(c\)|\d|notif)|rights reserved|be reproduced|(?:no|any) liability"
     r"|trade ?marks? (?:of|regist)|permission is granted|without (?:any )?warranty"
-    r"|版权所有|保留(?:所有|一切)权利|未经.{0,20}(?:许可|授权)|права защищены|без (?:письменного )?разрешения"
+    r"|版权所有|保留(?:所有|一切)权利|未经.{0,20}(?:许可|授权)|права защищены"
+    r"|без (?:письменного )?разрешения|^the present document has"
 )
 _FILE_NAME = re.compile(r"(?i)microsoft \w+ - |untitled|(word )?document\d*$|.*\.[a-z]{3,4}$")
 _NUMBERED = re.compile(r"\d{1,2}(\.\d+)*\.?\s")
@@ -30,7 +31,7 @@ def take_title(blocks: Sequence[Block], declared: str) -> tuple[str, list[Block]
     opening = _opening(blocks)
     named = [block for block in opening if _same(block.text, declared)]
     top = max(named or opening, key=lambda block: block.prominence, default=None)
-    if top is None:
+    if top is None or all(block is top or block is PAGE_BREAK for block in blocks):
         return declared, list(blocks)
     has_peers = any(b.prominence >= top.prominence and b is not top for b in blocks)
     if not named and has_peers:
@@ -60,13 +61,20 @@ def without_cover(blocks: Sequence[Block]) -> list[Block]:
 def _uncovered(page: list[Block], before_contents: bool) -> list[Block]:
     notices = _notices(page)
     others = [block for block in page if block not in notices]
-    prose = [block for block in others if is_prose(block.text) and not block.prominence]
+    prose = [block for block in others if _is_running_text(block)]
     labels = [block for block in others if block not in prose]
     if sum(word_count(block.text) for block in labels) > _COVER_WORDS:
         return page
     if any(section_named(block.text) for block in labels):
         return others
-    return prose if before_contents or _length(prose) < _length(labels + notices) else page
+    if _length(prose) < _length(labels + notices):
+        return prose
+    return others[others.index(prose[0]) :] if before_contents and prose else page
+
+
+def _is_running_text(block: Block) -> bool:
+    """A long title is none; a sentence is, even in large type."""
+    return is_prose(block.text) and (not block.prominence or block.text.endswith((".", "。")))
 
 
 def _notices(blocks: Sequence[Block]) -> list[Block]:
@@ -78,12 +86,14 @@ def _length(blocks: Sequence[Block]) -> int:
 
 
 def _opening(blocks: Sequence[Block]) -> list[Block]:
-    """Return the blocks that could be the title: those before the first page break or prose."""
+    """Return the blocks that could be the title: those before any page break, section or prose."""
     opening: list[Block] = []
     for block in blocks[:40]:
-        if (opening and block is PAGE_BREAK) or section_named(block.text) == "contents":
+        section = section_named(block.text)
+        is_changelog = section == "history" and block is blocks[0]
+        if (opening and block is PAGE_BREAK) or (section and not is_changelog):
             break
-        if is_prose(block.text) and not block.prominence:
+        if _is_running_text(block):
             if any(earlier.prominence for earlier in opening):
                 break
         elif word_count(block.text) and len(block.text) <= _LONGEST_TITLE:

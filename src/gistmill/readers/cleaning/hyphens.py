@@ -9,6 +9,7 @@ from gistmill.text.languages.registry import LANGUAGES
 HYPHENS = "-\u2010\u00ad"
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _ALONE = frozenset({"and", "or", "to", "и", "или"})
+_PARTICLES = frozenset({"то", "либо", "нибудь", "таки"})
 
 
 def hyphen_mender(text: str) -> Callable[[str, str], str]:
@@ -30,7 +31,7 @@ def hyphen_mender(text: str) -> Callable[[str, str], str]:
         first, second = left[0][::-1], right[0]
         if (first + second).lower() in vocabulary():
             return head[:-1] + tail
-        if second in _ALONE and not _is_word(first.lower() + second):
+        if second in _ALONE and not _is_word(first + second):
             return f"{head} {tail}"  # "pre- and post-war"
         if f"{first}-{second}".lower() in vocabulary() or _is_compound(first, second):
             return head + tail
@@ -39,20 +40,22 @@ def hyphen_mender(text: str) -> Callable[[str, str], str]:
     return mend
 
 
-def _is_compound(first: str, second: str) -> bool:
-    first, second = first.rpartition("-")[2], second.partition("-")[0]
+def _is_compound(before: str, after: str) -> bool:
+    first, second = before.rpartition("-")[2], after.partition("-")[0]
     joined = first + second
-    if not joined.isalpha() or not (joined.islower() or joined.istitle() or joined.isupper()):
-        return True  # "COVID-19", "anti-American", "IP-based"
-    first, second = first.lower(), second.lower()
-    if _is_word(first + second):
+    is_one_case = joined.islower() or joined.istitle() or joined.isupper()
+    if len(first) == 1 or not joined.isalpha() or not is_one_case:
+        return True  # "B-spline", "COVID-19", "anti-American"
+    if len(first) > 3 and _is_word(f"{first}-{second}"):
+        return True
+    if _is_word(joined):
         return False
-    # The first half of a Russian compound adjective is no word alone: "научно-", "социально-".
-    is_stem = len(first) > 4 and first.endswith("о")
-    return _is_word(f"{first}-{second}") or (
-        len(second) > 2 and (is_stem or _is_word(first)) and _is_word(second)
-    )
+    if "-" in before + after or second in _PARTICLES or _is_word(f"{first}-{second}"):
+        return True
+    # Names are in no dictionary, nor are the first halves of Russian adjectives: "научно-".
+    can_lead = _is_word(first) or (len(first) > 4 and (first.istitle() or first.endswith("о")))
+    return can_lead and len(second) > 2 and _is_word(second)
 
 
 def _is_word(word: str) -> bool:
-    return LANGUAGES["en" if word.isascii() else "ru"].knows(word)
+    return LANGUAGES["en" if word.isascii() else "ru"].knows(word.lower())

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+from gistmill.readers.cleaning.abbreviations import definitions
 from gistmill.readers.cleaning.blocks import IDEOGRAPHS, PAGE_BREAK, Block, Kind, ends_sentence
+from gistmill.readers.cleaning.contents import has_leader
 from gistmill.readers.cleaning.hyphens import HYPHENS, hyphen_mender
-from gistmill.readers.cleaning.sections import LEADER
 
 _ITEM = re.compile(
     r"[•◦▪■●○‣∙·\uf000-\uf8ff]|[-–*+]\s|\(?(\d{1,2}|[a-z])[.)]\s|\d+(\.\d+)+\.?\s+[^a-zа-я\s]"
@@ -113,24 +114,37 @@ def _continues(above: Line, below: Line, setting: Setting) -> bool:
         return False
     if above.text[-1] in HYPHENS and above.text[-2:-1].isalpha() and below.text[0].islower():
         return True
-    if above.fixed_pitch and below.fixed_pitch and not _runs_on(above, below):
-        return False
-    if _ITEM.match(below.text) or (above.text[-1].isdigit() and LEADER.search(above.text)):
-        return False
-    # A step up the page is a new column or page, and says nothing.
+    # In lines of the body. A step up the page is a new column or page.
     step = (below.depth - above.depth) / setting.leading * setting.size / above.size
-    if step > 1.3:
+    if step > 1.3 or _are_entries(above.text, below.text):
         return False
     if above.size > 1.1 * setting.size and not ends_sentence(above.text):
         return step > 0  # a title of several lines
-    if below.text[0].islower() and _runs_on(above, below):
-        return not below.fixed_pitch or above.fixed_pitch or above.text[-1] != ":"
-    if above.fixed_pitch != below.fixed_pitch:
+    runs_on = _runs_on(above, below)
+    if runs_on and below.text[0].islower():
+        return not (below.fixed_pitch and above.text.endswith(":"))
+    if above.fixed_pitch != below.fixed_pitch or (above.fixed_pitch and not runs_on):
         return False
+    return (step > 0 or runs_on or _stops_midway(above.text)) and _is_full(above, below, setting)
+
+
+def _are_entries(above: str, below: str) -> bool:
+    """Return whether two lines belong to different entries of some list."""
+    return bool(
+        _ITEM.match(below) or has_leader(above) or (definitions(above) and definitions(below))
+    )
+
+
+def _stops_midway(text: str) -> bool:
+    return text[-1] in ",，、" or (text[-1].islower() and text.count(" ") > 6)
+
+
+def _is_full(above: Line, below: Line, setting: Setting) -> bool:
+    """Return whether the next line's first word would not have fitted."""
     next_word = _FIRST_WORD.match(below.text)
     letter = (below.right - below.left) / len(below.text)
     reach = above.right - above.left + letter * (next_word.end() + 1 if next_word else 0)
     if ends_sentence(above.text):
-        indented = step > 0 and below.left > above.left + 0.5 * above.size
-        return reach >= setting.measure and not indented
-    return reach >= 0.88 * setting.measure
+        return reach >= setting.measure and below.left < above.left + 0.5 * above.size
+    # Abstracts, quotations and items of a list are set narrower than the body.
+    return reach >= (0.7 if _stops_midway(above.text) else 0.88) * setting.measure

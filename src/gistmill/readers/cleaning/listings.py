@@ -36,7 +36,7 @@ def without_code(blocks: Sequence[Block]) -> list[Block]:
     kept: list[Block] = []
     at = 0
     while at < len(blocks):
-        end = run_end(blocks, at, is_code.__getitem__, 6) if is_code[at] else at + 1
+        end = run_end(at, len(blocks), is_code.__getitem__, 6) if is_code[at] else at + 1
         run = blocks[at:end]
         if sum(is_code[at:end]) >= max(2, len(run) // 4):
             run = [

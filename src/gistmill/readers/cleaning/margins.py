@@ -76,8 +76,8 @@ def _is_body(line: Line, rows: list[list[Line]], at: int, setting: Setting) -> b
 
 def _chapter_titles(edges: list[list[list[Line]]], setting: Setting) -> list[Line]:
     """Return headers that change with the chapter: all at a height where most lines recur."""
-    by_depth = defaultdict(list)
-    for rows in edges:
+    by_depth: dict[int, list[Line]] = defaultdict(list)
+    for rows in edges[1:]:
         if _is_set_off(rows, 0, setting):
             by_depth[round(rows[0][0].depth)] += [
                 line for line in rows[0] if line.size <= 1.1 * setting.size

@@ -1,40 +1,39 @@
 """Sections known by their headings: contents and change histories go, abbreviations are kept."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
 from gistmill.readers.cleaning.abbreviations import definitions
-from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence, is_prose, run_end
-
-_PAGE = r"(?:\d{1,4}|[ivxIVX]{1,6})"
-LEADER = re.compile(rf"(?:[.·…_] ?){{4}}\s*{_PAGE}$|……\s*{_PAGE}$")
-"""The dots and the page number that end an entry of the contents."""
+from gistmill.readers.cleaning.blocks import Block, Kind, is_prose, run_end
+from gistmill.readers.cleaning.contents import contents_end, has_leader, wording
 
 _HEADING = re.compile(
     r"""(?ix)
-    (?:(?:annex|appendix|приложение|附录)\s*\w{0,2}\b[\s.:：]*(?:[(（]\w+[)）])?|[a-z]?[\d.]+)?[\s.:：、]*
+    (?: (?:annex|appendix|приложение|附录) \s* \w{0,2}\b [\s.:：]* (?:[(（]\w+[)）])?
+      | [a-z]?[\d.]+ | [一二三四五六七八九十]+、 )? [\s.:：、–—-]*
     (?:
-      (?P<contents>(?:table\ of\ )?contents|list\ of\ (?:figures|tables)|目\s*[录次]|[图表]目录
-        |содержание|оглавление|список\ (?:рисунков|иллюстраций|таблиц))
-    | (?P<history>(?:document\ )?(?:change|revision|version|document|amendment)
-          \ ?(?:history|log|record)|(?:record|history)\ of\ (?:changes|revisions)|revisions
-        |(?:文档|版本)?(?:修订|变更|修改|更改|版本)(?:历史|记录)
-        |(?:история|журнал|лист\ регистрации|лист)\ (?:изменений|версий|редакций)(?:\ документа)?)
-    | (?P<abbreviations>(?:list\ of\ )?(?:\w+(?:,|\ and|\ &)\ ){0,3}
-          (?:abbreviations|acronyms)(?:\ (?:and|&)\ \w+|\ used)?|glossary
-        |[\w、]{0,8}(?:缩略[语词]|缩写[词语]?)(?:表|列表)?
-        |(?:\w+,?\ ){0,4}(?:сокращени[яй]|аббревиатуры?)(?:\ и(?:\ \w+){1,2})?)
-    )[\s:：.]*"""
+      (?P<contents> (?:table\ of\ )?contents | list\ of\ (?:figures|tables)
+        | 目\s*[录次] | [图表]目录
+        | содержание | оглавление | список\ (?:рисунков|иллюстраций|таблиц))
+    | (?P<history> (?:document\ )? (?:change|revision|version|document|amendment)
+                   \ ?(?:history|log|record|control)
+        | (?:record|history)\ of\ (?:changes|revisions) | revisions
+        | (?:文档|版本)? (?:修订|变更|修改|更改|版本) (?:历史|记录){1,2}
+        | (?:история|журнал|лист|лист\ регистрации)\ (?:изменений|версий|редакций)(?:\ документа)?)
+    | (?P<abbreviations> (?:list\ of\ )? (?:\w+(?:,|,?\ and|\ &)\ ){0,3}
+                         (?:abbreviations|acronyms) (?:\ (?:and|&)\ \w+|\ used)?
+        | glossary | [\w、]{0,8} (?:缩略[语词]|缩写[词语]?) (?:表|列表)?
+        | (?:\w+,?\ ){0,4} (?:сокращени[яй]|аббревиатуры?) (?:\ и(?:\ \w+){1,2})?)
+    ) [\s:：.]*"""
 )
-_ENDS_IN_PAGE = re.compile(rf"(?:\s|[^\W\da-z]){_PAGE}$")
-_NUMBERING = re.compile(r"[\W\d_]+")
-_DATE_OR_VERSION = (
-    r"\b[vV]?\d+\.\d+|\d{4}\s?[-/年]\s?\d|\d/\d+/\d|[^\W\d]{3}\.?,? (?:\d+, )?(?:19|20)\d\d\b"
+_DATE = r"\d{4}\s?[-/年]\s?\d|\b\d\d?[-/.]\d\d?[-/.]\d|[^\W\d]{3}\.?,? (?:\d+, )?(?:19|20)\d\d\b"
+_DATE_OR_VERSION = re.compile(rf"{_DATE}|\b[vV]?\d+\.\d+")
+_STARTS_RECORD = re.compile(
+    rf"(?i)\W*(?:(?:v|version|rev\w*|версия|редакция|版本)\W*\d|(?:\d+\.\d\S*\W+)?\w*(?:{_DATE}))"
 )
-_IN_RECORD = re.compile(_DATE_OR_VERSION)
-_STARTS_RECORD = re.compile(rf"(?i)\W?(?:(?:version|rev\w*|версия|版本)\W*)?(?:{_DATE_OR_VERSION})")
-_NUMBERED_HEADING = re.compile(r"\d{1,2}(\.\d+)*\.?\s+\D+")
+_NUMBERED_HEADING = re.compile(r"\d{1,2}(\.\d+)*\.?\s+[^\d\t]+")
 
 
 def section_named(text: str) -> str | None:
@@ -48,96 +47,68 @@ def without_sections(blocks: Sequence[Block]) -> list[Block]:
 
     A heading alone removes nothing: what follows must look like that section's entries.
     """
-    last_places = cache(lambda: {_title_key(b.text): at for at, b in enumerate(blocks)})
+
+    @cache
+    def repeated() -> set[str]:
+        counts = Counter(wording(block.text) for block in blocks if len(block.text) < 200)
+        return {text for text, count in counts.items() if count > 1}
+
     kept: list[Block] = []
     at = 0
     while at < len(blocks):
-        start, left = at + 1, []
+        end = start = at + 1
+        left: list[Block] = []
         match section_named(blocks[at].text):
             case "contents":
-                end, left = _contents(blocks, start, last_places())
+                end = contents_end(blocks, start, repeated())
             case "history":
                 end, left = _history(blocks, start)
             case "abbreviations":
                 end, left = _abbreviations(blocks, start)
-            case _ if _has_leader(blocks[at]):
-                end = run_end(blocks, start, lambda place: _has_leader(blocks[place]), 2)
-                left = _prose([block for block in blocks[start:end] if not _has_leader(block)])
-            case _:
-                end = start
+            case _ if has_leader(blocks[at].text):
+                end = contents_end(blocks, start, ())
         kept += left if end > start else [blocks[at]]
         at = end
     return kept
 
 
-def _has_leader(block: Block) -> bool:
-    return LEADER.search(block.text[-16:]) is not None
-
-
-def _prose(blocks: Sequence[Block]) -> list[Block]:
-    return [block for block in blocks if is_prose(block.text)]
-
-
-def _title_key(text: str) -> str:
-    return _NUMBERING.sub("", text[:200]).lower()
-
-
-def _contents(
-    blocks: Sequence[Block], start: int, last_places: dict[str, int]
-) -> tuple[int, list[Block]]:
-    """An entry ends in a page number, or comes again as a heading. The body starts at a repeat."""
-    first_places: dict[str, int] = {}
-
-    def is_entry(at: int) -> bool:
-        text = blocks[at].text
-        if _has_leader(blocks[at]):
-            return True
-        key = _title_key(text)
-        if first_places.setdefault(key, at) < at and last_places[key] == at:
-            return False
-        if _ENDS_IN_PAGE.search(text[-8:]):
-            return not is_prose(text)
-        return bool(key) and last_places[key] > at and (len(text) < 200 and not text.endswith("."))
-
-    stop = next((at for at in range(start, len(blocks)) if _is_body(blocks[at])), len(blocks))
-    return run_end(blocks[:stop], start, is_entry, 2), []
-
-
-def _is_body(block: Block) -> bool:
-    return (block.text.endswith((".", "。")) and is_prose(block.text)) or (
-        len(block.text) > 300 and not _has_leader(block)
-    )
-
-
 def _history(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
-    """A record is a table's row, or has a date or a version."""
+    stop = _section_end(blocks, start)
+    end = run_end(start, stop, lambda at: _is_record(blocks[at]), patience=6)
+    # What starts in lower case is the rest of a record's wrapped cell.
+    prose = (b for b in blocks[start:end] if is_prose(b.text) and not b.text[0].islower())
+    return end, [block for block in prose if not _is_record(block)]
 
-    def is_record(block: Block) -> bool:
-        text = block.text
-        if _NUMBERED_HEADING.fullmatch(text) and not ends_sentence(text) and len(text) < 30:
-            return False
-        if block.kind is Kind.ROW or _STARTS_RECORD.match(text):
-            return True
-        return not is_prose(text) and _IN_RECORD.search(text) is not None
 
-    section = _section(blocks, start)
-    end = run_end(section, 0, lambda at: is_record(section[at]), 6)
-    stop = next((at for at in range(1, end) if all(map(_is_body, section[at - 1 : at + 1]))), end)
-    end = run_end(section[:stop], 0, lambda at: is_record(section[at]), 6)
-    return start + end, _prose([block for block in section[:end] if not is_record(block)])
+def _is_record(block: Block) -> bool:
+    if block.kind is Kind.ROW or _STARTS_RECORD.match(block.text):
+        return True
+    if is_prose(block.text) or _NUMBERED_HEADING.fullmatch(block.text):
+        return False
+    return _DATE_OR_VERSION.search(block.text) is not None
 
 
 def _abbreviations(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
-    section = _section(blocks, start)
-    end = run_end(section, 0, lambda at: bool(definitions(section[at].text)), 3)
+    stop = _section_end(blocks, start)
+    end = run_end(start, stop, lambda at: bool(definitions(blocks[at].text)), patience=3)
     spelt_out = []
-    for block in section[:end]:
-        spelt_out += [Block(text) for text in definitions(block.text)] or _prose([block])
-    return start + end, spelt_out
+    for block in blocks[start:end]:
+        spelt_out += [Block(text) for text in definitions(block.text)] or [block]
+    return end, spelt_out
 
 
-def _section(blocks: Sequence[Block], start: int) -> Sequence[Block]:
-    """Return the blocks up to the next heading as high as the one just before `start`."""
+def _section_end(blocks: Sequence[Block], start: int) -> int:
+    """Return the place of the next heading as high as the section's own, or of running text."""
     height = blocks[start - 1].prominence or 1
-    stops = (at for at in range(start, len(blocks)) if blocks[at].prominence >= height)
-    return blocks[start : next(stops, None)]
+    sentences = 0
+    for at in range(start, len(blocks)):
+        block = blocks[at]
+        if block.prominence >= height or sentences > 2:
+            return at
+        is_entry = _is_record(block) or definitions(block.text)
+        sentences = 0 if is_entry else sentences + is_prose(block.text)
+        if not (is_entry or blocks[start - 1].prominence) and _NUMBERED_HEADING.fullmatch(
+            block.text
+        ):
+            return at
+    return len(blocks)

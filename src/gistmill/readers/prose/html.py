@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from lxml import etree
+from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import Block, Kind, heading_prominence, is_prose, table_row
 from gistmill.readers.cleaning.compose import compose
@@ -13,55 +15,16 @@ from gistmill.readers.entry import Entry
 from gistmill.readers.prose.plain import text_blocks
 from gistmill.readers.settings import InputSettings
 
-Element = etree._Element
-
 _UNREAD = (
-    "title script style noscript template svg math button select textarea rt figcaption caption"
-)
-_BLOCKS = frozenset(
-    [
-        "html",
-        "body",
-        "main",
-        "article",
-        "section",
-        "header",
-        "footer",
-        "aside",
-        "nav",
-        "div",
-        "p",
-        "blockquote",
-        "center",
-        "address",
-        "form",
-        "fieldset",
-        "details",
-        "summary",
-        "figure",
-        "hr",
-        "ul",
-        "ol",
-        "li",
-        "dl",
-        "dt",
-        "dd",
-        "table",
-        "thead",
-        "tbody",
-        "tfoot",
-        "tr",
-        "td",
-        "th",
-        "pre",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-    ]
-)
+    "title", "script", "style", "noscript", "template", "svg", "math", "button", "select",
+    "textarea", "rt", "figcaption", "caption",
+)  # fmt: skip
+_BLOCKS = {
+    "html", "body", "main", "article", "section", "header", "footer", "aside", "nav", "div", "p",
+    "blockquote", "center", "address", "form", "fieldset", "details", "summary", "figure", "hr",
+    "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "pre",
+    "h1", "h2", "h3", "h4", "h5", "h6",
+}  # fmt: skip
 _HEADINGS = {f"h{level}": heading_prominence(level) for level in range(1, 7)}
 _FURNITURE = re.compile(
     r"(?i)(?<![^\s_-])(?:nav|navbar|navigation|navheader|navfooter|menu|sidebar|footer|contentinfo"
@@ -83,12 +46,12 @@ def parse(markup: str) -> Element:
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     root = etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
-    return etree.Element("html") if root is None else root
+    return Element("html") if root is None else root
 
 
 def html_blocks(root: Element) -> list[Block]:
     """Return the blocks of the page's main content."""
-    etree.strip_elements(root, *_UNREAD.split(), with_tail=False)
+    etree.strip_elements(root, *_UNREAD, with_tail=False)
     text = _text(root)
     marked = root.xpath("//main | //*[@role='main']") or root.findall(".//article")
     main = marked[0] if len(marked) == 1 and 5 * len(_text(marked[0])) > len(text) else root
@@ -96,7 +59,25 @@ def html_blocks(root: Element) -> list[Block]:
 
 
 def _text(element: Element) -> str:
-    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    return str(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+
+
+def _is_named_furniture(element: Element) -> bool:
+    names = element.get("class", "")
+    if element.tag in ("nav", "aside", "footer"):
+        return "note" not in names
+    if not element.attrib or names == "section":
+        return False
+    if "hidden" in element.attrib or _HIDDEN.search(element.get("style", "")):
+        return True
+    # The ids of other elements are made of their headings' words.
+    own_id = element.get("id", "") if element.tag in ("div", "ul", "table") else ""
+    return _names_furniture(f"{names} {element.get('role', '')} {own_id}")
+
+
+@lru_cache(maxsize=1024)
+def _names_furniture(names: str) -> bool:
+    return _FURNITURE.search(names) is not None
 
 
 class _Reader:
@@ -129,19 +110,7 @@ class _Reader:
 
     def _is_furniture(self, element: Element) -> bool:
         """What holds half of the page is its content, whatever it is called."""
-        is_named = element.tag in ("nav", "aside", "footer") and "note" not in element.get(
-            "class", ""
-        )
-        if not is_named and element.attrib:
-            names = f"{element.get('class', '')} {element.get('role', '')}"
-            # Headings lend their words to the ids of sections and anchors.
-            names += f" {element.get('id', '')}" if element.tag in ("div", "ul", "table") else ""
-            is_named = bool(
-                (_FURNITURE.search(names) and "section" not in names.split())
-                or "hidden" in element.attrib
-                or _HIDDEN.search(element.get("style", ""))
-            )
-        return is_named and 2 * len(_text(element)) < self._length
+        return _is_named_furniture(element) and 2 * len(_text(element)) < self._length
 
     def _read_whole(self, element: Element) -> bool:
         if element.tag != "pre":

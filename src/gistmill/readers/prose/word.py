@@ -5,9 +5,11 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import IO
 
 from lxml import etree
+from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, heading_prominence, table_row
 from gistmill.readers.cleaning.compose import compose
@@ -16,15 +18,13 @@ from gistmill.readers.document import Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 
-Element = etree._Element
-
 # Word names its own styles in English in the file, whatever language it shows them in.
 _HEADING_STYLE = re.compile(r"heading (\d)|title")
 _UNREAD_STYLE = re.compile(r"toc \d|caption|table of figures")
 _CODE_STYLE = re.compile(r"\bcode|preformatted|listing|verbatim|macro|листинг|\bкод\b|代码")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "cr": "\n", "br": "\n"}
 _TAGS = [f"{{*}}{name}" for name in ("t", *_CHARACTERS)]
-_LARGE_POINTS = 16
+_LARGE_POINTS = 17  # Chinese official documents set their body in 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,21 +39,23 @@ def extract(entry: Entry, settings: InputSettings) -> tuple[str, str]:
         package = _related(archive, "")
         main = package["officeDocument"]
         parts = _related(archive, main)
-        styles = _styles(_root(archive, parts.get("styles")))
+        styles = _styles(_part(archive, parts.get("styles")))
         blocks: list[Block] = []
         for name in filter(None, [main, parts.get("footnotes"), parts.get("endnotes")]):
             with archive.open(name) as part:
                 blocks += _blocks(part, styles)
-        title = _root(archive, package.get("core-properties")).findtext("{*}title")
+        title = _parse(_part(archive, package.get("core-properties"))).findtext("{*}title")
     if "image" in parts and not any(block.text for block in blocks):
         raise Unreadable("has only images, and no text. Run text recognition (OCR) on it.")
     return compose(blocks, title or "")
 
 
-def _root(archive: zipfile.ZipFile, name: str | None) -> Element:
-    if name not in archive.namelist():
-        return etree.Element("missing")
-    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
+def _part(archive: zipfile.ZipFile, name: str | None) -> bytes:
+    return archive.read(name) if name in archive.namelist() else b"<missing/>"
+
+
+def _parse(part: bytes) -> Element:
+    return etree.fromstring(part, etree.XMLParser(resolve_entities=False))
 
 
 def _related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
@@ -63,7 +65,7 @@ def _related(archive: zipfile.ZipFile, part: str) -> dict[str, str]:
         posixpath.basename(link.get("Type", "")): posixpath.normpath(
             posixpath.join("/", folder, link.get("Target", ""))
         ).lstrip("/")
-        for link in _root(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
+        for link in _parse(_part(archive, posixpath.join(folder, "_rels", f"{name}.rels")))
     }
 
 
@@ -72,9 +74,11 @@ def _attribute(element: Element | None, name: str = "val") -> str:
     return "" if element is None else element.get(element.tag.partition("}")[0] + "}" + name, "")
 
 
-def _styles(root: Element) -> dict[str, _Style]:
+# Files from one template share their styles, which outweigh a short document's text.
+@lru_cache(maxsize=8)
+def _styles(part: bytes) -> dict[str, _Style]:
     styles = {}
-    for style in root.iterchildren("{*}style"):
+    for style in _parse(part).iterchildren("{*}style"):
         if _attribute(style, "type") == "paragraph":
             name = _attribute(next(style.iter("{*}name"), None)).lower()
             heading = _HEADING_STYLE.fullmatch(name)
@@ -142,7 +146,7 @@ def _local(element: Element) -> str:
 
 def _characters(element: Element) -> str:
     if element.text is not None:
-        return element.text
+        return str(element.text)
     return "\f" if _attribute(element, "type") == "page" else _CHARACTERS.get(_local(element), "")
 
 

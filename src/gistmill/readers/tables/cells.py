@@ -3,11 +3,12 @@
 import ast
 import json
 import re
+import unicodedata
 from datetime import date, datetime, time
 from functools import lru_cache
 
 from gistmill.readers.decoding import decode
-from gistmill.readers.document import as_unicode, with_newlines
+from gistmill.readers.document import as_unicode
 
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
@@ -16,7 +17,7 @@ def cell_text(value: object) -> str:
     """Return a typed value as a person would have typed it: 1 for 1.0, nothing for null or NaN."""
     match value:
         case str():
-            return with_newlines(value)
+            return value
         case None:
             return ""
         case bool():
@@ -32,7 +33,7 @@ def cell_text(value: object) -> str:
         case date():
             return str(value)
         case bytes():
-            return with_newlines(decode(value))
+            return decode(value)
     return str(value)
 
 
@@ -52,7 +53,8 @@ def split_list(cell: str, separators: str = ";；|,，、\n") -> tuple[str, ...]
         if separator and cell.startswith("[") and cell.endswith("]") and cell.count("[") == 1:
             cell = cell[1:-1]
         items = cell.split(separator) if separator else [cell]
-    return tuple(dict.fromkeys(as_unicode(item.strip()) for item in items if item.strip()))
+    names = (unicodedata.normalize("NFC", as_unicode(item.strip())) for item in items)
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _bracketed(cell: str) -> list[str] | None:

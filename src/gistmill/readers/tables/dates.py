@@ -116,7 +116,8 @@ def _in_words(cell: str, default: datetime) -> datetime:
         english += " PM"
     # dateutil reads GMT+3 as POSIX does, three hours behind; people mean three hours ahead.
     english = re.sub(r"(GMT|UTC)(?=[+-])|\(.*\)", " ", english)
-    return parser.parse(english, default=default, tzinfos=_zone_offset)
+    moment: datetime = parser.parse(english, default=default, tzinfos=_zone_offset)
+    return moment
 
 
 def _zone_offset(name: str | None, offset: int | None) -> int | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from gistmill.readers.decoding import decode_lines
+from gistmill.readers.decoding import decode_lines, require_text
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.grid import LEADING_ROWS, Records, find_header, grid_table
@@ -23,6 +23,7 @@ def tables(entry: Entry, settings: InputSettings) -> list[Table]:
     csv.field_size_limit(max(csv.field_size_limit(), longest))
     lines = decode_lines(entry.open, settings.encoding, csv.field_size_limit())
     sample = list(islice(lines(), _SAMPLE_LINES))
+    require_text("".join(sample[:LEADING_ROWS]))
     separator = max(_SEPARATORS, key=partial(_fit, sample, settings))
     header = _leading(sample, separator, settings)[0]
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
@@ -70,7 +71,7 @@ def _records(lines: Iterable[str], separator: str, padded: bool) -> Records:
                 taken.clear()
             return
         except csv.Error:
-            yield number, taken[0].rstrip("\n").split(separator)
+            yield number, taken[0].rstrip("\r\n").split(separator)
             number += 1
             returned.extend(reversed(taken[1:]))
             taken.clear()

@@ -19,9 +19,11 @@ _Values = Iterator[tuple[int, object]]
 
 _HEADER_ROWS = 1000
 _BLOCK = 1 << 20
+_LINE_ENDS = ("\n", "\r")
 _ARRAY_OF_OBJECTS = re.compile(r"\s*\[\s*[{\]]")
 _OBJECT_ON_ONE_LINE = re.compile(r"^\{.*\},?\s*$", re.M)
 _BETWEEN_ITEMS = re.compile(r"[\s,\[\]]*")
+_NEXT_OBJECT = re.compile(r"\}\s*,\s*(?=\{)")
 _parse_at = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -30,7 +32,7 @@ def tables(entry: Entry, settings: InputSettings) -> list[Table]:
     # An escape such as \u4e2d spends six characters on one.
     longest = max(6 * settings.max_document_characters, _BLOCK)
     pieces = decode_lines(entry.open, settings.encoding, _BLOCK)
-    start = "".join(islice(filter(str.strip, pieces()), 3))
+    start = "\n".join(islice(filter(str.strip, pieces()), 3))
     in_lines = not _ARRAY_OF_OBJECTS.match(start) and (
         entry.suffix != ".json" or _OBJECT_ON_ONE_LINE.search(start) is not None
     )
@@ -78,7 +80,7 @@ def _wrapped(values: _Values) -> list[Table]:
 
 def _lines(pieces: Iterator[str], longest: int) -> _Values:
     for number, line in enumerate(pieces, 1):
-        if not line.endswith("\n"):
+        if not line.endswith(_LINE_ENDS):
             line = _rest_of_line(line, pieces, longest)
         if line := line.strip().removeprefix("\ufeff"):
             try:
@@ -96,30 +98,37 @@ def _rest_of_line(start: str, pieces: Iterator[str], longest: int) -> str:
     for piece in pieces:
         if len(kept) * _BLOCK <= longest:
             kept.append(piece)
-        if piece.endswith("\n"):
+        if piece.endswith(_LINE_ENDS):
             break
     return "".join(kept)
 
 
 def _items(pieces: Iterator[str], longest: int) -> _Values:
-    """Yield an array's items as they are read. Nothing after a syntax error can be trusted."""
+    """Yield an array's items as they are read. After a bad one, go on at the next `}, {`."""
     buffer, position, number = "", 0, 1
     while True:
         gap = _BETWEEN_ITEMS.match(buffer, position)
         position = gap.end() if gap else position
         try:
             value, position = _parse_at(buffer, position)
-        except (ValueError, RecursionError) as error:
-            rest = buffer[position:]
-            # Doubling keeps the repeated parsing of one long item linear.
-            more = _take(pieces, max(len(rest), 1 << 16)) if len(rest) <= longest else ""
-            if not more:
-                yield from [(number, error)] if rest else []
-                return
-            buffer, position = rest + more, 0
-        else:
-            yield number, value
-            number += 1
+        except json.JSONDecodeError as error:
+            # A string that is merely cut off is reported at its start, and may hold anything.
+            is_open = error.msg.startswith("Unterminated")
+            if not is_open and (
+                boundary := _NEXT_OBJECT.search(buffer, max(error.pos - 1, position))
+            ):
+                value, position = error, boundary.end()
+            else:
+                rest = buffer[position:]
+                # Doubling keeps the repeated parsing of one long item linear.
+                more = _take(pieces, max(len(rest), 1 << 16)) if len(rest) <= longest else ""
+                if not more:
+                    yield from [(number, error)] if rest else []
+                    return
+                buffer, position = rest + more, 0
+                continue
+        yield number, value
+        number += 1
 
 
 def _take(pieces: Iterator[str], count: int) -> str:

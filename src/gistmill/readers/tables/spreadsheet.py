@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from python_calamine import (
@@ -26,7 +27,8 @@ def tables(entry: Entry, settings: InputSettings) -> list[Table]:
     except PasswordError:
         raise Unreadable("is encrypted. Save a copy without the password.") from None
     with workbook:
-        sheets = [workbook.get_sheet_by_name(name) for name in _sheet_names(workbook, settings)]
+        names = _sheet_names(workbook, settings)
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     return [
         table
         for sheet in sheets
@@ -47,7 +49,8 @@ def _sheet_names(workbook: CalamineWorkbook, settings: InputSettings) -> list[st
 def _records(sheet: CalamineSheet) -> Records:
     if sheet.start is None:
         return
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows, 1):
         cells = [v.value if isinstance(v, CellError) else cell_text(v) for v in values]
         if any(cells):
             yield number, cells

@@ -97,9 +97,9 @@ def _text(cells: dict[str, str], columns: Columns) -> tuple[str, str | None]:
 
 @lru_cache(maxsize=256)
 def _separators(header: str) -> tuple[str, ...]:
-    """A plural header, such as `labels` or `Tags`, has lists; `label` or `Class` has one name."""
+    """Under a singular header, such as `label` or `Class`, a comma belongs to the name."""
     key = column_key(header)
-    return () if key.endswith("s") and not key.endswith(("ss", "us", "is")) else ("",)
+    return () if key.endswith("s") and not key.endswith(("ss", "us", "is")) else (";；|",)
 
 
 def _date_reader(table: Table, settings: InputSettings) -> Callable[[str, str], datetime | None]:

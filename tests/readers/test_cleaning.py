@@ -1,0 +1,139 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gistmill.readers.cleaning.abbreviations import definitions
+from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block
+from gistmill.readers.cleaning.compose import compose
+from gistmill.readers.cleaning.hyphens import hyphen_mender
+from gistmill.readers.cleaning.listings import is_caption
+from tests.readers.files import DOCUMENT_WRITERS, read_one
+
+SENTENCES = [
+    "The pump moves heat from the garden into the house.",
+    "It uses less power than a boiler does.",
+    "A fan blows the warm air through the rooms.",
+]
+
+
+@pytest.mark.parametrize(
+    ("head", "tail", "whole"),
+    [
+        ("classifi-", "cation,", "classification,"),
+        ("(in-", "formation)", "(information)"),
+        ("hyper\u00ad", "parameter", "hyperparameter"),
+        ("Wash-", "ington", "Washington"),
+        ("tokeni-", "sation", "tokenisation"),
+        ("well-", "known", "well-known"),
+        ("long-", "term", "long-term"),
+        ("state-of-", "the-art", "state-of-the-art"),
+        ("London-", "based", "London-based"),
+        ("COVID-", "19", "COVID-19"),
+        ("anti-", "American", "anti-American"),
+        ("pre-", "and", "pre- and"),
+        ("thous-", "and", "thousand"),
+        ("класси-", "фикация", "классификация"),
+        ("научно-", "технический", "научно-технический"),
+        ("кто-", "то", "кто-то"),
+    ],
+)
+def test_split_word_is_rejoined_and_a_real_hyphen_is_kept(head, tail, whole):
+    assert hyphen_mender("")(head, tail) == whole
+
+
+def test_spelling_elsewhere_in_the_document_decides_a_hyphen():
+    assert hyphen_mender("A data-base.")("data-", "base") == "data-base"
+    assert hyphen_mender("A heatpump.")("heat-", "pump") == "heatpump"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Figure 3: Layers", "Fig. 2. Layers.", "Table 4.2-1: Timers", "TABLE IV", "Figure A.1 Layers",
+     "Рис. 1. Схема", "Таблица 2 — Таймеры", "图3-1 系统架构", "表 2：定时器"],
+)  # fmt: skip
+def test_caption_is_recognised(text):
+    assert is_caption(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Figure 3 shows the layers.", "Table 4.2 lists timers.", "Table tennis is popular.",
+     "Таблица 2 содержит таймеры.", "图3给出了系统的总体架构。", "表示同意"],
+)  # fmt: skip
+def test_sentence_about_a_figure_is_no_caption(text):
+    assert not is_caption(text)
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ("BTS: Base Transceiver Station", ["Base Transceiver Station (BTS)"]),
+        ("eNB   evolved Node B", ["evolved Node B (eNB)"]),
+        ("ЭВМ — вычислительная машина;", ["вычислительная машина (ЭВМ)"]),
+        ("UE User Equipment 用户设备", ["User Equipment (UE)", "用户设备 (UE)"]),
+        ("GSM is an older standard.", []),
+        ("The following apply:", []),
+    ],
+)
+def test_abbreviation_is_spelt_out(entry, expected):
+    assert definitions(entry) == expected
+
+
+@pytest.mark.parametrize("suffix", DOCUMENT_WRITERS)
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [("text", "Call the plumber")],
+        [("text", SENTENCES[0])],
+        [("row", "\t".join(SENTENCES[:2]))],
+        [("code", text) for text in SENTENCES],
+        [("text", SENTENCES[0]), ("break", ""), ("text", SENTENCES[1])],
+        [("text", "heat pumps"), ("text", "gas boilers"), ("break", ""), ("text", "solar panels")],
+        [("heading", "Contents"), ("text", "two bolts"), ("text", SENTENCES[0])],
+        [("text", SENTENCES[0]), ("heading", "Revision history"), ("text", SENTENCES[1])],
+        [("text", SENTENCES[0]), ("text", "Figure 2 shows the pump and its fan.")],
+    ],
+    ids=["note", "sentence", "table", "typewriter", "two pages", "lists", "packing list",
+         "history in prose", "figure"],
+)  # fmt: skip
+def test_ordinary_text_is_never_lost(suffix, parts):
+    document = read_one(f"a{suffix}", DOCUMENT_WRITERS[suffix](parts))
+    kept = f"{document.title} {document.text}".split()
+    assert document.text
+    assert all(word in kept for _, text in parts for word in text.split())
+
+
+def test_abstract_on_a_cover_is_kept():
+    cover = [Block("Heat Pumps", prominence=20), Block("Northwind Ltd"), Block(SENTENCES[0])]
+    contents = [Block("Contents"), Block("Costs 3"), Block("Fans 4")]
+    blocks = [*cover, PAGE_BREAK, *contents, PAGE_BREAK, Block(SENTENCES[1])]
+    assert compose(blocks) == ("Heat Pumps", "\n\n".join(SENTENCES[:2]))
+
+
+def test_unmarked_listing_is_left_out():
+    code = ["def area(radius):", "result = pi * radius**2", "return round(result)"]
+    blocks = [Block(text) for text in [SENTENCES[0], *code, SENTENCES[1]]]
+    assert compose(blocks) == ("", "\n\n".join(SENTENCES[:2]))
+
+
+@pytest.mark.parametrize("declared", ["Microsoft Word - draft3", "untitled", "draft3.doc"])
+def test_file_name_in_the_properties_is_no_title(declared):
+    assert compose([Block(SENTENCES[0])], declared)[0] == ""
+
+
+BOILERPLATE = ["Contents", "Scope ..... 3", "Change history", "1.0 2024-01-02", "Abbreviations",
+               "BTS Base Station", "x = f(y);", "}", "Figure 1: Pump", "Northwind"]  # fmt: skip
+BLOCKS = st.one_of(
+    st.just(PAGE_BREAK),
+    st.builds(Block, st.sampled_from(BOILERPLATE), prominence=st.sampled_from([0, 14])),
+    st.builds(Block, st.sampled_from(SENTENCES)),
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(BLOCKS, max_size=14))
+def test_sentences_survive_any_surrounding_boilerplate(blocks):
+    kept = compose(blocks)[1].split("\n\n")
+    assert [text for text in kept if text in SENTENCES] == [
+        block.text for block in blocks if block.text in SENTENCES
+    ]
