@@ -9,9 +9,8 @@ import pyarrow as pa
 import gistmill.classify.registry  # noqa: F401  (a stored classifier may hold any method's scorer)
 from gistmill.arrays import Floats
 from gistmill.classify.calibration import Calibration
-from gistmill.classify.evaluation import Outcomes
-from gistmill.classify.method import Evidence, Scorer
-from gistmill.errors import InputError
+from gistmill.classify.evaluation import Outcomes, with_method
+from gistmill.classify.method import Evidence, Scorer, index_of
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
 from gistmill.text.languages.registry import UNDETERMINED
@@ -31,8 +30,7 @@ class Classifier(Record):
 
     def metrics(self) -> pa.Table:
         """Return the scores on held-out examples; no rows if there were too few to hold any out."""
-        scores = self.held_out.scores()
-        return scores.add_column(0, "method", pa.array([self.method] * len(scores), pa.string()))
+        return with_method(self.held_out.scores(), self.method)
 
     def confusion(self) -> pa.Table:
         return self.held_out.confusion()
@@ -70,6 +68,4 @@ def predict(classifier: Classifier, corpus: Corpus) -> pa.Table:
 
 def explain(classifier: Classifier, document: Corpus, label: str) -> list[Evidence]:
     """Return the strongest reasons for giving this label to a corpus of one document."""
-    if label not in classifier.labels:
-        raise InputError(f'"{label}" is not a label. Use one of: {", ".join(classifier.labels)}.')
-    return classifier.scorer.explain(document, classifier.labels.index(label))
+    return classifier.scorer.explain(document, index_of(label, classifier.labels))

@@ -77,6 +77,10 @@ def score_labels(
     return Outcomes(labels, *marks, list(languages)).scores()
 
 
+def with_method(scores: pa.Table, method: str) -> pa.Table:
+    return scores.add_column(0, "method", pa.array([method] * len(scores), pa.string()))
+
+
 def averaged_f1(gold: Bools, predicted: Bools) -> tuple[float, float]:
     """Return the micro and macro F1 of (documents, labels) decisions."""
     micro, macro, _ = _measures(gold, predicted)

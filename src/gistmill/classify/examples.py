@@ -14,6 +14,7 @@ from gistmill.text.corpus import Corpus
 
 FOLDS = 5
 _NEVER = -1  # the fold of an example that must always be trained on
+_COPIED = 0.05  # the share of texts filed under several labels that shows it to be meant
 _NAMED = 12  # labels in an error message
 
 
@@ -78,11 +79,12 @@ def make_examples(
     labels: list[list[str]],
     rejected: list[list[str]],
     seed: int,
-    hold_out: bool = True,
+    as_given: bool = False,
 ) -> Examples:
     """Return examples, with a fifth of each class held out. Equal texts stay together.
 
     A document with rejected labels alone is a negative for those, and unknown for the rest.
+    `as_given` holds nothing out, and leaves each copy of a text its own labels.
     """
     label_names = sorted({label for own in labels for label in own})
     refused = indicators(rejected, label_names)
@@ -91,7 +93,9 @@ def make_examples(
         [bool(yes) or not no for yes, no in zip(labels, rejected, strict=True)], bool
     )
     digest = content_digests(corpus, seed)
-    held_out, fold = _split(digest, targets, complete, hold_out)
+    if not as_given:
+        targets[complete] = _join_copies(targets[complete], digest[complete])
+    held_out, fold = _split(digest, targets, complete, hold_out=not as_given)
     multilabel = bool((targets[complete].sum(axis=1) != 1).any())
     known = complete[:, None] | refused
     return Examples(corpus, names, label_names, targets, known, multilabel, held_out, fold, digest)
@@ -114,13 +118,30 @@ def content_digests(corpus: Corpus, seed: int) -> Ints:
     return np.array(digests, np.uint64)
 
 
+def _join_copies(targets: Bools, digest: Ints) -> Bools:
+    """With one folder per label, a text gets several labels by being copied into several folders.
+
+    Where few texts are, they are more likely slips, which must not change the kind of task.
+    """
+    distinct, text = np.unique(digest, return_inverse=True)
+    joined = _union(targets, text, len(distinct))[text]
+    gaining = np.unique(text[(joined != targets).any(axis=1)])
+    return joined if len(gaining) > _COPIED * len(distinct) else targets
+
+
+def _union(targets: Bools, text: Ints, texts: int) -> Bools:
+    """Return (texts, labels): the labels of any of each text's copies."""
+    labels = np.zeros((texts, targets.shape[1]), bool)
+    rows, columns = np.nonzero(targets)
+    labels[text[rows], columns] = True
+    return labels
+
+
 def _split(digest: Ints, targets: Bools, complete: Bools, hold_out: bool) -> tuple[Bools, Ints]:
     """Deal out the distinct texts like cards, class by class, each under its rarest label."""
     distinct, text = np.unique(digest, return_inverse=True)
-    labels = np.zeros((len(distinct), targets.shape[1] + 1), bool)
-    rows, columns = np.nonzero(targets)
-    labels[text[rows], columns] = True
-    labels[:, -1] = ~labels.any(axis=1)
+    labels = _union(targets, text, len(distinct))
+    labels = np.column_stack([labels, ~labels.any(axis=1)])
     by_rarity = np.argsort(labels.sum(axis=0), kind="stable")
     stratum = labels[:, by_rarity].argmax(axis=1)
     testable = np.ones(len(distinct), bool)

@@ -12,8 +12,8 @@ from gistmill.classify.gram_space import GramSpace, whole_texts
 from gistmill.classify.grams import WORD, count_grams, locate_grams
 from gistmill.classify.linear import block_of, multiply
 from gistmill.classify.method import Evidence, Scorer
+from gistmill.lanes import LANES
 from gistmill.text.corpus import Corpus
-from gistmill.topics.lanes import LANES
 
 _BATCH = 256  # texts scored at a time
 _FAMILIAR = 0.25  # the share of known grams that counts as evidence without any known word

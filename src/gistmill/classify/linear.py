@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
-from gistmill.topics.lanes import LANES, aligned_zeros, load, splat, store
+from gistmill.lanes import LANES, aligned_zeros, load, splat, store
 
 Rows = tuple[Ints, Ints, Floats]
 

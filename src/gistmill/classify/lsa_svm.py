@@ -19,15 +19,15 @@ _MAX_TERMS = 30_000
 
 def fit(lesson: Lesson) -> TermScorer:
     costs = label_costs(lesson.targets, lesson.known, lesson.settings.cost)
-    return fit_profiles(
+    return fit_in_semantic_space(
         lesson.corpus, lesson.targets, costs, lesson.settings.dimensions, lesson.seed
     )
 
 
-def fit_profiles(
+def fit_in_semantic_space(
     corpus: Corpus, targets: Bools, costs: Floats, dimensions: int, seed: int, whiten: bool = False
 ) -> TermScorer:
-    """Return a profile for each label. With `whiten`, the SVM sees the rows of V, as in the paper."""
+    """Return a profile for each label. With `whiten` the SVM sees rows of V, as in the paper."""
     vocabulary = Vocabulary.of(corpus)
     rank = np.argsort(np.argsort(-vocabulary.document_frequency, kind="stable"))
     vocabulary = vocabulary.keep(rank < _MAX_TERMS)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from gistmill.arrays import Bools, Floats
 from gistmill.classify.settings import ClassifySettings
+from gistmill.errors import InputError
 from gistmill.features.settings import FeatureSettings
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
@@ -62,3 +63,9 @@ class Scorer(Record, ABC):
 
 
 Fit = Callable[[Lesson], Scorer]
+
+
+def index_of(label: str, labels: list[str]) -> int:
+    if label not in labels:
+        raise InputError(f'"{label}" is not a label. Use one of: {", ".join(labels)}.')
+    return labels.index(label)

@@ -9,7 +9,7 @@ from gistmill.classify.svm import fit_svm, label_costs
 
 def fit(lesson: Lesson) -> GramScorer:
     settings, targets = lesson.settings, lesson.targets
-    kinds = GramKinds(settings.shortest_ngram, settings.longest_ngram, words=False)
+    kinds = GramKinds(*settings.ngram_range, words=False)
     space, vectors = fit_gram_space(whole_texts(lesson.corpus), kinds, targets.shape[1])
     costs = label_costs(targets, lesson.known, settings.cost)
     weights, bias = fit_svm(vectors, targets, costs, lesson.seed)

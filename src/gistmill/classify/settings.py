@@ -1,11 +1,13 @@
 """Settings of the classifiers and the filters."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from gistmill.classify.catalogue import METHODS
 from gistmill.section import Section
+
+_Length = Annotated[int, Field(ge=1, le=8)]
 
 
 class ClassifySettings(Section):
@@ -24,11 +26,8 @@ class ClassifySettings(Section):
     weighting: Literal["log-tfidf", "tfidf", "tf"] = "log-tfidf"
     """How `knn` weighs a term: `(1 + log tf)·idf`, `tf·log(N/df)`, or `tf/|d|`."""
 
-    shortest_ngram: int = Field(default=2, ge=1, le=8)
-    """The fewest characters in a feature of `ngram`."""
-
-    longest_ngram: int = Field(default=4, ge=1, le=8)
-    """The most characters in a feature of `ngram`."""
+    ngram_range: tuple[_Length, _Length] = (2, 4)
+    """The fewest and the most characters in a feature of `ngram`."""
 
     dimensions: int = Field(default=300, ge=1, le=2000)
     """The size of the semantic space of `lsa-svm`."""
@@ -47,8 +46,8 @@ class ClassifySettings(Section):
 
     @model_validator(mode="after")
     def _check_ngrams(self) -> Self:
-        if self.shortest_ngram > self.longest_ngram:
-            raise ValueError("shortest_ngram must not exceed longest_ngram")
+        if self.ngram_range[0] > self.ngram_range[1]:
+            raise ValueError("ngram_range must give the shorter length first")
         return self
 
 
@@ -72,4 +71,6 @@ class FilterSettings(Section):
     def _check_target(self) -> Self:
         if self.precision is not None and self.recall is not None:
             raise ValueError("set a target precision or a target recall, not both")
+        if self.preset == "paper" and (self.precision or self.recall):
+            raise ValueError("the paper preset has its own threshold: drop it or the target")
         return self

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.classify.linear import Rows, block_of, multiply_row, rows_of
 from gistmill.compiled import kernel
-from gistmill.topics.lanes import LANES, aligned_zeros, load, splat, store
+from gistmill.lanes import LANES, aligned_zeros, load, splat, store
 
 _MAX_EPOCHS = 100
 BIAS_VARIANCE = 0.3  # b is a weight on a constant feature; a larger one slows the descent

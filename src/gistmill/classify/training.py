@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,11 +14,12 @@ from gistmill.classify.examples import FOLDS, Examples
 from gistmill.classify.method import Lesson, Scorer
 from gistmill.classify.registry import FITS
 from gistmill.classify.settings import ClassifySettings
+from gistmill.features.pretrained import load_vectors
+from gistmill.features.selection import Selection, select_features
 from gistmill.features.settings import FeatureSettings
-
-if TYPE_CHECKING:
-    from gistmill.features.selection import Selection
-    from gistmill.features.signatures import SignatureSpace
+from gistmill.features.signatures import SignatureSpace, fit_space
+from gistmill.features.vectors import Kind, WordVectors, train_vectors
+from gistmill.text.corpus import Corpus
 
 _ENOUGH_VALIDATED = 2000  # examples, after which no further fold is run
 _MOST_VALIDATED = 5000  # examples of one fold
@@ -31,8 +31,8 @@ def train(
     settings: ClassifySettings,
     features: FeatureSettings,
     seed: int,
-    space: "SignatureSpace | None" = None,
-    selection: "Selection | None" = None,
+    space: SignatureSpace | None = None,
+    selection: Selection | None = None,
 ) -> Classifier:
     """Train, calibrate and measure one method.
 
@@ -93,10 +93,35 @@ def train(
     )
 
 
+def train_alone(
+    method: str,
+    examples: Examples,
+    settings: ClassifySettings,
+    features: FeatureSettings,
+    seed: int,
+) -> Classifier:
+    """Train a method, after the word vectors and features that it needs, on the examples alone."""
+    needs, corpus, rows = METHODS[method].needs, examples.corpus, examples.training_rows
+    space = selection = None
+    if needs == "space":
+        space = fit_space(_word_vectors(corpus, "word2vec", features, seed), features, seed)
+    if needs == "selection":
+        vectors = _word_vectors(corpus, "fasttext", features, seed)
+        labelled = corpus.take(rows), examples.targets[rows], examples.label_names
+        selection = select_features(*labelled, vectors, features)
+    return train(method, examples, settings, features, seed, space, selection)
+
+
 def best(classifiers: Iterable[Classifier]) -> Classifier:
     """Return the best in validation; of equals, the one that comes first in the catalogue."""
     order = list(METHODS)
     return min(classifiers, key=lambda one: (-one.validation, order.index(one.method)))
+
+
+def _word_vectors(corpus: Corpus, kind: Kind, features: FeatureSettings, seed: int) -> WordVectors:
+    if features.vectors is not None:
+        return load_vectors(features.vectors, corpus, features)
+    return train_vectors(corpus, kind, features, seed, features.embedding.budget)
 
 
 def _validate(

@@ -1,0 +1,71 @@
+"""What the classifier and the filter share as estimators."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from pydantic import ValidationError
+from sklearn.base import ClassifierMixin
+
+from gistmill.arrays import Bools, Ints
+from gistmill.classify.examples import Examples, make_examples
+from gistmill.errors import SettingsError
+from gistmill.estimator import TextEstimator, as_texts
+from gistmill.section import Section
+from gistmill.text.analysis import analyse
+from gistmill.text.corpus import Corpus
+from gistmill.text.settings import TextSettings
+
+Texts = Iterable[str | None]
+S = TypeVar("S", bound=Section)
+
+
+class Learner(ClassifierMixin, TextEstimator):  # type: ignore[misc]
+    language: str
+    random_state: int | None
+
+    def _settings(self, section: type[S], **values: object) -> S:
+        """Return the section with those of the parameters that it has a field for."""
+        own = {
+            key: value for key, value in self.get_params().items() if key in section.model_fields
+        }
+        try:
+            return section.model_validate(own | values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise SettingsError(": ".join([*map(str, fault["loc"]), fault["msg"]]) + ".") from error
+
+    def _corpus(self, texts: Texts, tokenised: bool = True) -> Corpus:
+        strings = as_texts(texts)
+        settings, blanks = self._settings(TextSettings), [""] * len(strings)
+        return analyse(blanks, strings, settings) if tokenised else _untokenised(strings)
+
+    def _examples(self, corpus: Corpus, marks: Bools, rows: Ints) -> Examples:
+        """Name each example by its row and each label by its column."""
+        labels = [
+            [label_name(column) for column in np.flatnonzero(own).tolist()] for own in marks[rows]
+        ]
+        names, rejected = list(map(str, rows)), [list[str]()] * len(rows)
+        return make_examples(corpus.take(rows), names, labels, rejected, self._seed, as_given=True)
+
+    @property
+    def _seed(self) -> int:
+        return int(self.random_state or 0)
+
+
+def label_name(column: int) -> str:
+    """Return a name that sorts as the column does."""
+    return f"{column:09}"
+
+
+def _untokenised(texts: list[str]) -> Corpus:
+    """Return a corpus without tokens, which is all that the methods on characters read."""
+    return replace(
+        Corpus.concat([]),
+        titles=[""] * len(texts),
+        texts=texts,
+        languages=["und"] * len(texts),
+        document_starts=np.zeros(len(texts) + 1, np.int64),
+        title_lengths=np.zeros(len(texts), np.int32),
+    )

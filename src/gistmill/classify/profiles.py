@@ -1,0 +1,70 @@
+"""Learning one profile from a few relevant examples and a background that hides more of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gistmill.arrays import Bools, Floats, Ints
+from gistmill.classify.auto import log_ratios
+from gistmill.classify.linear import block_of, label_sums, multiply
+from gistmill.classify.relevance import Group, choose_cut, fit_relevance, sigmoid
+from gistmill.classify.settings import FilterSettings
+from gistmill.classify.svm import fit_svm
+from gistmill.lanes import LANES
+
+_FOLDS = LANES - 1  # the folds' models and the final one are trained side by side
+_ROUNDS = 3
+_BACKGROUND_COST, _MOST_COST = 0.2, 10.0
+_BAYES_SHARE = 0.5
+_SURE, _SUSPECT = 0.7, 0.2  # the relevance at which a background document joins, or leaves, a side
+
+
+@dataclass(frozen=True)
+class Profile:
+    weights: Floats  # (features,) with `bias`, they give the logit of relevance
+    bias: float
+    cut: float  # the least probability that is selected
+
+
+def fit_profile(vectors: csr_array, groups: Ints, settings: FilterSettings, seed: int) -> Profile:
+    """Return a profile, given each document's Group.
+
+    The background starts as irrelevant, at a low cost. Then the documents that look relevant out
+    of fold are set aside, so that the profile does not learn to reject what it is meant to find.
+    In the last round the surest of them join the examples.
+    """
+    background = groups == Group.BACKGROUND
+    relevance, cut = np.zeros(len(groups)), 1.0
+    for turn in range(_ROUNDS if background.any() else 1):
+        joined = background & (relevance >= _SURE) & (turn == _ROUNDS - 1)
+        doubtful = background & ~joined & (relevance >= min(_SUSPECT, cut))
+        costs = np.where(background, _BACKGROUND_COST, 1.0) * ~doubtful
+        relevant = groups == Group.RELEVANT
+        costs[relevant] = np.clip(costs[~relevant].sum() / relevant.sum(), 1, _MOST_COST)
+        weights, bias, scores = _fit_in_folds(vectors, groups, relevant | joined, costs, seed)
+        slope, intercept = fit_relevance(scores, groups)
+        relevance = sigmoid(slope * scores + intercept)
+        cut = choose_cut(relevance, groups, settings)
+    return Profile(slope * weights, slope * bias + intercept, cut)
+
+
+def _fit_in_folds(
+    vectors: csr_array, groups: Ints, targets: Bools, costs: Floats, seed: int
+) -> tuple[Floats, float, Floats]:
+    """Blend an SVM with naive Bayes; return its weights and bias, and out-of-fold scores."""
+    fold = np.argsort(np.argsort(groups, kind="stable")) % _FOLDS
+    left_out = fold[:, None] == np.arange(LANES)
+    sides = np.broadcast_to(targets[:, None], left_out.shape)
+    margins, bias = fit_svm(vectors, sides, costs[:, None] * ~left_out, seed)
+
+    used = left_out & (costs > 0)[:, None]
+    sums = np.stack([label_sums(vectors, used & side) for side in (sides, ~sides)], axis=1)
+    totals = sums.sum(axis=0)
+    ratios = np.column_stack([log_ratios(totals - own)[0] for own in sums])
+
+    by_svm = multiply(vectors, [block_of(margins, 0)])[left_out] + bias[fold]
+    by_bayes = multiply(vectors, [block_of(ratios, 0)])[left_out]
+    share = _BAYES_SHARE * by_svm.std() / (by_bayes.std() + 1e-9)
+    scores = (by_svm + share * by_bayes).astype(float)
+    return margins[:, -1] + share * ratios[:, -1], float(bias[-1]), scores
