@@ -116,6 +116,12 @@ def test_unmarked_listing_is_left_out():
     assert compose(blocks) == ("", "\n\n".join(SENTENCES[:2]))
 
 
+def test_prose_between_lines_of_code_is_kept():
+    prose = "Returns a + b, as in add(a, b)."
+    texts = [SENTENCES[0], "x = add(1, 2)", prose, "// adds the two given numbers.", "print(x)"]
+    assert compose([Block(text) for text in texts])[1] == f"{SENTENCES[0]}\n\n{prose}"
+
+
 @pytest.mark.parametrize("declared", ["Microsoft Word - draft3", "untitled", "draft3.doc"])
 def test_file_name_in_the_properties_is_no_title(declared):
     assert compose([Block(SENTENCES[0])], declared)[0] == ""

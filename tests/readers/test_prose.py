@@ -1,6 +1,7 @@
 """What is particular to each document format."""
 
 import io
+import textwrap
 import zipfile
 
 import docx
@@ -51,6 +52,13 @@ def test_encoding_is_detected(name, text, encoding):
     assert paragraphs_of(name, text.encode(encoding)) == [text]
 
 
+def test_wrapped_chinese_is_rejoined_and_a_list_of_headlines_is_not():
+    text = "机器学习改变了医疗，机器学习也需要大量的数据和计算。" * 6
+    assert paragraphs_of("a.txt", "\n".join(textwrap.wrap(text, 25))) == [text]
+    headlines = "北方城市今年冬天开始用热泵供暖\n" * 8
+    assert read_one("a.txt", headlines).text == headlines
+
+
 def test_named_encoding_is_used():
     assert read_one("a.txt", "Насос".encode("koi8-r"), encoding="koi8-r").text == "Насос"
 
@@ -85,6 +93,10 @@ def test_page_that_is_one_preformatted_letter_is_kept():
     assert paragraphs_of("a.html", f"<pre>{PUMP.replace(' house', chr(10) + 'house')}</pre>") == [
         PUMP
     ]
+
+
+def test_page_that_cannot_be_read_whole_says_so():
+    assert "too deeply" in read_one("a.html", "<div>" * 3000 + PUMP).reason
 
 
 def test_definition_list_spells_out_abbreviations():

@@ -1,7 +1,7 @@
 """The parts of a document as every format reports them, and how to tell prose among them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -57,14 +57,3 @@ def ends_sentence(text: str) -> bool:
 def is_prose(text: str) -> bool:
     """Return whether the text is a sentence, or too long for a label. No guess removes prose."""
     return word_count(text[:400]) >= (4 if ends_sentence(text) else _LONG_WORDS)
-
-
-def run_end(start: int, stop: int, belongs: Callable[[int], bool], patience: int) -> int:
-    """Return the end of a run of blocks, in which up to `patience` in a row may not belong."""
-    end = start
-    for at in range(start, stop):
-        if at - end > patience:
-            break
-        if belongs(at):
-            end = at + 1
-    return end

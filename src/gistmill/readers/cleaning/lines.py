@@ -17,6 +17,7 @@ _ITEM = re.compile(
     r"|\[\d+\]\s+[^a-zа-я\s]|[（(]?[\d一二三四五六七八九十]+[、）]"
 )
 _UNSPACED = re.compile(f"[{IDEOGRAPHS}]")
+_CHINESE_PAUSE = re.compile("[，。；]")
 _FIRST_WORD = re.compile(rf"[^\s{IDEOGRAPHS}]+|.")
 _SHORTEST_MEASURE = 12  # in font sizes: about 25 letters
 
@@ -59,7 +60,7 @@ def setting_of(pages: Sequence[Page]) -> Setting:
     wraps = [(a, b) for a, b in pairs if _runs_on(a, b)]
     steps = [(b.depth - a.depth) * size / a.size for a, b in wraps or pairs]
     widths = [a.right - a.left for a, _ in wraps]
-    # Chinese has no lower case to show a wrap, so a long heading can pass for one.
+    # Above the median, since indented passages wrap short of the full width.
     measure = sorted(widths)[len(widths) * 2 // 3] if widths else float("inf")
     return Setting(size, median(steps or [size]), measure)
 
@@ -106,7 +107,8 @@ def _runs_on(above: Line, below: Line) -> bool:
     if above.right - above.left < _SHORTEST_MEASURE * above.size or ends_sentence(above.text):
         return False
     unspaced = _UNSPACED.match(above.text[-1]) and _UNSPACED.match(below.text)
-    return below.text[0].islower() or bool(unspaced)
+    # Chinese has no lower case, but headings and items seldom have a comma or a full stop.
+    return below.text[0].islower() or bool(unspaced and _CHINESE_PAUSE.search(above.text))
 
 
 def _continues(above: Line, below: Line, setting: Setting) -> bool:

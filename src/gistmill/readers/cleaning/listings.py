@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence, is_prose, run_end
+from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence, is_prose
 
 _CODE = re.compile(
     r"(?:>>>|\$) \S|#\s?(?:include|define|ifdef|endif)\b|--\s*(?:ASN1|TAG-)|```|[{}]|</?\w[^>]*>$"
@@ -11,6 +11,7 @@ _CODE = re.compile(
     r"|[a-z_][\w.\[\]]* [-+:]?= \S|[\w.]+\(.*\);?$|return\b.*[;)\]]$"
     r"|.*(?:::=|\{$|\},?$|\w\(.*\);$)"
 )
+_COMMENT = re.compile(r"\d*\s*(?://|/\*|#|--)")
 _SYMBOL = re.compile(r"[{}<>=_|\\#$@*\[\]]|\w\(|--|//")
 _CAPTION = re.compile(
     r"(?:(?i:figure|fig\.?|table|listing|рисунок|рис\.?|таблица|табл\.|листинг)|[图表])\s?"
@@ -18,6 +19,7 @@ _CAPTION = re.compile(
     r"(?:$|\s*[:：]|(?:\.|\s*[-–—])(?:\s|$)|\s+(?P<bare>[A-ZА-Я])|\s*(?P<chinese>[\u4e00-\u9fff]))"
 )
 _LONGEST_CAPTION = 300
+_LONGEST_GAP = 6  # lines of a listing that do not look like code
 
 
 def is_caption(text: str) -> bool:
@@ -32,17 +34,19 @@ def without_code(blocks: Sequence[Block]) -> list[Block]:
     """Return the blocks without those marked as code, and without runs that read as code."""
     if not _is_typewritten(blocks):
         blocks = [b for b in blocks if b.kind is not Kind.CODE or _is_plain_prose(b.text)]
-    is_code = [_reads_as_code(block.text) for block in blocks]
+    is_code = [b.kind is not Kind.ROW and _reads_as_code(b.text) for b in blocks]
     kept: list[Block] = []
     at = 0
     while at < len(blocks):
-        end = run_end(at, len(blocks), is_code.__getitem__, 6) if is_code[at] else at + 1
+        end = at + 1
+        while is_code[at] and True in (ahead := is_code[end : end + _LONGEST_GAP + 1]):
+            end += ahead.index(True) + 1
         run = blocks[at:end]
         if sum(is_code[at:end]) >= max(2, len(run) // 4):
             run = [
                 block
                 for block, code in zip(run, is_code[at:end], strict=True)
-                if not code and (block.prominence or _is_plain_prose(block.text))
+                if not code and (block.prominence or block.kind is Kind.ROW or _is_text(block.text))
             ]
         kept += run
         at = end
@@ -55,6 +59,11 @@ def _reads_as_code(text: str) -> bool:
         and _CODE.match(text[:300]) is not None
         and not _is_plain_prose(text)
     )
+
+
+def _is_text(line: str) -> bool:
+    """Return whether a line among code is prose, and no comment."""
+    return is_prose(line) and _COMMENT.match(line) is None
 
 
 def _is_plain_prose(text: str) -> bool:

@@ -49,7 +49,7 @@ def _is_set_off(rows: list[list[Line]], at: int, setting: Setting) -> bool:
 def _recurring(edges: list[list[list[Line]]], setting: Setting) -> list[Line]:
     """Return the lines that stand, but for their numbers, at this edge of many pages."""
     counts = Counter(
-        key for rows in edges for key in {_key(line) for row in rows[:_ROWS] for line in row}
+        (at, key) for rows in edges for at, row in enumerate(rows) for key in set(map(_key, row))
     )
     # Left and right pages may differ, and the first pages may have no header.
     often = max(2, 0.3 * len(edges))
@@ -60,7 +60,7 @@ def _recurring(edges: list[list[list[Line]]], setting: Setting) -> list[Line]:
                 line
                 for line in row
                 if (at == 0 and _PAGE_NUMBER.fullmatch(line.text))
-                or (counts[_key(line)] >= often and not _is_body(line, rows, at, setting))
+                or (counts[at, _key(line)] >= often and not _is_body(line, rows, at, setting))
             ]
             found += recurring
             if not recurring:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from gistmill.readers.cleaning.abbreviations import definitions
-from gistmill.readers.cleaning.blocks import Block, Kind, is_prose, run_end
+from gistmill.readers.cleaning.blocks import Block, Kind, is_prose
 from gistmill.readers.cleaning.contents import contents_end, has_leader, wording
 
 _HEADING = re.compile(
@@ -33,6 +33,7 @@ _DATE_OR_VERSION = re.compile(rf"{_DATE}|\b[vV]?\d+\.\d+")
 _STARTS_RECORD = re.compile(
     rf"(?i)\W*(?:(?:v|version|rev\w*|версия|редакция|版本)\W*\d|(?:\d+\.\d\S*\W+)?\w*(?:{_DATE}))"
 )
+_LONGEST_GAP = 6
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(\.\d+)*\.?\s+[^\d\t]+")
 
 
@@ -73,8 +74,7 @@ def without_sections(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _history(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
-    stop = _section_end(blocks, start)
-    end = run_end(start, stop, lambda at: _is_record(blocks[at]), patience=6)
+    end = _entries_end(blocks, start, _is_record)
     # What starts in lower case is the rest of a record's wrapped cell.
     prose = (b for b in blocks[start:end] if is_prose(b.text) and not b.text[0].islower())
     return end, [block for block in prose if not _is_record(block)]
@@ -89,26 +89,25 @@ def _is_record(block: Block) -> bool:
 
 
 def _abbreviations(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
-    stop = _section_end(blocks, start)
-    end = run_end(start, stop, lambda at: bool(definitions(blocks[at].text)), patience=3)
+    end = _entries_end(blocks, start, lambda block: definitions(block.text))
     spelt_out = []
     for block in blocks[start:end]:
         spelt_out += [Block(text) for text in definitions(block.text)] or [block]
     return end, spelt_out
 
 
-def _section_end(blocks: Sequence[Block], start: int) -> int:
-    """Return the place of the next heading as high as the section's own, or of running text."""
-    height = blocks[start - 1].prominence or 1
-    sentences = 0
+def _entries_end(blocks: Sequence[Block], start: int, is_entry: Callable[[Block], object]) -> int:
+    """Return the end of a section's last entry before the next section, or before running text."""
+    height = blocks[start - 1].prominence
+    end, sentences = start, 0
     for at in range(start, len(blocks)):
         block = blocks[at]
-        if block.prominence >= height or sentences > 2:
-            return at
-        is_entry = _is_record(block) or definitions(block.text)
-        sentences = 0 if is_entry else sentences + is_prose(block.text)
-        if not (is_entry or blocks[start - 1].prominence) and _NUMBERED_HEADING.fullmatch(
-            block.text
-        ):
-            return at
-    return len(blocks)
+        if at - end > _LONGEST_GAP or sentences > 2 or block.prominence >= (height or 1):
+            break
+        if is_entry(block):
+            end, sentences = at + 1, 0
+        elif not height and _NUMBERED_HEADING.fullmatch(block.text):
+            break
+        else:
+            sentences += is_prose(block.text)
+    return end

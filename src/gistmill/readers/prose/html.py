@@ -11,6 +11,7 @@ from gistmill.readers.cleaning.blocks import Block, Kind, heading_prominence, is
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.cleaning.hyphens import hyphen_mender
 from gistmill.readers.cleaning.lines import joined
+from gistmill.readers.document import Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.prose.plain import text_blocks
 from gistmill.readers.settings import InputSettings
@@ -46,6 +47,8 @@ def parse(markup: str) -> Element:
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     root = etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
+    if parser.error_log.filter_types([etree.ErrorTypes.ERR_RESOURCE_LIMIT]):
+        raise Unreadable("nests its tags too deeply to be read whole. Save it as PDF or text.")
     return Element("html") if root is None else root
 
 
@@ -64,7 +67,9 @@ def _text(element: Element) -> str:
 
 def _is_named_furniture(element: Element) -> bool:
     names = element.get("class", "")
-    if element.tag in ("nav", "aside", "footer"):
+    if element.tag in ("nav", "footer"):
+        return True
+    if element.tag == "aside" and next(element.iterancestors("article", "section"), None) is None:
         return "note" not in names
     if not element.attrib or names == "section":
         return False

@@ -13,7 +13,7 @@ from gistmill.readers.settings import InputSettings
 _FIRST_LINE = re.compile(r"\s*(\S.{0,150})\n(?:[=*~#-]{3,})?[ \t]*\n\s*\S")
 _SPLIT = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n[ \t]*([^\W\d_][\w-]*\S*)")
 _SHORT_LINE = re.compile(r"\n[ \t]*([^\sa-zа-я].{1,50})(?=\n)")
-_WRAPPED_CHINESE = re.compile(r"\n(?<=[\u4e00-\u9fff]\n)[ ]*[\u4e00-\u9fff]")
+_WRAPPED_CHINESE = re.compile(r"[，。][^\n，。]{0,60}[\u4e00-\u9fff]\n *[\u4e00-\u9fff]")
 _RULE = re.compile(r"[-=~^*_#+|─━═\s]+")
 
 
