@@ -1,0 +1,155 @@
+"""The `annotated` view: the user's own rows in input order, with the results as new columns."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gistmill.ledger.keys import column, rows_by_value
+from gistmill.results.cell_types import TYPES, fitting_types, typed_cells
+from gistmill.results.snapshot import Snapshot
+from gistmill.results.tables import document_keys
+from gistmill.storage.objects import Ref, read_table
+
+_RESULTS = pa.schema(
+    {
+        "phrases": pa.list_(pa.string()),
+        "topic": pa.int64(),
+        "topic_name": pa.string(),
+        "predicted_label": pa.string(),
+        "score": pa.float64(),
+        "method": pa.string(),
+        "profiles": pa.list_(pa.string()),
+        "status": pa.string(),
+        "reason": pa.string(),
+    }
+)
+_CONTENT = pa.schema(dict.fromkeys(["id", "source", "title", "text", "original"], pa.string()))
+_SPILLED = pa.schema([*_RESULTS, *_CONTENT, ("position", pa.int64())])
+_PREFIX = "gistmill_"
+
+
+@contextmanager
+def annotated(
+    snapshot: Snapshot, since: int | None = None, typed: bool = False
+) -> Iterator[pa.RecordBatchReader]:
+    """Open the view. The user's cells are text, unless `typed` lets numbers and dates be such.
+
+    Updates scatter a table's rows over the partitions, and the header depends on every row. So
+    the partitions go to a scratch file, from which the rows are merged a window at a time.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        path = str(Path(scratch, "annotated.arrow"))
+        with pa.ipc.new_file(path, _SPILLED) as spill:
+            for part in _partitions(snapshot, since or 0):
+                spill.write_table(part)
+        with pa.memory_map(path) as file:
+            runs = pa.ipc.open_file(file).read_all().to_batches()
+            own = _own_schema(_in_input_order(runs), typed)
+            has_files = any(run["original"].null_count for run in runs)
+            origin = ["id", "source", "title"] if has_files else ["id", "source"]
+            added = _RESULTS.names + origin if own else origin + _RESULTS.names
+            schema = pa.schema([*own, *(_unclashed(name, own.names) for name in added)])
+            batches = (
+                pa.record_batch(_own_columns(window, own) + window.select(added).columns, schema)
+                for window in _in_input_order(runs)
+            )
+            yield pa.RecordBatchReader.from_batches(schema, batches)
+
+
+def _partitions(snapshot: Snapshot, since: int) -> Iterator[pa.Table]:
+    """Yield the documents of each partition, sorted by their position in the input."""
+    collection = snapshot.manifest.documents
+    if collection.entries is None:
+        return
+    entries = read_table(snapshot.store, collection.entries, ["id", "source", "partition"])
+    positions = rows_by_value(column(entries, "partition"))
+    topics = pa.concat_tables(snapshot.parts("topics", ["topic", "name"]))
+    for partition in collection.partitions:
+        assert partition.published
+        files = partition.published.tables
+        documents = read_table(snapshot.store, files["documents"])
+        documents = documents.filter(pc.greater(documents["snapshot"], since))
+        if len(documents):
+            places = positions[partition.number]
+            found = pc.index_in(document_keys(documents), document_keys(entries.take(places)))
+            columns = dict(zip(documents.column_names, documents.columns, strict=True))
+            columns |= _results(snapshot, files, document_keys(documents), topics)
+            columns["position"] = places[np.asarray(found)]
+            yield pa.table(columns, _SPILLED).sort_by("position")
+
+
+def _results(
+    snapshot: Snapshot, files: dict[str, Ref], keys: pa.ChunkedArray, topics: pa.Table
+) -> dict[str, pa.Array]:
+    def lists(table: str, name: str) -> pa.ListArray:
+        """Return each document's values in a column, best first as they are stored."""
+        rows = read_table(snapshot.store, files[table], ["id", "source", name])
+        owners = pc.index_in(document_keys(rows), keys)
+        kept = pc.and_(pc.is_valid(owners), pc.is_valid(rows[name]))
+        owners = np.asarray(owners.filter(kept))
+        values = rows[name].filter(kept).take(np.argsort(owners, kind="stable"))
+        ends = np.cumulative_sum(np.bincount(owners, minlength=len(keys)), include_initial=True)
+        return pa.ListArray.from_arrays(ends, values.combine_chunks())
+
+    def best(table: str, name: str) -> pa.Array:
+        return pc.list_element(pc.list_slice(lists(table, name), 0, 1, 1, True), 0)
+
+    topic = best("document_topics", "topic")
+    labels = pc.binary_join(lists("predictions", "label"), "; ")
+    return {
+        "phrases": lists("phrases", "phrase"),
+        "topic": topic,
+        "topic_name": topics["name"].take(pc.index_in(topic, topics["topic"])),
+        "predicted_label": pc.if_else(pc.equal(labels, ""), None, labels),
+        "score": best("predictions", "score"),
+        "method": best("predictions", "method"),
+        "profiles": lists("matches", "profile"),
+    }
+
+
+def _in_input_order(runs: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Merge the sorted runs into as many windows, each with as many rows as the average run."""
+    if not runs:
+        return
+    positions = [np.asarray(run["position"]) for run in runs]
+    for window in np.array_split(np.sort(np.concatenate(positions)), len(runs)):
+        spans = (np.searchsorted(own, [window[0], window[-1] + 1]) for own in positions)
+        pieces = [run[start:end] for run, (start, end) in zip(runs, spans, strict=True)]
+        yield pa.concat_batches(pieces).sort_by("position")
+
+
+def _cells(window: pa.RecordBatch) -> list[dict[str, str]]:
+    """Return each row's cells as they were read. A file has none."""
+    rows = zip(window["original"].to_pylist(), window["text"].to_pylist(), strict=True)
+    return [
+        {name: text if cell is None else cell for name, cell in json.loads(cells or "{}").items()}
+        for cells, text in rows
+    ]
+
+
+def _own_schema(windows: Iterator[pa.RecordBatch], typed: bool) -> pa.Schema:
+    types: dict[str, list[pa.DataType]] = {}
+    for rows in map(_cells, windows):
+        for header in dict.fromkeys(header for row in rows for header in row):
+            candidates = types.get(header, TYPES if typed else [])
+            types[header] = fitting_types([row.get(header) for row in rows], candidates)
+    return pa.schema({header: next(iter(own), pa.string()) for header, own in types.items()})
+
+
+def _own_columns(window: pa.RecordBatch, schema: pa.Schema) -> list[pa.Array]:
+    rows = _cells(window)
+    return [typed_cells([row.get(field.name) for row in rows], field.type) for field in schema]
+
+
+def _unclashed(name: str, headers: Sequence[str]) -> pa.Field:
+    """Return an added column, under a name that no header has in any letter case."""
+    field = _SPILLED.field(name)
+    while field.name in {header.strip().lower() for header in headers}:
+        field = field.with_name(_PREFIX + field.name)
+    return field
