@@ -14,13 +14,13 @@ from gistmill.topics.merging import merge_topics
 from gistmill.topics.model import TopicModel, leading_terms
 from gistmill.topics.pool import Pool
 from gistmill.topics.priors import Priors
-from gistmill.topics.rounds import FIRST_BETA, Checkpoints, run_chain
+from gistmill.topics.rounds import FIRST_BETA, Checkpoints, Fit, run_chain
 from gistmill.topics.settings import TopicSettings
-from gistmill.topics.shards import shard_count
+from gistmill.topics.shards import part_count
 from gistmill.topics.terms import choose_terms
 
 SAMPLE_WORDS = 8_000_000  # a sample of this many running words is enough for any usual count
-MOST_AUTO_TOPICS = 32
+MOST_AUTO_TOPICS = 25
 SHARD_UNIT = 300_000  # tokens; for less, a round between processes costs more than it saves
 COHERENCE_WORDS = 10
 
@@ -33,13 +33,31 @@ def fit_topics(
     *,
     pool: Pool | None = None,
     checkpoint: Checkpoints | None = None,
+    threads: int = 1,
 ) -> TopicModel:
-    """Return the topics of a sample, the same for any pool and any order of its documents."""
+    """Return the topics of a sample, the same for any pool and any order of its documents.
+
+    A sample of one shard is fitted in this process. `threads` is how many each shard may use.
+    """
     counts = vocabulary.counts(sample)
     chosen = choose_terms(sample, vocabulary, counts, settings)
     seen = np.bincount(counts.indices, minlength=len(vocabulary)) > 0
     counts = _in_content_order(counts[:, np.flatnonzero(chosen)])
-    topic_word, priors = _find_topics(counts, settings, seed, pool, checkpoint)
+    topic_word, priors = np.zeros((0, 0)), Priors(np.zeros(0), FIRST_BETA)
+    if counts.nnz:
+        tokens = damped(counts) if settings.damp_repeats else counts
+        by_size = part_count(tokens.sum(), SHARD_UNIT)
+        fit = run_chain(
+            tokens,
+            _sampled_count(counts.shape[0], settings),
+            settings,
+            seed,
+            parts=by_size if settings.shards == "auto" else settings.shards,
+            threads=threads,
+            pool=pool,
+            checkpoint=checkpoint,
+        )
+        topic_word, priors = _final_topics(fit, settings)
     modelled = vocabulary.keep(chosen)
     return TopicModel(
         terms=modelled.terms,
@@ -59,29 +77,24 @@ def _in_content_order(counts: csr_array) -> csr_array:
     return counts[np.argsort(counts.astype(np.uint64) @ keys)]
 
 
-def _find_topics(
-    counts: csr_array,
-    settings: TopicSettings,
-    seed: int,
-    pool: Pool | None,
-    checkpoint: Checkpoints | None,
-) -> tuple[Floats, Priors]:
-    """Return float32 (topics, terms) counts and their priors, from the largest topic down."""
-    documents = counts.shape[0]
-    if not documents:
-        return np.zeros((0, 0), np.float32), Priors(np.zeros(0), FIRST_BETA)
-    if settings.damp_repeats:
-        # A word tends to recur once it is used, so its repeats say less than its presence.
-        counts = counts.sqrt().rint().astype(np.int32)
-    generous = min(math.ceil(math.sqrt(documents)), MOST_AUTO_TOPICS)
-    count = generous if settings.count == "auto" else min(settings.count, documents)
-    parts = shard_count(counts.sum(), SHARD_UNIT) if settings.shards == "auto" else settings.shards
-    fit = run_chain(counts, count, settings, seed, parts=parts, pool=pool, checkpoint=checkpoint)
+def damped(counts: csr_array) -> csr_array:
+    """A word tends to recur once it is used, so its repeats say less than its presence."""
+    return counts.sqrt().rint().astype(np.int32)
 
-    topic_word, priors = fit.chain.topic_word(), fit.chain.priors
-    groups = merge_topics(fit) if settings.count == "auto" else [(k,) for k in range(count)]
-    topic_word = np.array([topic_word[list(group)].sum(axis=0) for group in groups], np.float32)
-    alpha = np.array([priors.alpha[list(group)].sum() for group in groups])
-    sizes = topic_word.sum(axis=1, dtype=np.float64)
+
+def _sampled_count(documents: int, settings: TopicSettings) -> int:
+    if settings.count == "auto":
+        return min(math.ceil(math.sqrt(documents)), MOST_AUTO_TOPICS)
+    return min(settings.count, documents)
+
+
+def _final_topics(fit: Fit, settings: TopicSettings) -> tuple[Floats, Priors]:
+    """Return float32 (topics, terms) counts and their priors, from the largest topic down."""
+    topic_word, alpha = fit.chain.topic_word(), fit.chain.priors.alpha
+    if settings.count == "auto":
+        groups = [list(group) for group in merge_topics(fit)]
+        topic_word = np.array([topic_word[group].sum(axis=0) for group in groups])
+        alpha = np.array([alpha[group].sum() for group in groups])
+    sizes = topic_word.sum(axis=1).round(3)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    return topic_word[order], Priors(alpha[order], priors.beta)
+    return topic_word[order].astype(np.float32), Priors(alpha[order], fit.chain.priors.beta)

@@ -13,12 +13,10 @@ exact, and the processor works on many at once.
 Indices are unsigned throughout, which spares numba's test for negative ones.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy import float32, uint64
-from scipy.sparse import csr_array
 
 from gistmill.arrays import Floats, Ints
 from gistmill.compiled import kernel
@@ -46,55 +44,41 @@ class Tokens:
     words: Ints  # (tokens,) uint32
     documents: Ints  # (tokens,) uint32
     sizes: Ints  # (tokens,) uint8: how many tokens, from this one on, make a batch
+    topics: Ints  # (tokens,) uint16, which a sweep changes
 
     @staticmethod
-    def of(counts: csr_array, width: int) -> "Tokens":
-        """Spell out (documents, terms) counts, for count tables of this width."""
-        words = np.repeat(counts.indices.astype(np.uint32), counts.data)
-        documents = np.repeat(np.arange(counts.shape[0], dtype=np.uint32), counts.sum(axis=1))
+    def of(words: Ints, documents: Ints, width: int) -> "Tokens":
+        """Arrange tokens that are sorted by document, for tables of this width, all in topic 0."""
         # A batch's rows must fit the first-level cache. Its tokens come from distant places.
         batch = min(max(2048 // width, 2), LARGEST_BATCH)
         order = np.arange(-(-len(words) // batch) * batch).reshape(batch, -1).T.ravel()
         order = order[order < len(words)]
-        tokens = Tokens(words[order], documents[order], np.empty(len(words), np.uint8))
-        _measure_batches(tokens.words, tokens.documents, batch, tokens.sizes)
-        return tokens
+        words, documents, sizes = words[order], documents[order], np.empty(len(words), np.uint8)
+        _measure_batches(words, documents, batch, sizes)
+        return Tokens(words, documents, sizes, np.zeros(len(words), np.uint16))
 
 
 def sweep(
-    tokens: Tokens,
-    topics: Ints,
-    word_topic: Ints,
-    document_topic: Ints,
-    priors: Priors,
-    seeds: Iterable[int],
-) -> None:
-    """Draw each token's uint16 topic anew, once for each seed, and update the int32 tables."""
-    count, width = len(priors.alpha), word_topic.shape[1]
-    alpha = aligned_zeros((width,), np.float32)
-    alpha[:count] = priors.alpha
-    totals = word_topic.sum(axis=0, dtype=np.int32)
-    # Topics in the order that their weights add up, lane by lane; rounding can pass the last one.
-    by_lane = np.arange(width).reshape(-1, LANES).T.ravel()
-    topic_at = np.minimum(np.append(by_lane, count), count - 1).astype(np.uint16)
-    for seed in seeds:
-        _sweep(
-            tokens.words,
-            tokens.documents,
-            tokens.sizes,
-            topics,
-            word_topic,
-            document_topic,
-            totals,
-            alpha,
-            priors.beta,
-            uint64(seed),
-            topic_at,
-            np.empty(LARGEST_BATCH, np.uint16),
-            aligned_zeros((width,), np.float32),
-            aligned_zeros((LARGEST_BATCH, LANES), np.float32),
-            aligned_zeros((LARGEST_BATCH, width), np.float32),
-        )
+    tokens: Tokens, word_topic: Ints, document_topic: Ints, totals: Ints, priors: Priors, seed: int
+) -> Ints:
+    """Draw each token's topic anew and update both int32 tables. Return the change in `totals`."""
+    scratch = aligned_zeros((2 + 2 * LARGEST_BATCH, len(totals)), np.float32)
+    scratch[0, : len(priors.alpha)] = priors.alpha
+    changed = totals.copy()
+    _sweep(
+        tokens.words,
+        tokens.documents,
+        tokens.sizes,
+        tokens.topics,
+        word_topic,
+        document_topic,
+        changed,
+        len(priors.alpha),
+        priors.beta,
+        uint64(seed),
+        scratch,
+    )
+    return changed - totals
 
 
 @kernel
@@ -126,15 +110,18 @@ def _sweep(
     word_topic: Ints,
     document_topic: Ints,
     totals: Ints,
-    alpha: Floats,
+    count: int,
     beta: float,
     state: uint64,
-    topic_at: Ints,
-    proposals: Ints,
-    inverse_floors: Floats,
-    limits: Floats,
-    sums: Floats,
+    scratch: Floats,
 ) -> None:
+    alpha, inverse_floors = scratch[0], scratch[1]
+    limits, sums = scratch[2 : 2 + LARGEST_BATCH], scratch[2 + LARGEST_BATCH :]
+    proposals = np.empty(LARGEST_BATCH, np.uint16)
+    # Topics in the order that their weights add up, lane by lane. Only rounding hits the padding.
+    topic_at, depth = np.empty(len(totals) + 1, np.uint16), len(totals) // LANES
+    for place in range(len(topic_at)):
+        topic_at[place] = min(place % depth * LANES + place // depth, count - 1)
     width, tokens = uint64(len(totals)), uint64(len(words))
     smoothing = float32(len(word_topic) * beta)
     first, rejected = uint64(0), False

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from gistmill.arrays import Floats, Ints
 from gistmill.compiled import kernel
+from gistmill.lanes import LANES, aligned_zeros, last, load, padded, prefix_sum, splat, store
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
-from gistmill.lanes import LANES, aligned_zeros, last, load, padded, prefix_sum, splat, store
+from gistmill.text.vocabulary import positions
 from gistmill.topics.model import TopicModel
 
 ITERATIONS = 100
@@ -30,9 +29,9 @@ class Mixtures(Record):
 def fold_in(model: TopicModel, corpus: Corpus) -> Mixtures:
     """Return each document's topic weights, which depend on no other document."""
     counts = corpus.counts()
-    terms = pa.array(corpus.lexicon.terms, pa.large_string())
-    columns = pc.index_in(terms, pa.array(model.terms, pa.large_string())).fill_null(-1).to_numpy()
-    unseen = (columns < 0) & ~pc.is_in(terms, model.ignored).to_numpy(zero_copy_only=False)
+    columns = positions(corpus.lexicon.terms, model.terms)
+    unseen = (columns < 0) & (positions(corpus.lexicon.terms, model.ignored) < 0)
+    # Sums run in the model's order of terms, so that rounding does not depend on the batch.
     shared = np.flatnonzero(columns >= 0)
     shared = shared[np.argsort(columns[shared])]
     known = counts[:, shared]
@@ -42,13 +41,7 @@ def fold_in(model: TopicModel, corpus: Corpus) -> Mixtures:
     return Mixtures(weights, lengths, counts @ unseen.astype(np.int32))
 
 
-def mix(
-    counts: csr_array,
-    probabilities: Floats,
-    alpha: Floats,
-    iterations: int = ITERATIONS,
-    tolerance: float = TOLERANCE,
-) -> Floats:
+def mix(counts: csr_array, probabilities: Floats, alpha: Floats) -> Floats:
     """Return (documents, topics) weights, given (topics, terms) word probabilities."""
     topics, terms = probabilities.shape
     counts = counts.sorted_indices()
@@ -61,8 +54,6 @@ def mix(
         counts.data.astype(np.float32),
         by_term,
         alpha,
-        iterations,
-        tolerance,
         aligned_zeros((2, padded(topics)), np.float32),
         weights,
     )
@@ -76,8 +67,6 @@ def _maximise(
     counts: Floats,
     by_term: Floats,
     alpha: Floats,
-    iterations: int,
-    tolerance: float,
     scratch: Floats,
     weights: Floats,
 ) -> None:
@@ -87,7 +76,7 @@ def _maximise(
     for document in range(len(weights)):
         for topic in range(len(alpha)):
             mixture[topic] = 1 / len(alpha)
-        for _ in range(iterations):
+        for _ in range(ITERATIONS):
             for column in range(0, width, LANES):
                 store(support, column, splat(0))
             for entry in range(starts[document], starts[document + 1]):
@@ -97,9 +86,8 @@ def _maximise(
                     products = products + load(by_term, row + column) * load(mixture, column)
                 scale = splat(counts[entry] / last(prefix_sum(products)))
                 for column in range(0, width, LANES):
-                    store(
-                        support, column, load(support, column) + scale * load(by_term, row + column)
-                    )
+                    gain = scale * load(by_term, row + column)
+                    store(support, column, load(support, column) + gain)
             total = movement = 0.0
             for topic in range(len(alpha)):
                 support[topic] = alpha[topic] + mixture[topic] * support[topic]
@@ -107,7 +95,7 @@ def _maximise(
             for topic in range(len(alpha)):
                 movement += abs(support[topic] / total - mixture[topic])
                 mixture[topic] = support[topic] / total
-            if movement < tolerance:
+            if movement < TOLERANCE:
                 break
         for topic in range(len(alpha)):
             weights[document, topic] = mixture[topic]

@@ -2,8 +2,6 @@
 
 from itertools import combinations
 
-import numpy as np
-
 from gistmill.topics.priors import Tally
 from gistmill.topics.rounds import Fit
 
@@ -41,7 +39,7 @@ def merge_topics(fit: Fit) -> list[Group]:
     def gain(pair: tuple[Group, Group]) -> float:
         return round(score(pair[0] + pair[1]) - score(pair[0]) - score(pair[1]), 3)
 
-    groups: list[Group] = [(int(topic),) for topic in np.flatnonzero(words.any(axis=1))]
+    groups: list[Group] = [(topic,) for topic in range(len(words))]
     while len(groups) > 1 and gain(best := max(combinations(groups, 2), key=gain)) >= 0:
         groups = [*(group for group in groups if group not in best), best[0] + best[1]]
     return groups

@@ -8,8 +8,6 @@ import pyarrow as pa
 from gistmill.arrays import Floats, Ints
 from gistmill.records import Record
 
-RELEVANCE = 0.6
-
 
 @dataclass(frozen=True)
 class TopicModel(Record):
@@ -47,11 +45,12 @@ class TopicModel(Record):
 
 
 def leading_terms(counts: Floats, n: int) -> list[Ints]:
-    """Rank each topic's terms by Sievert and Shirley's relevance, p(w|k) / p(w)^(1 - 0.6)."""
-    discount = np.maximum(counts.sum(axis=0, dtype=np.float64), 1) ** (1 - RELEVANCE)
+    """Rank each topic's terms by p(w|k) log²(p(w|k) / p(w)), which sinks words that all share."""
+    overall = counts.sum(axis=0, dtype=np.float64) / counts.sum(dtype=np.float64)
     ranked = []
     for row in counts:
         used = np.flatnonzero(row >= min(row.max(), 0.5))
-        relevance = (row[used] / discount[used]).astype(np.float32)
-        ranked.append(used[np.argsort(-relevance, kind="stable")[:n]])
+        lift = row[used] / row.sum(dtype=np.float64) / overall[used]
+        relevance = (row[used] * np.log(lift).clip(0) ** 2).round(4)
+        ranked.append(used[np.lexsort((-row[used], -relevance))[:n]])
     return ranked

@@ -20,8 +20,9 @@ logger = logging.getLogger(__name__)
 
 FIRST_ALPHA, FIRST_BETA = 0.1, 0.05
 LEARN_FROM = 20  # sweeps; counts that are still random would teach huge priors
-WARM_BETA, COOL_BETA = 0.5, 0.01
+WARM_BETA, COOL_BETA = 0.2, 0.01
 SHARED_ROUND, LONE_ROUND = 6, 10  # the most sweeps of a round, with several shards and with one
+ROUND_TOPICS = 300  # the most sweeps × topics of a round with several shards
 TREND_SWEEPS = 30
 CHECKPOINT_WORK = 5 * 10**9  # tokens × topics × sweeps: a few seconds of sampling
 REPORTS = 20
@@ -73,6 +74,7 @@ def run_chain(
     seed: int,
     *,
     parts: int = 1,
+    threads: int = 1,
     pool: Pool | None = None,
     checkpoint: Checkpoints | None = None,
 ) -> Fit:
@@ -85,9 +87,10 @@ def run_chain(
     lengths = Tally.of(counts.sum(axis=1))
     between_saves = -(-CHECKPOINT_WORK // (lengths.total() * table.shape[1]))
     while not _finished(chain, settings):
-        sweeps = _next_round(chain.sweeps[-1], parts, settings)
+        sweeps = _next_round(chain.sweeps[-1], count, parts, settings)
         priors = _annealed(chain.priors, sweeps.start, settings)
-        own, tallies = zip(*pool.call(shards.advance, changes, priors, sweeps), strict=True)
+        results = pool.call(shards.advance, changes, priors, sweeps, threads)
+        own, tallies = zip(*results, strict=True)
         changes = reduce(add, own)
         table = table + changes
         evidence = Evidence.of(table, Tally.concat(tallies), lengths)
@@ -110,10 +113,17 @@ def _burn_in(settings: TopicSettings) -> int:
     return min(settings.burn_in, settings.iterations // 2)
 
 
-def _next_round(done: int, parts: int, settings: TopicSettings) -> range:
-    """Shards sample against each other's old counts, so they meet often while those change fast."""
-    longest = LONE_ROUND if parts == 1 else SHARED_ROUND
-    return range(done, min(done + min(1 + done // SHARED_ROUND, longest), settings.iterations))
+def _next_round(done: int, count: int, parts: int, settings: TopicSettings) -> range:
+    """Return the sweeps of the next round.
+
+    Shards sample against each other's old counts. So they meet often at first, while those change
+    fast, and with many topics, whose counts are small.
+    """
+    if parts == 1:
+        length = min(LONE_ROUND, settings.iterations // 6)
+    else:
+        length = min(SHARED_ROUND, 1 + done // SHARED_ROUND, ROUND_TOPICS // count)
+    return range(done, min(done + max(length, 1), settings.iterations))
 
 
 def _annealed(priors: Priors, done: int, settings: TopicSettings) -> Priors:

@@ -16,7 +16,7 @@ class TopicSettings(Section):
     """How topics are fitted."""
 
     count: Annotated[int, Field(ge=1, le=MAX_TOPICS)] | Literal["auto"] = "auto"
-    """The number of topics, at most one a document; `auto` finds up to 32."""
+    """The number of topics, at most one a document; `auto` finds up to 25."""
 
     alpha: Prior | Literal["auto"] = "auto"
     """The prior weight of each topic in a document; `auto` learns it."""

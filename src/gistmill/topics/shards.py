@@ -1,6 +1,7 @@
 """A shard of the documents, and what it does in a round. Shards exchange count changes only."""
 
 from dataclasses import dataclass, field
+from itertools import chain, product
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,8 +9,11 @@ from scipy.sparse import csr_array
 from gistmill.arrays import Ints
 from gistmill.lanes import aligned_zeros, padded
 from gistmill.topics.gibbs import Tokens, sweep
+from gistmill.topics.pool import ThreadPool
 from gistmill.topics.priors import Priors, Tally
 from gistmill.topics.settings import MAX_SHARDS
+
+BLOCK_TOKENS = 50_000
 
 
 @dataclass(eq=False)
@@ -20,15 +24,14 @@ class Shard:
     seed: int
     counts: csr_array  # (documents, terms)
     saved: Ints | None  # the tokens' topics at a checkpoint
-    tokens: Tokens = field(init=False, repr=False)
-    topics: Ints = field(init=False, repr=False)  # (tokens,) uint16
+    phases: list[list[Tokens]] = field(init=False, repr=False)
     document_topic: Ints = field(init=False, repr=False)  # (documents, padded topics)
     word_topic: Ints = field(init=False, repr=False)  # (terms, padded topics), of all shards
     agreed: csr_array = field(init=False, repr=False)  # `word_topic` as the round began
 
 
-def shard_count(tokens: int, unit: int) -> int:
-    """Return the largest power of two, n, with n² units of tokens: a round's cost grows with n."""
+def part_count(tokens: int, unit: int) -> int:
+    """Return the largest power of two, n, with n² units of tokens: overheads grow with n."""
     return max(n for n in (1, 2, 4, MAX_SHARDS) if n == 1 or tokens >= n * n * unit)
 
 
@@ -44,43 +47,75 @@ def split(counts: csr_array, parts: int, seed: int, saved: list[Ints] | None) ->
 def begin(shard: Shard, count: int) -> csr_array:
     """Give each token its saved topic or a random one, and return the word-topic counts."""
     (documents, terms), width = shard.counts.shape, padded(count)
-    tokens = shard.tokens = Tokens.of(shard.counts, width)
-    if shard.saved is None:
-        random = np.random.default_rng([shard.seed, shard.number])
-        shard.topics = random.integers(count, size=len(tokens.words), dtype=np.uint16)
-    else:
-        shard.topics = shard.saved.copy()
-    shard.document_topic = _table(tokens.documents, shard.topics, (documents, width))
-    shard.word_topic = _table(tokens.words, shard.topics, (terms, width))
+    shard.phases = _phases(shard.counts, width)
+    shard.document_topic = aligned_zeros((documents, width), np.int32)
+    shard.word_topic = aligned_zeros((terms, width), np.int32)
     shard.agreed = csr_array((terms, width), dtype=np.int32)
+    topics = shard.saved
+    if topics is None:
+        random = np.random.default_rng([shard.seed, shard.number])
+        topics = random.integers(count, size=shard.counts.sum(), dtype=np.uint16)
+    for block in chain(*shard.phases):
+        block.topics[:], topics = np.split(topics, [len(block.topics)])
+        _count(shard.document_topic, block.documents, block.topics)
+        _count(shard.word_topic, block.words, block.topics)
     return _sparse(shard.word_topic)
 
 
 def advance(
-    shard: Shard, changes: csr_array, priors: Priors, sweeps: range
+    shard: Shard, changes: csr_array, priors: Priors, sweeps: range, threads: int
 ) -> tuple[csr_array, Tally]:
     """Take in all shards' changes and sample. Return this one's changes and documents' counts."""
     shard.agreed = shard.agreed + changes
     shard.agreed.toarray(out=shard.word_topic)
-    entropy = np.random.SeedSequence([shard.seed, shard.number, sweeps.stop])
-    seeds = entropy.generate_state(len(sweeps), np.uint64)
-    sweep(shard.tokens, shard.topics, shard.word_topic, shard.document_topic, priors, seeds)
+    totals = shard.agreed.sum(axis=0, dtype=np.int32)
+    random = np.random.default_rng([shard.seed, shard.number, sweeps.stop])
+    pool = ThreadPool(threads)
+
+    def sample(job: tuple[Tokens, int]) -> Ints:
+        return sweep(job[0], shard.word_topic, shard.document_topic, totals, priors, job[1])
+
+    for _, blocks in product(sweeps, shard.phases):
+        pool.start(list(zip(blocks, random.bit_generator.random_raw(len(blocks)), strict=True)))
+        totals += sum(pool.call(sample))
     documents = document_counts(shard)
     return _sparse(shard.word_topic) - shard.agreed, Tally.of(documents.data, documents.indices)
 
 
 def assignments(shard: Shard) -> Ints:
-    return shard.topics.copy()
+    return np.concatenate([block.topics for block in chain(*shard.phases)])
 
 
 def document_counts(shard: Shard) -> csr_array:
     return _sparse(shard.document_topic)
 
 
-def _table(rows: Ints, topics: Ints, shape: tuple[int, int]) -> Ints:
-    table = aligned_zeros(shape, np.int32)
-    np.add.at(table.ravel(), rows.astype(np.int64) * shape[1] + topics, np.int32(1))
-    return table
+def _phases(counts: csr_array, width: int) -> list[list[Tokens]]:
+    """Cut the matrix into n × n blocks, and return its n diagonals.
+
+    The blocks of a diagonal share no document and no word, so threads can sample them at once in
+    the same tables. Each has its own copy of the totals, so timing cannot change the result.
+    """
+    side = part_count(counts.sum(), BLOCK_TOKENS)
+    lengths = counts.sum(axis=1)
+    words = np.repeat(counts.indices.astype(np.uint32), counts.data)
+    documents = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
+    row, column = _bands(lengths, side)[documents], _bands(counts.sum(axis=0), side)[words]
+
+    def block(across: int, down: int) -> Tokens:
+        inside = np.flatnonzero((row == across) & (column == down))
+        return Tokens.of(words[inside], documents[inside], width)
+
+    return [[block(band, (band + shift) % side) for band in range(side)] for shift in range(side)]
+
+
+def _bands(sizes: Ints, side: int) -> Ints:
+    """Number runs of neighbours that have equal shares of the whole."""
+    return (sizes.cumsum() * side // (sizes.sum() + 1)).astype(np.uint8)
+
+
+def _count(table: Ints, rows: Ints, topics: Ints) -> None:
+    np.add.at(table.ravel(), rows.astype(np.int64) * table.shape[1] + topics, np.int32(1))
 
 
 def _sparse(table: Ints) -> csr_array:
