@@ -2,12 +2,35 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.sparse import csr_array
 
-from gistmill.arrays import Bools, Ints
+from gistmill.arrays import Bools, Floats, Ints
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
 from gistmill.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Rates:
+    """A table's counts as shares of each label's total, so that large labels do not dominate."""
+
+    totals: Ints  # (labels,)
+    mean: Floats  # (terms,) over the labels
+    deviation: Floats  # (terms,) mean over the labels of |rate - mean|
+
+    @staticmethod
+    def of(table: csr_array, totals: Ints) -> "Rates":
+        labels, terms = max(int(np.count_nonzero(totals)), 1), table.shape[1]
+        rates = table.data / np.repeat(totals, np.diff(table.indptr))
+        mean = np.bincount(table.indices, rates, terms) / labels
+        # Deviations above and below a mean are equal in sum, so the zeros need no visit.
+        above = np.maximum(rates - mean[table.indices], 0)
+        return Rates(totals, mean, 2 * np.bincount(table.indices, above, terms) / labels)
+
+    def lift(self, label: Ints, term: Ints, count: Ints) -> Floats:
+        """Return how many times its mean rate each of these entries of the table is."""
+        return np.asarray(count / self.totals[label] / self.mean[term])
 
 
 @dataclass(frozen=True)
@@ -23,6 +46,12 @@ class ClassCounts(Record):
     def entries(self, label: int) -> slice:
         """Return where a label's terms lie in the `indices` and `data` of both tables."""
         return slice(self.tf.indptr[label], self.tf.indptr[label + 1])
+
+    def tf_rates(self) -> Rates:
+        return Rates.of(self.tf, self.tf.sum(axis=1))
+
+    def df_rates(self) -> Rates:
+        return Rates.of(self.df, self.sizes)
 
 
 def count_classes(corpus: Corpus, targets: Bools, label_names: list[str]) -> ClassCounts:

@@ -9,9 +9,8 @@ from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from gistmill.arrays import Bools, Floats, Ints
+from gistmill.arrays import Floats, Ints
 from gistmill.features.counts import ClassCounts
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.vectors import WordVectors
@@ -106,24 +105,26 @@ def deduplicate(
 
 
 def select_by_deviation(counts: ClassCounts, stage: Stage, settings: FeatureSettings) -> Stage:
-    """MAD: keep the terms that rank high by the deviation of their TF, or of their DF."""
-    tf = _Rates.of(counts.tf, counts.tf.sum(axis=1))
-    df = _Rates.of(counts.df, counts.sizes)
+    """MAD: keep the terms that rank high by the deviation of their TF, or of their DF.
+
+    The paper measures a count against the label's other terms. The default measures a term's rate
+    across the labels, and ranks it for those that use it more than the others do.
+    """
+    tf, df = counts.tf_rates(), counts.df_rates()
     # With one label, there is nothing to deviate from but the label's other terms.
     literal = settings.preset == "paper" or np.count_nonzero(tf.totals) < 2
     parts = []
     for part in stage.by_label():
-        label, ranked = int(part.label[0]), part.outcome == Outcome.UNRANKED
+        ranked = part.outcome == Outcome.UNRANKED
         part.outcome[ranked] = Outcome.DROPPED_BY_MAD
         if literal:
             mad_tf, mad_df = (np.abs(count - count[ranked].mean()) for count in (part.tf, part.df))
         else:
             mad_tf, mad_df = tf.deviation[part.term], df.deviation[part.term]
-            if counts.sizes[label] >= _MANY_EXAMPLES:
+            tf_lift = tf.lift(part.label, part.term, part.tf)
+            ranked &= np.maximum(tf_lift, df.lift(part.label, part.term, part.df)) >= 1
+            if counts.sizes[part.label[0]] >= _MANY_EXAMPLES:
                 ranked &= counts.total_df[part.term] >= settings.selection.min_df
-            ranked &= tf.above_mean(label, part.term, part.tf) | df.above_mean(
-                label, part.term, part.df
-            )
         rows = np.flatnonzero(ranked)
         quota = _share(settings.selection.keep, len(rows))
         by_tf, by_df = rows[_top(mad_tf[rows], quota)], rows[_top(mad_df[rows], quota)]
@@ -162,27 +163,6 @@ def enhance(
         part.related[rows[added]] = found_for[added]
         parts.append(part)
     return Stage.concat(parts)
-
-
-@dataclass(frozen=True)
-class _Rates:
-    """A table's counts as shares of each label's total, so that large labels do not dominate."""
-
-    totals: Ints  # (labels,)
-    mean: Floats  # (terms,) over the labels
-    deviation: Floats  # (terms,) mean over the labels of |rate - mean|
-
-    @staticmethod
-    def of(table: csr_array, totals: Ints) -> "_Rates":
-        labels, terms = max(np.count_nonzero(totals), 1), table.shape[1]
-        rates = table.data / np.repeat(totals, np.diff(table.indptr))
-        mean = np.bincount(table.indices, rates, terms) / labels
-        # Deviations above and below a mean are equal in sum, so the zeros need no visit.
-        above = np.maximum(rates - mean[table.indices], 0)
-        return _Rates(totals, mean, 2 * np.bincount(table.indices, above, terms) / labels)
-
-    def above_mean(self, label: int, term: Ints, count: Ints) -> Bools:
-        return np.greater_equal(count / self.totals[label], self.mean[term])
 
 
 def _share(share: float, total: int) -> int:

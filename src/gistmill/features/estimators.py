@@ -1,8 +1,9 @@
 """Feature selection and semantic signatures as scikit-learn transformers over texts."""
 
 from collections.abc import Iterable
+from copy import copy
 from os import PathLike, fspath
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,51 +11,60 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 from scipy.sparse import csr_array
 from sklearn.base import TransformerMixin
-from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.utils.validation import check_is_fitted
 
 from gistmill.arrays import Floats
-from gistmill.errors import ExamplesError, InputError, SettingsError
+from gistmill.classify.label_input import read_labels
+from gistmill.errors import InputError, SettingsError
 from gistmill.estimator import TextEstimator, as_texts
-from gistmill.features.pretrained import load_vectors
+from gistmill.features.pretrained import word_vectors
 from gistmill.features.selection import select_features
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.signatures import Standardiser, fit_space
-from gistmill.features.vectors import Kind, WordVectors, train_vectors
+from gistmill.features.vectors import Kind, WordVectors
+from gistmill.section import Section
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import positions
+
+Texts = Iterable[str | None]
+S = TypeVar("S", bound=Section)
 
 
 class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
     preset: Literal["default", "paper"]
     vectors: str | PathLike[str] | None
     language: str
-    random_state: int
+    random_state: int | None
 
-    def _analyse(self, texts: Iterable[str | None]) -> Corpus:
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fitted estimator to one Parquet file, which holds the vectors that it needs."""
+        vectors = self.vectors and fspath(self.vectors)
+        TextEstimator.save(copy(self).set_params(vectors=vectors), path)
+
+    def _analyse(self, texts: Texts) -> Corpus:
         strings = as_texts(texts)
-        return analyse([""] * len(strings), strings, TextSettings(language=self.language))
+        return analyse([""] * len(strings), strings, _checked(TextSettings, language=self.language))
 
     def _settings(self, **sections: dict[str, Any]) -> FeatureSettings:
-        path = None if self.vectors is None else fspath(self.vectors)
-        try:
-            return FeatureSettings.model_validate(
-                {"preset": self.preset, "vectors": path} | sections
-            )
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise SettingsError(f"{fault['loc'][-1]}: {fault['msg']}.") from error
+        vectors = self.vectors and fspath(self.vectors)
+        return _checked(FeatureSettings, preset=self.preset, vectors=vectors, **sections)
 
     def _word_vectors(
         self, corpus: Corpus, kind: Kind, settings: FeatureSettings, budget: int
     ) -> WordVectors:
-        if corpus.lexicon.stop.all():
-            raise InputError("The texts hold only stop words. Pass texts with some content.")
-        if settings.vectors is not None:
-            return load_vectors(settings.vectors, corpus, settings)
-        return train_vectors(corpus, kind, settings, self.random_state, budget)
+        if corpus.lexicon.stop[corpus.form].all():
+            raise InputError("The texts have no words but stop words. Pass texts with content.")
+        return word_vectors(corpus, kind, settings, self.random_state or 0, budget)
+
+
+def _checked(section: type[S], **values: object) -> S:
+    try:
+        return section.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise SettingsError(f"{fault['loc'][-1]}: {fault['msg']}.") from error
 
 
 class EHFSSelector(_VectorTransformer):
@@ -78,7 +88,7 @@ class EHFSSelector(_VectorTransformer):
         preset: Literal["default", "paper"] = "default",
         vectors: str | PathLike[str] | None = None,
         language: str = "auto",
-        random_state: int = 0,
+        random_state: int | None = 0,
     ) -> None:
         self.keep = keep
         self.duplicate_cosine = duplicate_cosine
@@ -88,22 +98,18 @@ class EHFSSelector(_VectorTransformer):
         self.language = language
         self.random_state = random_state
 
-    def fit(self, texts: Iterable[str | None], y: Iterable[Any]) -> Self:
+    def fit(self, texts: Texts, y: Any = None) -> Self:
         """Select features, given a label or a list of labels for each text."""
         names = ("keep", "duplicate_cosine", "neighbours")
         settings = self._settings(selection={name: getattr(self, name) for name in names})
         corpus = self._analyse(texts)
-        labels = [own if isinstance(own, list | tuple | set | np.ndarray) else [own] for own in y]
-        if len(labels) != len(corpus):
-            raise ExamplesError(f"There are {len(corpus)} texts but {len(labels)} labels.")
-        encoder = MultiLabelBinarizer()
-        targets = encoder.fit_transform(labels).astype(bool)
+        labels = read_labels(y, len(corpus))
         vectors = self._word_vectors(corpus, "fasttext", settings, settings.embedding.quick_budget)
-        label_names = [str(label) for label in encoder.classes_]
-        self.selection_ = select_features(corpus, targets, label_names, vectors, settings)
+        label_names = [str(label) for label in labels.classes]
+        self.selection_ = select_features(corpus, labels.marks, label_names, vectors, settings)
         return self
 
-    def transform(self, texts: Iterable[str | None]) -> csr_array:
+    def transform(self, texts: Texts) -> csr_array:
         """Return (texts, features) counts."""
         check_is_fitted(self)
         corpus, terms = self._analyse(texts), self.selection_.terms
@@ -137,7 +143,7 @@ class SemanticSignature(_VectorTransformer):
         preset: Literal["default", "paper"] = "default",
         vectors: str | PathLike[str] | None = None,
         language: str = "auto",
-        random_state: int = 0,
+        random_state: int | None = 0,
     ) -> None:
         self.clusters = clusters
         self.preset = preset
@@ -145,16 +151,16 @@ class SemanticSignature(_VectorTransformer):
         self.language = language
         self.random_state = random_state
 
-    def fit(self, texts: Iterable[str | None], y: object = None) -> Self:
+    def fit(self, texts: Texts, y: object = None) -> Self:
         """Learn the clusters, and each one's usual weight. Labels are ignored."""
         settings = self._settings(signature={"clusters": self.clusters})
         corpus = self._analyse(texts)
         vectors = self._word_vectors(corpus, "word2vec", settings, settings.embedding.budget)
-        self.space_ = fit_space(vectors, settings, self.random_state)
+        self.space_ = fit_space(vectors, settings, self.random_state or 0)
         self.standardiser_ = Standardiser.fit(self.space_.embed(corpus))
         return self
 
-    def transform(self, texts: Iterable[str | None]) -> Floats:
+    def transform(self, texts: Texts) -> Floats:
         """Return (texts, clusters) signatures; zeros for a text with no known word."""
         check_is_fitted(self)
         return self.standardiser_.apply(self.space_.embed(self._analyse(texts)))

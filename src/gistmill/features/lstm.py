@@ -14,8 +14,7 @@ from gistmill.records import Record
 
 Array: TypeAlias = Any  # of NumPy or of JAX
 
-# Every batch has this many rows, so that a text's sums are rounded alike in any company.
-_BATCH = 32
+_BATCH = 128  # texts of about one length that are read side by side
 
 
 @dataclass(frozen=True)
@@ -49,18 +48,22 @@ class Lstm(Record):
         with threadpool_limits(1):
             for start in range(0, len(order), _BATCH):
                 rows = order[start : start + _BATCH]
-                tokens = padded([sequences[row] for row in rows], _BATCH, len(sequences[rows[-1]]))
-                logits[rows] = self._read(tokens)[: len(rows)]
+                tokens = padded([sequences[row] for row in rows], len(sequences[rows[-1]]))
+                logits[rows] = self._read(tokens)
         return logits
 
     def _read(self, tokens: Ints) -> Floats:
+        # vecmat, unlike a matrix product, rounds a text's sums alike whatever the other texts are.
         weights = self.weights
         hidden = cell = summary = np.zeros((len(tokens), len(weights["recurrent"])), np.float32)
-        for column, share in zip(tokens.T, shares(tokens, self.pooled).T, strict=True):
-            inputs = self.embedding[column] @ weights["input"] + weights["bias"]
-            hidden, cell = advance(np, inputs + hidden @ weights["recurrent"], cell)
+        terms, places = np.unique(tokens, return_inverse=True)
+        inputs = np.vecmat(self.embedding[terms], weights["input"]) + weights["bias"]
+        for column, share in zip(places.T, shares(tokens, self.pooled).T, strict=True):
+            hidden, cell = advance(
+                np, inputs[column] + np.vecmat(hidden, weights["recurrent"]), cell
+            )
             summary = summary + share[:, None] * hidden
-        return np.asarray(summary @ weights["output"] + weights["output_bias"])
+        return np.asarray(np.vecmat(summary, weights["output"]) + weights["output_bias"])
 
 
 def advance(numpy: ModuleType, gates: Array, cell: Array) -> tuple[Array, Array]:

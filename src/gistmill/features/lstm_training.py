@@ -120,7 +120,7 @@ def _descend(
             texts = [sequences[row] for row in rows]
             if network.pooled:
                 texts = [_excerpt(tokens, width, random) for tokens in texts]
-            tokens = padded(texts, len(rows), width)
+            tokens = padded(texts, width)
             batch = tokens.T, shares(tokens, network.pooled).T, targets[rows]
             state, result = step(state, *batch, settings.learning_rate, loss)
             results.append(result)

@@ -9,21 +9,28 @@ import numpy as np
 
 from gistmill.errors import SettingsError
 from gistmill.features.settings import FeatureSettings
-from gistmill.features.vectors import WordVectors, most_frequent, whiten
+from gistmill.features.vectors import Kind, WordVectors, most_frequent, train_vectors, whiten
 from gistmill.text.corpus import Corpus
 from gistmill.text.vocabulary import Vocabulary
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _MAX_WORDS = 500_000  # published files list millions, the most frequent first
+_UNREADABLE = ValueError, EOFError, OSError, AssertionError, NotImplementedError, struct.error
+
+
+def word_vectors(
+    corpus: Corpus, kind: Kind, settings: FeatureSettings, seed: int, budget: int
+) -> WordVectors:
+    """Return vectors from the file that the settings name, or else train them."""
+    if settings.vectors is not None:
+        return load_vectors(settings.vectors, corpus, settings)
+    return train_vectors(corpus, kind, settings, seed, budget)
 
 
 def load_vectors(path: str | Path, corpus: Corpus, settings: FeatureSettings) -> WordVectors:
     """Give each term of the corpus the mean vector of its words, weighted by their counts."""
-    file, lexicon, vocabulary = (
-        _read(Path(path).expanduser()),
-        corpus.lexicon,
-        Vocabulary.of(corpus),
-    )
+    file = _read(Path(path).expanduser())
+    lexicon, vocabulary = corpus.lexicon, Vocabulary.of(corpus)
     term_of = vocabulary.lookup(lexicon.terms)[lexicon.term]
     form_counts = np.bincount(corpus.form, minlength=len(lexicon.forms)) * ~lexicon.stop
     uses: Counter[tuple[int, str]] = Counter()
@@ -68,7 +75,7 @@ def _read(path: Path) -> Any:
         return KeyedVectors.load_word2vec_format(
             name, binary=".bin" in path.suffixes, limit=_MAX_WORDS, unicode_errors="replace"
         )
-    except (ValueError, EOFError, AssertionError, NotImplementedError, struct.error) as error:
+    except _UNREADABLE as error:
         raise SettingsError(
             f"{path} cannot be read as word vectors. Set features.vectors to an unsupervised "
             "fastText .bin, a word2vec .bin, or a .vec text file with its header line."

@@ -23,10 +23,10 @@ class Selection(Record):
     terms: list[str]  # (features,)
     words: list[str]  # (features,) a readable word for each
     vectors: Floats  # (features, dimensions) float32; zeros for a term that has no vector
-    columns: dict[str, pa.Array]
+    columns: dict[str, pa.Array]  # of the `features` table
 
     def table(self) -> pa.Table:
-        """Return a row for each (label, term), selected ones first and by falling `mad_tf`."""
+        """Return a row for each (label, term), selected ones first and the most telling on top."""
         return pa.table(self.columns)
 
 
@@ -34,7 +34,7 @@ def combine(counts: ClassCounts, stages: Sequence[Stage], vectors: WordVectors) 
     """Join the last stages of groups of labels, given in any order."""
     rows = Stage.concat(stages)
     dropped = rows.outcome > Outcome.ADDED_BY_ENHANCEMENT
-    order = np.lexsort((rows.term, -rows.mad_tf, dropped, rows.label))
+    order = np.lexsort((rows.term, -rows.tf, -_keyness(counts, rows), dropped, rows.label))
     rows, selected = rows.take(order), ~dropped[order]
     terms = pa.array(counts.terms + vectors.terms, pa.string())
     words = pa.array(counts.words + vectors.words, pa.string())
@@ -69,3 +69,10 @@ def select_features(
     stage = deduplicate(counts, vectors, list(range(len(label_names))), settings)
     stage = select_by_deviation(counts, stage, settings)
     return combine(counts, [enhance(counts, stage, vectors, settings)], vectors)
+
+
+def _keyness(counts: ClassCounts, rows: Stage) -> Floats:
+    """Return df · log(lift): high for a term that is both common in a label and peculiar to it."""
+    keyness, seen = np.zeros(len(rows.df)), rows.take(np.flatnonzero(rows.df))
+    keyness[rows.df > 0] = seen.df * np.log(counts.df_rates().lift(seen.label, seen.term, seen.df))
+    return keyness

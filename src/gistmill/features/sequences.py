@@ -24,9 +24,9 @@ def sequence_hashes(sequences: Sequence[Ints], seed: int) -> Ints:
     return np.array(hashes, np.uint64)
 
 
-def padded(sequences: Sequence[Ints], rows: int, width: int) -> Ints:
-    """Return (rows, width) tokens, with -1 after each sequence's end and in the spare rows."""
-    tokens = np.full((rows, width), -1, np.int32)
-    for row, sequence in zip(tokens, sequences, strict=False):
+def padded(sequences: Sequence[Ints], width: int) -> Ints:
+    """Return (sequences, width) tokens, with -1 after each sequence's end."""
+    tokens = np.full((len(sequences), width), -1, np.int32)
+    for row, sequence in zip(tokens, sequences, strict=True):
         row[: len(sequence)] = sequence
     return tokens

@@ -127,4 +127,8 @@ def _untrained_model(kind: Kind, terms: list[str], settings: FeatureSettings, se
         return Word2Vec(**shared)
     # Chinese words have two or three characters, alphabetic ones about seven.
     length = 3 if np.median([len(term) for term in terms]) <= 3 else 5
-    return FastText(min_n=length, max_n=length, bucket=8 * len(terms), **shared)
+    model = FastText(min_n=length, max_n=length, bucket=8 * len(terms), **shared)
+    # Whole words learn ten times as fast as their parts. At equal rates, spelling outweighs the
+    # meaning that a small corpus gives, and "principal" passes for a duplicate of "principle".
+    model.wv.vectors_vocab_lockf[:], model.wv.vectors_ngrams_lockf[:] = 3, 0.3
+    return model
