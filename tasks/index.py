@@ -1,6 +1,4 @@
-"""Builds a partition's search index."""
-
-import pyarrow as pa
+"""Builds a partition's search index, with a row for each row of its roll."""
 
 from gistmill.search.index import Index
 from gistmill.storage.objects import Ref
@@ -8,7 +6,6 @@ from gistmill.tasks.stem import Analysed
 from gistmill.tasks.step import Workspace, step
 
 
-@step(version=1)
+@step(version=2)
 def index(work: Workspace, analysed: Analysed, roll: Ref) -> Ref:
-    corpus = analysed.load_live(work, roll)
-    return work.save(Index(pa.array(corpus.lexicon.terms, pa.large_string()), corpus.counts()))
+    return work.save(Index.of(analysed.load_live(work, roll)))

@@ -12,9 +12,9 @@ from gistmill.storage.objects import read_table
 from gistmill.storage.schemas import BY_DOCUMENT, TABLES
 
 NAMES = ("annotated", *TABLES)
+KEY = pa.schema({"id": pa.string(), "source": pa.string()})
 
 _TEXT, _COUNT, _REAL = pa.string(), pa.int64(), pa.float64()
-_KEY = {"id": _TEXT, "source": _TEXT}
 _UNWRITTEN = {
     "features": {"label": _TEXT, "term": _TEXT, "tf": _COUNT, "df": _COUNT}
     | {"mad_tf": _REAL, "mad_df": _REAL, "stage": _TEXT},
@@ -31,9 +31,13 @@ def stream(snapshot: Snapshot, table: str, since: int | None = None) -> pa.Recor
     if since is not None and table not in BY_DOCUMENT:
         raise InputError(f"The {table} table has no row for a document, so leave out --since.")
     parts = snapshot.parts(table) if since is None else _changed(snapshot, table, since)
-    head = next(parts, pa.schema(_UNWRITTEN.get(table, _KEY)).empty_table())
+    head = next(parts, pa.schema(_UNWRITTEN.get(table, KEY)).empty_table())
     batches = (batch for part in chain([head], parts) for batch in part.to_batches(8192))
     return pa.RecordBatchReader.from_batches(head.schema, batches)
+
+
+def whole(snapshot: Snapshot, table: str) -> pa.Table:
+    return stream(snapshot, table).read_all()
 
 
 def document_keys(table: pa.Table) -> pa.ChunkedArray:
@@ -44,7 +48,7 @@ def document_keys(table: pa.Table) -> pa.ChunkedArray:
 def _changed(snapshot: Snapshot, table: str, since: int) -> Iterator[pa.Table]:
     files = snapshot.manifest.tables[table]
     for documents, file in zip(
-        snapshot.parts("documents", [*_KEY, "snapshot"]), files, strict=True
+        snapshot.parts("documents", [*KEY.names, "snapshot"]), files, strict=True
     ):
         changed = document_keys(documents.filter(pc.greater(documents["snapshot"], since)))
         part = read_table(snapshot.store, file)

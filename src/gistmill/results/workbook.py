@@ -23,7 +23,7 @@ _LIKE_XML = re.compile("<r>.*</r>", re.DOTALL)
 
 
 def write_xlsx(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
-    """Rows that a sheet has no room for go to further sheets, and so does the rest of a long text."""
+    """Rows beyond a sheet's limit go to further sheets, and so does the rest of a long text."""
     lines = grid(rows)
     header = next(lines)
     if len(header) > SHEET_COLUMNS:

@@ -1,11 +1,16 @@
-"""The search index of a partition."""
+"""The search index: how often each document holds each term."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
+from gistmill.arrays import Ints
 from gistmill.records import Record
+from gistmill.text.corpus import Corpus
+from gistmill.text.vocabulary import positions
 
 
 @dataclass(frozen=True)
@@ -13,4 +18,54 @@ class Index(Record):
     """Raw counts, so that a search can apply the IDF of the collection as it is now."""
 
     terms: pa.Array  # (terms,) large strings
-    counts: csr_array  # (documents, terms) int32, in the order of the `documents` table
+    counts: csr_array  # (documents, terms) int32
+    forms: pa.Array  # (forms,) large strings: the words as written, which snippets look for
+    form_terms: Ints  # (forms,) int32 index into `terms`
+
+    @staticmethod
+    def of(corpus: Corpus) -> "Index":
+        lexicon = corpus.lexicon
+        forms = pa.array(lexicon.forms, pa.large_string()).filter(~lexicon.stop)
+        terms = pa.array(lexicon.terms, pa.large_string())
+        return Index(terms, corpus.counts(), forms, lexicon.term[~lexicon.stop])
+
+    @staticmethod
+    def merge(parts: Sequence["Index"]) -> "Index":
+        """Return the index of all the parts' documents, in order."""
+        none = pa.array([], pa.large_string())
+        encoded = pa.concat_arrays([none, *(part.terms for part in parts)]).dictionary_encode()
+        width = len(encoded.dictionary)
+        columns = np.split(encoded.indices.to_numpy(), np.cumsum([len(p.terms) for p in parts]))
+        counts, form_terms = [csr_array((0, width), dtype=np.int32)], [np.empty(0, np.int32)]
+        for part, column in zip(parts, columns, strict=False):
+            own = part.counts
+            counts.append(
+                csr_array((own.data, column[own.indices], own.indptr), (len(part), width))
+            )
+            form_terms.append(column[part.form_terms])
+        forms = pa.concat_arrays([none, *(part.forms for part in parts)])
+        return Index(encoded.dictionary, vstack(counts), forms, np.concatenate(form_terms))
+
+    def __len__(self) -> int:
+        return int(self.counts.shape[0])
+
+    def document_frequency(self) -> Ints:
+        return np.bincount(self.counts.indices, minlength=len(self.terms))
+
+    def count(self, corpus: Corpus) -> csr_array:
+        """Return (documents, terms) counts of the index's terms in other texts."""
+        # Looking the many up among the few spares a hash table of the many.
+        found = positions(self.terms, corpus.lexicon.terms)
+        known = np.flatnonzero(found >= 0)
+        columns = np.full(len(corpus.lexicon.terms), -1)
+        columns[found[known]] = known
+        return corpus.counts_in(columns, len(self.terms))
+
+    def spellings(self, terms: Ints) -> dict[int, set[str]]:
+        """Return the ways in which each of these terms is written."""
+        rows = np.flatnonzero(np.isin(self.form_terms, terms))
+        found: dict[int, set[str]] = {term: set() for term in terms.tolist()}
+        forms = self.forms.take(rows).to_pylist()
+        for term, form in zip(self.form_terms[rows].tolist(), forms, strict=True):
+            found[term].add(form)
+        return found

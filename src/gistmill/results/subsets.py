@@ -1,0 +1,73 @@
+"""The documents that a search can be narrowed to: a label's, a topic's or a saved set."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gistmill.arrays import Bools, Ints
+from gistmill.errors import InputError
+from gistmill.results.catalogue import Catalogue, listing
+from gistmill.results.tables import KEY, document_keys, whole
+from gistmill.storage.objects import Model
+
+_SAVED = "searches"
+_NAME = re.compile(r"\w[\w .-]{0,59}")
+
+
+class _SavedSet(Model):
+    """Ids and sources, so that the set outlasts the snapshot in which it was found."""
+
+    id: list[str]
+    source: list[str]
+
+
+def with_label(catalogue: Catalogue, label: str) -> Bools:
+    """Return which documents have a label, or match the filter of that name."""
+    snapshot = catalogue.snapshot
+    manifest = snapshot.manifest
+    known = sorted({*manifest.tally.labels, *manifest.settings.filter.labels})
+    if label not in known:
+        remedy = f"Use one of: {listing(known)}." if known else "Run with --examples to get labels."
+        raise InputError(f'No document has the label "{label}". {remedy}')
+    chosen = np.zeros(len(catalogue), bool)
+    for table, column in (("predictions", "label"), ("matches", "profile")):
+        rows = whole(snapshot, table)
+        chosen |= catalogue.among(rows.filter(pc.equal(rows[column], label)))
+    return chosen
+
+
+def with_topic(catalogue: Catalogue, topic: int | str) -> Bools:
+    """Return which documents have a topic, given by its id or name, as their leading one."""
+    topics = whole(catalogue.snapshot, "topics").to_pylist()
+    ids = {row["name"].casefold(): row["topic"] for row in topics}
+    ids |= {str(row["topic"]): row["topic"] for row in topics}
+    if (wanted := ids.get(str(topic).casefold())) is None:
+        names = [f"{row['topic']} ({row['name']})" for row in topics]
+        raise InputError(
+            f'There is no topic "{topic}". The topics are: {listing(names) or "none"}.'
+        )
+    weights = whole(catalogue.snapshot, "document_topics")
+    keys = document_keys(weights)
+    heaviest = weights.take(pc.index_in(pc.unique(keys), keys))
+    return catalogue.among(heaviest.filter(pc.equal(heaviest["topic"], wanted)))
+
+
+def saved_as(catalogue: Catalogue, name: str) -> Bools:
+    store = catalogue.snapshot.store
+    if name not in (names := store.names(_SAVED)):
+        remedy = f"Use one of: {listing(names)}." if names else "Make one with --save NAME."
+        raise InputError(f'No search is saved as "{name}". {remedy}')
+    saved = _SavedSet.model_validate_json(store.read(f"{_SAVED}/{name}.json"))
+    return catalogue.among(pa.table(dict(saved), KEY))
+
+
+def save_as(catalogue: Catalogue, name: str, numbers: Ints) -> None:
+    """Keep these documents under a name, in place of any that had it."""
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f'"{name}" cannot name a search. Use up to 60 letters, digits and hyphens.'
+        )
+    saved = _SavedSet(**catalogue.keys.take(numbers).to_pydict())
+    catalogue.snapshot.store.write(f"{_SAVED}/{name}.json", saved.model_dump_json().encode())

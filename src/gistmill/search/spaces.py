@@ -1,0 +1,118 @@
+"""The spaces in which texts are compared by cosine: TF-IDF, LSA and semantic signatures."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from gistmill.arrays import Floats, Ints
+from gistmill.classify.term_space import unit_vectors
+from gistmill.features.settings import FeatureSettings
+from gistmill.search.index import Index
+from gistmill.text.vocabulary import positions
+
+if TYPE_CHECKING:
+    from gistmill.features.signatures import SignatureSpace
+
+_FITTED_DOCUMENTS = 20_000
+_FITTED_TERMS = 30_000
+_DIMENSIONS = 200
+_BLOCK = 8192  # documents embedded at a time, which bounds the arrays in between
+
+
+@dataclass(frozen=True)
+class Space:
+    """A collection as vectors of unit length. A text with no known word has a vector of zeros."""
+
+    vectors: csr_array | Floats  # (documents, dimensions)
+    embed: Callable[[csr_array], csr_array | Floats]  # from (texts, terms) counts
+
+    def cosines(self, counts: csr_array) -> Floats:
+        """Return each document's cosine to the text with these (1, terms) counts."""
+        query = self.embed(counts)
+        dense = query.toarray() if isinstance(query, csr_array) else query
+        return np.asarray(self.vectors @ dense[0])
+
+
+def idf(index: Index) -> Floats:
+    """Return 1 + ln((1 + N) / (1 + df)), or 0 for a term that only occurs as a stop word."""
+    frequency = index.document_frequency()
+    return np.where(frequency > 0, 1 + np.log((1 + len(index)) / (1 + frequency)), 0)
+
+
+def tfidf_space(index: Index, importance: Floats) -> Space:
+    """A term weighs (1 + ln count) × importance."""
+
+    def embed(counts: csr_array) -> csr_array:
+        # In double precision, the order of a sum cannot change the order of the documents.
+        vectors = unit_vectors(counts, importance)
+        vectors.data = vectors.data.astype(np.float64)
+        return vectors
+
+    return Space(embed(index.counts), embed)
+
+
+def lsa_space(index: Index, order: Ints, seed: int) -> Space:
+    """Project TF-IDF vectors on their main axes.
+
+    `order` lists the documents in a way that does not depend on how they were partitioned.
+    """
+    importance, (terms, axes) = idf(index), _term_axes(index, order, seed)
+    return _dense_space(index, lambda counts: unit_vectors(counts, importance)[:, terms] @ axes)
+
+
+def signature_space(index: Index, clusters: "SignatureSpace") -> Space:
+    """Compare how much more than usual each cluster of words is raised."""
+    from gistmill.features.signatures import Standardiser
+
+    columns = positions(clusters.vectors.terms, index.terms)
+    semantic = clusters.semantic[columns >= 0]
+
+    def weigh(counts: csr_array) -> Floats:
+        weights = counts[:, columns[columns >= 0]].astype(np.float32)
+        if not clusters.literal:
+            weights.data = 1 + np.log(weights.data)
+        return np.asarray(weights @ semantic / np.maximum(weights.sum(axis=1), 1)[:, None])
+
+    standardiser = Standardiser.fit(weigh(index.counts))
+    return _dense_space(index, lambda counts: standardiser.apply(weigh(counts)))
+
+
+def fit_clusters(
+    index: Index, order: Ints, settings: FeatureSettings, seed: int
+) -> "SignatureSpace":
+    """Cluster the terms, with their places on the LSA axes for word vectors."""
+    from gistmill.features.signatures import fit_space
+    from gistmill.features.vectors import WordVectors, unit_rows
+
+    terms, axes = _term_axes(index, order, seed)
+    names = index.terms.take(terms).to_pylist()
+    return fit_space(WordVectors(names, names, unit_rows(axes)), settings, seed)
+
+
+def _term_axes(index: Index, order: Ints, seed: int) -> tuple[Ints, Floats]:
+    """Return the most widespread terms, the commonest first, and their (terms, axes) places."""
+    from gistmill.classify.lsa_svm import semantic_axes
+
+    frequency, alphabetical = index.document_frequency(), pc.sort_indices(index.terms).to_numpy()
+    terms = alphabetical[np.argsort(-frequency[alphabetical], kind="stable")].astype(np.int64)
+    terms = terms[frequency[terms] > 0][:_FITTED_TERMS]
+    sample = index.counts[order[:: math.ceil(len(order) / _FITTED_DOCUMENTS)]]
+    vectors = unit_vectors(sample, idf(index))[:, terms].sorted_indices()
+    # With as many axes as documents, no two words would be drawn together.
+    dimensions = min(_DIMENSIONS, math.ceil(math.sqrt(len(index))))
+    return terms, semantic_axes(vectors, dimensions, seed)[0]
+
+
+def _dense_space(index: Index, project: Callable[[csr_array], Floats]) -> Space:
+    from gistmill.features.vectors import unit_rows
+
+    def embed(counts: csr_array) -> Floats:
+        return unit_rows(project(counts)).astype(np.float32)
+
+    blocks = (index.counts[start : start + _BLOCK] for start in range(0, len(index), _BLOCK))
+    return Space(np.concatenate([embed(block) for block in blocks]), embed)
