@@ -24,6 +24,7 @@ _HEADERS = (
 )
 _MAIL_LINE = re.compile(rf"\n[>|: ]*+(?:(?:{_HEADERS}): |In (?:article |message )?<)")
 _ATTRIBUTION = re.compile(r"wr(?:ites|ote):[ \r]*\n")
+_PROSE = re.compile(r"[a-z] [a-z]+ [a-z]+ ")
 _SIGNATURE = re.compile(r"\n-- ?\r?\n")
 
 
@@ -63,5 +64,11 @@ def _mail_ranges(text: str) -> Iterator[tuple[int, int]]:
         start = text.rfind("\n", 0, match.start()) + 1
         if match.end() - start <= LONGEST_LINE:
             yield start, match.end()
-    if signature := _SIGNATURE.search(text, max(len(text) - LONGEST_SIGNATURE, 0)):
-        yield signature.start(), len(text)
+    # A closing block is a signature if it follows a "--" line, or gives an address outside a sentence.
+    tail = max(len(text) - LONGEST_SIGNATURE, 0)
+    if rule := _SIGNATURE.search(text, tail):
+        yield rule.start(), len(text)
+    elif (address := text.rfind("@", tail)) > 0:
+        block, line = text.rfind("\n\n", 0, address), text.rfind("\n", 0, address)
+        if block > max(tail, len(text) // 2) and not _PROSE.search(text, line, address):
+            yield block, len(text)

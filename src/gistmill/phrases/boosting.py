@@ -6,12 +6,13 @@ import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
-from gistmill.phrases.degree import DEPTH, TopicDegree
+from gistmill.phrases.degree import TopicDegree
 
+DEPTH = 6
 BINS = 32
 ROWS = 30_000  # candidates that choose one tree's questions
 SIGNAL_SHARE = 0.3  # of the signals that one tree may ask about
-SMOOTHING = 10.0  # added to a leaf's curvature, which shrinks leaves with few candidates
+SMOOTHING = 20.0  # added to a leaf's curvature, which shrinks leaves with few candidates
 
 
 def boost(
@@ -21,6 +22,7 @@ def boost(
     log_odds: Floats,
     trees: int,
     rate: float,
+    depth: int = DEPTH,
 ) -> TopicDegree:
     """Return trees that correct the given `log_odds` of the weighted candidates."""
     random = np.random.default_rng(0)
@@ -32,8 +34,8 @@ def boost(
         ]
     )
     log_odds, weight = log_odds.astype(np.float32), weight.astype(np.float32)
-    signal, cut = np.zeros((2, trees, DEPTH), np.int32)
-    value, cover = np.zeros((2, trees, 1 << DEPTH), np.float32)
+    signal, cut = np.zeros((2, trees, depth), np.int32)
+    value, cover = np.zeros((2, trees, 1 << depth), np.float32)
     for tree in range(trees):
         probability = 1 / (1 + np.exp(-log_odds))
         slope = weight * (gold - probability)
@@ -44,7 +46,8 @@ def boost(
         rows = np.flatnonzero(random.random(len(gold), np.float32) < chance)
         offered = np.flatnonzero(random.permutation(len(bins)) < SIGNAL_SHARE * len(bins))
         drawn = np.stack([bins[index].take(rows) for index in offered], axis=1)
-        chosen, cut[tree] = _grow(drawn, slope[rows] / chance[rows], curvature[rows] / chance[rows])
+        scale = 1 / chance[rows]
+        chosen, cut[tree] = _grow(drawn, slope[rows] * scale, curvature[rows] * scale, depth)
         signal[tree] = offered[chosen]
 
         leaf = np.zeros(len(gold), np.uint8)
@@ -52,7 +55,7 @@ def boost(
             leaf += leaf + (bins[index] > limit)
         leaf = leaf.astype(np.intp)
         slopes, curvatures, cover[tree] = (
-            np.bincount(leaf, values, 1 << DEPTH) for values in (slope, curvature, weight)
+            np.bincount(leaf, values, 1 << depth) for values in (slope, curvature, weight)
         )
         value[tree] = rate * slopes / (curvatures + SMOOTHING)
         log_odds += value[tree][leaf]
@@ -69,10 +72,10 @@ def _edges(values: Floats, gold: Bools) -> Floats:
     return np.pad(edges, (0, BINS - 1 - len(edges)), constant_values=np.inf)
 
 
-def _grow(bins: Ints, slope: Floats, curvature: Floats) -> tuple[list[int], list[int]]:
+def _grow(bins: Ints, slope: Floats, curvature: Floats, depth: int) -> tuple[list[int], list[int]]:
     """Return a tree's columns of the (rows, columns) bins, and the bins above which rows go right."""
     leaf, columns, cuts = np.zeros(len(bins), np.int64), [], []
-    for level in range(DEPTH):
+    for level in range(depth):
         sums = _cumulative_histograms(bins, leaf, 1 << level, slope, curvature)
         sides = sums[:, :, :-1], sums[:, :, -1:] - sums[:, :, :-1]
         left, right = (side[..., 0] ** 2 / (side[..., 1] + SMOOTHING) for side in sides)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
+from gistmill.compiled import kernel
 from gistmill.phrases.acronyms import Definitions, find_definitions
 from gistmill.phrases.boilerplate import boilerplate
 from gistmill.phrases.grammar import Grammar
@@ -13,6 +15,20 @@ from gistmill.phrases.mentions import Mentions, tokens_of
 from gistmill.phrases.reading import Reading, Shape
 
 LONGEST = 80  # characters
+
+
+class Summary(NamedTuple):
+    """A measure of words, over the words of each candidate."""
+
+    first: Floats
+    last: Floats
+    least: Floats
+    most: Floats
+    total: Floats
+    mean: Floats
+
+    def named(self, measure: str, *parts: str) -> list[tuple[str, Floats]]:
+        return [(f"{measure}_{part}", getattr(self, part)) for part in parts]
 
 
 @dataclass(frozen=True)
@@ -57,14 +73,16 @@ class Candidates:
         """(entries,) words, without stop words."""
         return np.diff(self.words[1])
 
-    def over_words(self, reduction: np.ufunc, values: Floats | Ints | Bools) -> Floats:
-        """Return for each entry the sum, minimum or maximum of its words' values."""
-        words, starts = self.words
-        result: Floats = reduction.reduceat(values.astype(np.float32)[words], starts[:-1])
-        return result
+    @cached_property
+    def beside(self) -> tuple[Ints, Ints]:
+        """(spans,) the word before and the word after a mention in its noun phrase, or -1."""
+        word, mentions, (starts, ends) = self.reading.word, self.mentions, self.bounded
+        following = word.take(mentions.stop, mode="clip")
+        return np.where(starts, -1, word[mentions.first - 1]), np.where(ends, -1, following)
 
-    def mean(self, values: Floats | Ints | Bools) -> Floats:
-        return self.over_words(np.add, values) / self.size
+    def summarise(self, values: Floats | Ints | Bools) -> Summary:
+        """Return what the values of `Reading.words` come to in each entry."""
+        return Summary(*_summarise(values.astype(np.float32), *self.words))
 
 
 def find_candidates(reading: Reading, passages: Ints) -> Candidates:
@@ -105,3 +123,18 @@ def _usable(reading: Reading, first: Ints, stop: Ints, marked: Bools) -> Bools:
     clean, document = readable & ~marked[first], reading.document[first]
     has_clean = np.bincount(document[clean], minlength=len(reading.corpus)) > 0
     return np.where(has_clean[document], clean, readable)
+
+
+@kernel
+def _summarise(values: Floats, words: Ints, starts: Ints) -> Floats:
+    """Return the fields of a Summary as rows."""
+    summary = np.empty((6, len(starts) - 1), np.float32)
+    for entry in range(len(starts) - 1):
+        first = last = least = most = total = values[words[starts[entry]]]
+        for at in range(starts[entry] + 1, starts[entry + 1]):
+            last = values[words[at]]
+            least, most, total = min(least, last), max(most, last), total + last
+        summary[0, entry], summary[1, entry], summary[2, entry] = first, last, least
+        summary[3, entry], summary[4, entry] = most, total
+        summary[5, entry] = total / np.float32(starts[entry + 1] - starts[entry])
+    return summary

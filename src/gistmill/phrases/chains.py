@@ -23,6 +23,8 @@ from gistmill.topics.model import TopicModel
 
 FEWEST_PARAGRAPHS = 10  # with fewer, co-occurrence is counted by sentence
 SHOWN_WORDS = 12
+TIES = ("relatedness", "similarity", "company", "heading", "topic")
+RELATEDNESS, SIMILARITY, COMPANY, HEADING, TOPIC = range(len(TIES))
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,7 @@ class Chains(Record):
     token: Ints  # (members,) int64 where the word first appears
     count: Ints  # (members,) int64 occurrences
     chain: Ints  # (members,) int64
-    centrality: Floats  # (members,) float32 mean relatedness to the other members' occurrences
-    topical: Bools  # (members,) whether it is one of the document's topic words
+    ties: Floats  # (TIES, members) float32: see `_link`
     centre: Bools  # (members,) whether it is the centre word of a strong chain
     document: Ints  # (chains,) int64
     score: Floats  # (chains,) float32 length × homogeneity
@@ -52,7 +53,7 @@ def build_chains(
     """Chain each document's most frequent nouns and verbs, and find the strong chains."""
     reading = Reading(corpus)
     words = _members(reading, settings.chain_words)
-    token = reading.words.first[reading.words.lead[words]]
+    token = reading.word_tokens[words]
     count, document = reading.words.count[words], reading.document[token]
     starts = np.searchsorted(document, np.arange(len(corpus) + 1))
     member = np.full(len(reading.words) + 1, -1, np.int32)
@@ -60,13 +61,14 @@ def build_chains(
     topical = _topic_words(corpus, token, document, topics, mixtures, settings)
 
     table, bounds = wordnet(), _units(reading)
-    founder, centrality, to_topic = _link(
+    founder, ties = _link(
         member[reading.word],
         bounds,
         np.searchsorted(bounds, corpus.document_starts),
         starts,
-        count,
+        count / np.bincount(document, count)[document],
         topical,
+        reading.in_heading[token],
         table.rows(corpus.lexicon.lemmas)[corpus.form[token]],
         (table.starts, table.ancestor, table.sense_information, table.information),
         settings.cooccurrence_weight,
@@ -75,7 +77,7 @@ def build_chains(
     founders, chain = np.unique(founder, return_inverse=True)
     # Length × Homogeneity = Length × (1 − members / Length)
     score = np.bincount(chain, count - 1).astype(np.float32)
-    kept = np.bincount(chain, to_topic >= settings.topic_threshold) > 0
+    kept = np.bincount(chain, ties[TOPIC] >= settings.topic_threshold) > 0
     kept |= (np.bincount(document, topical) == 0)[document[founders]]
     strong = _strong(document[founders], score, kept, settings.strong_deviations)
 
@@ -84,9 +86,7 @@ def build_chains(
     centre[by_chain[np.searchsorted(chain[by_chain], np.flatnonzero(strong))]] = True
     tokens = np.bincount(reading.words.document, reading.words.count)
     centre &= count >= tokens[document] / np.diff(reading.words.starts)[document]  # δ
-    return Chains(
-        token, count, chain, centrality, topical, centre, document[founders], score, strong
-    )
+    return Chains(token, count, chain, ties, centre, document[founders], score, strong)
 
 
 def strong_chains(corpus: Corpus, chains: Chains) -> pa.Table:
@@ -159,46 +159,42 @@ def _link(
     bounds: Ints,
     unit_starts: Ints,
     starts: Ints,
-    count: Ints,
+    share: Floats,
     topical: Bools,
+    heading: Bools,
     rows: Ints,
     taxonomy: tuple[Ints, Ints, Floats, Floats],
     weight: float,
     threshold: float,
-) -> tuple[Ints, Floats, Floats]:
+) -> tuple[Ints, Floats]:
     """Let each member join the chain of the most related earlier one, or found a chain.
 
-    Rel = (1 − λ)·Sim + λ·G² / (G² + 10.83). Return for each member its chain's founder, its
-    centrality, and its highest Rel to a topic word.
+    Rel = (1 − λ)·Sim + λ·G² / (G² + 10.83). Return each member's chain's founder, and its ties:
+    its Rel, Sim² and shared units with the other members, in the mean over their occurrences, and
+    its highest Rel to another word of the heading and to a topic word.
     """
-    founder = np.arange(len(count))
-    centrality, to_topic = np.zeros(len(count), np.float32), np.zeros(len(count), np.float32)
+    founder, ties = np.arange(len(share)), np.zeros((len(TIES), len(share)), np.float32)
     latest = np.full(len(taxonomy[3]), -1, np.int32)
     for document in range(len(starts) - 1):
         first, size = starts[document], starts[document + 1] - starts[document]
         units = bounds[unit_starts[document] : unit_starts[document + 1] + 1]
         together = cooccurrences(member, units, size)
-        similarity = lin_similarity(rows[first : first + size], *taxonomy, latest)
-        occurrences = 0
-        for word in range(first, first + size):
-            occurrences += count[word]
+        similarities = lin_similarity(rows[first : first + size], *taxonomy, latest)
         for row in range(size):
             word, best = first + row, threshold
-            to_topic[word] = topical[word]
+            ties[TOPIC, word] = topical[word]
             for column in range(row):
-                other = first + column
+                both, similarity = together[row, column], similarities[row, column]
                 ratio = log_likelihood_ratio(
-                    together[row, column],
-                    together[row, row],
-                    together[column, column],
-                    len(units) - 1,
+                    both, together[row, row], together[column, column], len(units) - 1
                 )
-                related = (1 - weight) * similarity[row, column]
-                related += weight * ratio / (ratio + SIGNIFICANT)
-                centrality[word] += related * count[other] / occurrences
-                centrality[other] += related * count[word] / occurrences
-                to_topic[word] = max(to_topic[word], related * topical[other])
-                to_topic[other] = max(to_topic[other], related * topical[word])
+                related = (1 - weight) * similarity + weight * ratio / (ratio + SIGNIFICANT)
                 if related > best:
-                    best, founder[word] = related, founder[other]
-    return founder, centrality, to_topic
+                    best, founder[word] = related, founder[first + column]
+                for one, other in ((word, first + column), (first + column, word)):
+                    ties[RELATEDNESS, one] += related * share[other]
+                    ties[SIMILARITY, one] += similarity * similarity * share[other]
+                    ties[COMPANY, one] += both * share[other]
+                    ties[HEADING, one] = max(ties[HEADING, one], related * heading[other])
+                    ties[TOPIC, one] = max(ties[TOPIC, one], related * topical[other])
+    return founder, ties

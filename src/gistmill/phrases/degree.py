@@ -12,7 +12,6 @@ from gistmill.compiled import kernel
 from gistmill.records import Record, from_parquet
 
 GROUPS = ("frequency", "position", "form", "collection", "topic", "chain")
-DEPTH = 6
 BLOCK = 256  # candidates scored together, so that their signals stay in the cache
 
 
@@ -25,8 +24,8 @@ class TopicDegree(Record):
     """
 
     signals: list[str]  # (signals,) "group.name"
-    signal: Ints  # (trees, DEPTH) int32 index into `signals`
-    threshold: Floats  # (trees, DEPTH) float32
+    signal: Ints  # (trees, depth) int32 index into `signals`
+    threshold: Floats  # (trees, depth) float32
     value: Floats  # (trees, leaves) float32
     cover: Floats  # (trees, leaves) float32 weight of the training candidates in the leaf
 
@@ -34,9 +33,22 @@ class TopicDegree(Record):
         """Return (candidates,) the log-odds for the named signals."""
         return self._sum(signals, self.value[:, :, None])[:, 0]
 
+    def probability(self, signals: Mapping[str, Floats]) -> Floats:
+        return 1 / (1 + np.exp(-self.log_odds(signals)))
+
     def explain(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates, GROUPS) what each group adds to an average candidate's log-odds."""
         return self._sum(signals, self._credit)
+
+    def followed_by(self, other: "TopicDegree") -> "TopicDegree":
+        """Return these trees and the other's, which are as deep and have the same signals."""
+        return TopicDegree(
+            self.signals,
+            np.concatenate([self.signal, other.signal]),
+            np.concatenate([self.threshold, other.threshold]),
+            np.concatenate([self.value, other.value]),
+            np.concatenate([self.cover, other.cover]),
+        )
 
     def _sum(self, signals: Mapping[str, Floats], leaves: Floats) -> Floats:
         values = np.stack([signals[name] for name in self.signals])
@@ -46,15 +58,15 @@ class TopicDegree(Record):
     def _credit(self) -> Floats:
         """(trees, leaves, GROUPS): each answer's change of the expected leaf goes to its group."""
         groups = np.array([GROUPS.index(name.partition(".")[0]) for name in self.signals])
-        trees, cover = len(self.value), self.cover + 1e-9
+        (trees, depth), cover = self.signal.shape, self.cover + 1e-9
         credit = np.zeros((*self.value.shape, len(GROUPS)), np.float32)
 
         def expected(answers: int) -> Floats:
-            shape = trees, 1 << answers, 1 << DEPTH - answers
+            shape = trees, 1 << answers, 1 << (depth - answers)
             mean = np.average(self.value.reshape(shape), 2, cover.reshape(shape))
             return np.repeat(mean, shape[2], axis=1)
 
-        for level in range(DEPTH):
+        for level in range(depth):
             change = expected(level + 1) - expected(level)
             credit[np.arange(trees), :, groups[self.signal[:, level]]] += change
         return credit
@@ -77,7 +89,7 @@ def _sum_leaves(values: Floats, signal: Ints, threshold: Floats, leaves: Floats)
         block = sums[first : first + BLOCK]
         for tree in range(len(signal)):
             leaf[:] = 0
-            for level in range(DEPTH):
+            for level in range(signal.shape[1]):
                 row, limit = values[signal[tree, level], first:], threshold[tree, level]
                 for item in range(len(block)):
                     leaf[item] = leaf[item] << 1 | (row[item] > limit)

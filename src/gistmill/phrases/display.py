@@ -21,9 +21,13 @@ def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
     # Capitals in a heading or after a full stop say little of how the phrase is written.
     opens = reading.in_heading[first] | (corpus.boundary[first] >= Boundary.SENTENCE.value)
     votes = np.where(opens & reading.shaped(Shape.CAPITALISED)[first], 0.3, 1.0)
-    votes[candidates.defined[mentions.entry] & (stop - first == 1)] *= 1e-9
-    entry = mentions.entry[lead]
-    order = np.lexsort((-np.bincount(spelling, votes), entry))
+    # The shortest form of a Russian name is the likeliest to be its nominative.
+    length = (corpus.end[stop - 1] - corpus.start[first]) * reading.russian_names[first]
+    entry, is_acronym = (
+        mentions.entry[lead],
+        (candidates.defined[mentions.entry] & (stop - first == 1))[lead],
+    )
+    order = np.lexsort((-np.bincount(spelling, votes), length[lead], is_acronym, entry))
     typical = lead[order[np.searchsorted(entry[order], np.arange(len(mentions)))]]
     return first[typical], stop[typical]
 

@@ -1,6 +1,8 @@
 """Which runs of tokens can be noun phrases."""
 
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 import numpy as np
 
@@ -30,17 +32,21 @@ class Grammar:
         adjacent &= ~(chinese & _before(chinese) & (corpus.start > np.roll(corpus.end, 1)))
         # A Chinese verb or adjective serves as a noun with no change of form.
         nominal = reading.tagged(*NOUNS) | (chinese & reading.tagged(Tag.VERB, Tag.ADJECTIVE))
-        nouns = reading.content & nominal
-        opens = nouns | (reading.content & reading.tagged(*MODIFIERS))
+        predicates = reading.tagged(Tag.VERB) & _after(reading.shaped(Shape.ASPECT) & adjacent)
+        predicates |= reading.among(_predicates())
+        nouns = reading.content & nominal & ~predicates
+        opens = nouns | (reading.content & reading.tagged(*MODIFIERS) & ~chinese)
         names = nouns & reading.tagged(Tag.PROPER) & reading.shaped(Shape.CAPITALISED)
         serials = adjacent & _before(names) & reading.tagged(Tag.NUMBER)  # "Boeing 747"
         serials &= reading.shaped(Shape.CODED)
         links = reading.shaped(Shape.LINK) & _before(nouns) & adjacent & _after(opens & adjacent)
-        members = opens | serials | links
+        suffixes = reading.shaped(Shape.SUFFIX) & _before(nouns) & adjacent
+        opens |= reading.shaped(Shape.PREFIX) & _after(nouns & adjacent)
+        members = opens | serials | suffixes | links
         continues = adjacent & members & _before(members)
         if reading.shaped(Shape.CYRILLIC).any():
             continues &= _agreement(reading, nouns)
-        return Grammar(opens, nouns | serials, continues, links)
+        return Grammar(opens, nouns | serials | suffixes, continues, links)
 
     def spans(self) -> tuple[Ints, Ints]:
         """Return the first and stop tokens of all noun phrases, nested ones too, in order."""
@@ -58,6 +64,12 @@ class Grammar:
         joined = self.continues & ~self.links & ~_before(self.links)
         grows = _after(joined & (self.closes | _after(joined & self.closes)))
         return ~joined, ~grows
+
+
+@cache
+def _predicates() -> list[str]:
+    """Return common Chinese verbs and adjectives that hardly ever form part of a term."""
+    return (files("gistmill.phrases") / "data" / "predicates.zh.txt").read_text("utf-8").split()
 
 
 def _agreement(reading: Reading, nouns: Bools) -> Bools:

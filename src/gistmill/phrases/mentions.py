@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
 from gistmill.phrases.keys import BASE
+
+Numbers = TypeVar("Numbers", Ints, Floats)
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,12 @@ class Mentions:
     def share(self, spans: Bools) -> Floats:
         return self.total(spans) / self.count
 
-    def highest(self, values: Ints) -> Ints:
+    def lowest(self, values: Ints) -> Ints:
+        result = values[self.lead]
+        np.minimum.at(result, self.entry, values)
+        return result
+
+    def highest(self, values: Numbers) -> Numbers:
         """Return the highest of each entry's spans' values."""
         result = values[self.lead]
         np.maximum.at(result, self.entry, values)
@@ -52,9 +60,10 @@ class Mentions:
 
     def against_best(self, values: Floats | Ints) -> Floats:
         """Return each entry's value over the highest in its document. None may be negative."""
-        best = np.full(len(self.starts), 1e-9)
-        np.maximum.at(best, self.document, values.astype(np.float64))
-        return values / best[self.document]
+        sizes = np.diff(self.starts)
+        best = np.maximum.reduceat(values, self.starts[:-1][sizes > 0]).astype(np.float32)
+        relative: Floats = values / np.repeat(best + np.float32(1e-12), sizes[sizes > 0])
+        return relative
 
     def keep(self, entries: Bools) -> "Mentions":
         spans = entries[self.entry]

@@ -17,8 +17,6 @@ from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import Vocabulary
 
-OPENING = 30  # a document's first tokens, which say what it is about
-
 
 @dataclass(frozen=True)
 class PhraseModel(Record):
@@ -77,5 +75,4 @@ def _usage(reading: Reading, mentions: Mentions) -> dict[str, Ints]:
         "mentions": mentions.count,
         "repeats": (mentions.count > 1).astype(np.int32),
         "headings": reading.in_heading[first].astype(np.int32),
-        "openings": (reading.position[first] < OPENING).astype(np.int32),
     }

@@ -7,20 +7,23 @@ import numpy as np
 
 from gistmill.arrays import Floats, Ints
 from gistmill.phrases.candidates import Candidates
+from gistmill.phrases.chains import build_chains
+from gistmill.phrases.degree import default_degree
 from gistmill.phrases.display import typical_mentions, written
 from gistmill.phrases.mentions import ranks
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.ranking import shortlist
 from gistmill.phrases.reading import sample_rows
 from gistmill.phrases.settings import PhraseSettings
+from gistmill.phrases.signals.measure import measure
 from gistmill.phrases.word_topics import WordTopics
 from gistmill.text.corpus import Corpus
 from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
 
-MOST_TOKENS = 1_500_000  # of the sample that are read
+MOST_TOKENS = 800_000  # of the sample that are read
 CONSIDERED = 8  # phrases for each one wanted
-LONGER = 4.0  # what a phrase of several words is worth beside one word in as many documents
+COMPOUND = 2.5  # what a phrase of several words is worth beside a word of as many documents
 SPELLINGS = 9  # documents that vote on how a phrase is written
 NAME_PARTS = 3
 NAME_WIDTH = 48  # characters, which only a name's first phrase may pass
@@ -34,27 +37,33 @@ def topic_phrases(
     settings: PhraseSettings,
     count: int = 10,
 ) -> list[list[str]]:
-    """Return up to `count` phrases for each topic, the most telling first.
+    """Return up to `count` phrases for each topic, drawn from its documents' best phrases.
 
     No phrase is given to two topics, and none repeats the words of an earlier one of its topic.
     """
     if not len(topics):
         return []
     rows = sample_rows(sample, MOST_TOKENS)
+    sample = sample.take(rows)
     mixtures = Mixtures(mixtures.weights[rows], mixtures.known[rows], mixtures.unknown[rows])
-    candidates = shortlist(sample.take(rows), model, settings)
+    candidates = shortlist(sample, model, settings)
+    chains = build_chains(sample, topics, mixtures, settings)
+    degree = default_degree().probability(measure(candidates, chains, topics, mixtures, model))
+    wanted = ranks(candidates.mentions.document, degree) < max(
+        30, count * len(topics) / len(sample)
+    )
+    candidates = candidates.keep(wanted)
     topic, support = _support(candidates, topics, mixtures)
-    phrase, lead, score = _phrase_scores(candidates, topic, support)
+    phrase, lead, score = _phrase_scores(candidates, topic, support * degree[wanted] ** 0.7)
 
     order = np.lexsort((-score, topic[lead]))
-    order = order[
-        (score[order] > 0) & (ranks(topic[lead][order], score[order]) < CONSIDERED * count)
-    ]
+    is_near_top = ranks(topic[lead][order], score[order]) < CONSIDERED * count
+    order = order[is_near_top & (score[order] > 0)]
     words, offsets = candidates.words
+    keys = candidates.reading.words.key[words]
     listed: list[dict[int, set[int]]] = [{} for _ in range(len(topics))]
     for index, entry in zip(order.tolist(), lead[order].tolist(), strict=True):
-        own = set(candidates.reading.words.key[words[offsets[entry] : offsets[entry + 1]]].tolist())
-        earlier = listed[topic[entry]]
+        own, earlier = set(keys[offsets[entry] : offsets[entry + 1]].tolist()), listed[topic[entry]]
         if len(earlier) < count and not any(_repeats(own, other) for other in earlier.values()):
             earlier[index] = own
     spelling = _spellings(candidates, phrase, [index for own in listed for index in own])
@@ -72,13 +81,12 @@ def topic_names(topics: TopicModel, phrases: list[list[str]]) -> list[str]:
 
 def _support(candidates: Candidates, topics: TopicModel, mixtures: Mixtures) -> tuple[Ints, Floats]:
     """Return the topic of each candidate in its document, and how well it speaks for that topic."""
-    leading = WordTopics.of(candidates.reading, topics, mixtures, 3)
+    leading = WordTopics.of(candidates.reading, topics, mixtures)
     word = candidates.words[0][candidates.words[1][:-1]]
-    affinity = np.stack([candidates.mean(row) for row in leading.affinity])
+    affinity = np.stack([candidates.summarise(row).mean for row in leading.affinity])
     support = np.sqrt(leading.weight[:, word]) * affinity
     best = support.argmax(axis=0)
-    stands_alone = candidates.mentions.total(candidates.whole)
-    return leading.topic[best, word], support.max(axis=0) * np.log1p(stands_alone)
+    return leading.topic[best, word], support.max(axis=0)
 
 
 def _phrase_scores(
@@ -91,7 +99,7 @@ def _phrase_scores(
     best = ranks(phrase[lead], total) == 0
     lead, total, documents = lead[best], total[best], documents[best]
     purity = documents / np.bincount(phrase)
-    worth = np.where(candidates.size[lead] > 1, LONGER, 1) * (documents - 0.8) / documents
+    worth = np.where(candidates.size[lead] > 1, COMPOUND, 1) * (documents - 0.8) / documents
     return phrase, lead, total * purity * worth
 
 

@@ -28,11 +28,11 @@ def paper_selection(
     linked = chains.of_words(reading, np.bincount(chains.chain)[chains.chain] > 1)
     capitals = reading.shaped(Shape.ACRONYM)
     is_name = (capitals[first] & capitals[last] & (size <= 3)) | candidates.defined
-    names = repeated & is_name & (candidates.mean(linked) > 0)
+    names = repeated & is_name & (candidates.summarise(linked).most > 0)
 
     kept = collocations | names
     kept &= ~((size == 2) & _inside(candidates, kept & (size == 3)))
-    has_centre = candidates.mean(chains.of_words(reading, chains.centre)) > 0
+    has_centre = candidates.summarise(chains.of_words(reading, chains.centre)).most > 0
     kept |= is_phrase & has_centre
     selected: Bools = kept | ((size == 1) & has_centre & ~_inside(candidates, kept))
     return selected
@@ -43,7 +43,7 @@ def cof(candidates: Candidates, model: PhraseModel) -> Floats:
     words, mentions = candidates.reading.words, candidates.mentions
     of_words = np.maximum(model.words.lookup(words.key)["mentions"], words.count)
     of_phrases = np.maximum(model.phrases.lookup(mentions.key)["mentions"], mentions.count)
-    return of_phrases / candidates.mean(of_words)
+    return of_phrases / candidates.summarise(of_words).mean
 
 
 def paper_degree(candidates: Candidates) -> Floats:

@@ -13,7 +13,7 @@ from gistmill.phrases.paper import paper_degree, paper_selection
 from gistmill.phrases.reading import Reading
 from gistmill.phrases.selection import choose
 from gistmill.phrases.settings import PhraseSettings
-from gistmill.phrases.signals import measure
+from gistmill.phrases.signals.measure import measure
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.topics.inference import Mixtures
@@ -60,8 +60,7 @@ def rank_phrases(
     else:
         degree = degree or default_degree()
         signals = measure(candidates, chains, topics, mixtures, model)
-        probabilities = 1 / (1 + np.exp(-degree.log_odds(signals)))
-        chosen, scores = choose(candidates, probabilities, settings.count)
+        chosen, scores = choose(candidates, degree.probability(signals), settings.count)
         credit = degree.explain({name: values[chosen] for name, values in signals.items()})
 
     document = candidates.mentions.document[chosen]
@@ -89,8 +88,10 @@ def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> C
 
 
 def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
-    """Return the keys that these phrases have as candidates."""
-    return Reading(analyse([""] * len(phrases), phrases, model.text_settings)).fingerprints
+    """Return (2, phrases) the keys that phrases have as given and as names, which can differ."""
+    texts = phrases + [phrase.title() for phrase in phrases]
+    corpus = analyse([""] * len(texts), texts, model.text_settings)
+    return Reading(corpus).fingerprints.reshape(2, -1)
 
 
 def _locate(candidates: Candidates, chosen: Ints) -> dict[str, object]:

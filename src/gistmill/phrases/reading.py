@@ -1,5 +1,6 @@
 """What phrase extraction works out about a corpus's tokens, each thing once and on demand."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -12,8 +13,10 @@ from gistmill.arrays import Bools, Ints
 from gistmill.phrases.keys import digests, span_keys
 from gistmill.phrases.mentions import Mentions, owners
 from gistmill.text.corpus import Boundary, Corpus, Tag
+from gistmill.text.vocabulary import positions
 
 LONGEST_HEADING = 30  # tokens
+_NAME_ENDING = re.compile(r"(?<=\w{3})(?:[ое]м|[аеиоуыьюя])(?=$|-\d)")
 
 
 class Shape(Enum):
@@ -26,6 +29,9 @@ class Shape(Enum):
     CHINESE = r"\p{Han}"
     CYRILLIC = r"\p{Cyrillic}"
     LINK = r"^of$"
+    PREFIX = r"^[可半无前后多非不去超再双单]$"  # stop words by themselves
+    ASPECT = r"^[了着]$"  # follows a Chinese verb that is a predicate
+    SUFFIX = r"^[点比元者]$"
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Reading:
 
     def keys(self, first: Ints, stop: Ints) -> Ints:
         """Return the key of each span of tokens."""
-        return span_keys(self._digests, self.corpus.form, first, stop)
+        return span_keys(*self._digests, first, stop)
 
     def group(self, first: Ints, stop: Ints) -> Mentions:
         return Mentions.group(first, stop, self.keys(first, stop), self.corpus.document_starts)
@@ -49,6 +55,9 @@ class Reading:
             forms = pc.match_substring_regex(self.forms, shape.value)
             self._shapes[shape] = forms.to_numpy(zero_copy_only=False)[self.corpus.form]
         return self._shapes[shape]
+
+    def among(self, terms: list[str]) -> Bools:
+        return (positions(self.corpus.lexicon.terms, terms) >= 0)[self.term]
 
     def units(self, boundary: Boundary) -> Ints:
         """Return the (units + 1,) token offsets of the clauses, sentences or paragraphs."""
@@ -85,6 +94,14 @@ class Reading:
         return ~self.corpus.lexicon.stop[self.corpus.form]
 
     @cached_property
+    def term(self) -> Ints:
+        return self.corpus.lexicon.term[self.corpus.form]
+
+    @cached_property
+    def russian_names(self) -> Bools:
+        return self.tagged(Tag.PROPER) & self.shaped(Shape.CYRILLIC)
+
+    @cached_property
     def heading_lengths(self) -> Ints:
         """(documents,) tokens of the title, or else of a short first paragraph that others follow."""
         paragraphs, firsts = self.units(Boundary.PARAGRAPH), self.corpus.document_starts[:-1]
@@ -111,9 +128,13 @@ class Reading:
         return word
 
     @cached_property
+    def word_tokens(self) -> Ints:
+        """(words,) where each entry of `words` first appears."""
+        return self.words.first[self.words.lead]
+
+    @cached_property
     def word_forms(self) -> Ints:
-        """(words,) the form in which each entry of `words` first appears."""
-        return self.corpus.form[self.words.first[self.words.lead]]
+        return self.corpus.form[self.word_tokens]
 
     @cached_property
     def fingerprints(self) -> Ints:
@@ -121,8 +142,17 @@ class Reading:
         return self.keys(self.corpus.document_starts[:-1], self.corpus.document_starts[1:])
 
     @cached_property
-    def _digests(self) -> Ints:
-        return digests(self.corpus.lexicon.terms)[self.corpus.lexicon.term]
+    def _digests(self) -> tuple[Ints, Ints]:
+        """Digests of terms, and each token's row among them.
+
+        Russian names lose their endings, since the lemmas guessed for a rare one often disagree.
+        """
+        lexicon, row = self.corpus.lexicon, self.term
+        names, name = np.unique(row[self.russian_names], return_inverse=True)
+        row = row.copy()
+        row[self.russian_names] = len(lexicon.terms) + name
+        stems = [_NAME_ENDING.sub("", lexicon.terms[term]) for term in names.tolist()]
+        return digests(lexicon.terms + stems), row
 
     @cached_property
     def _shapes(self) -> dict[Shape, Bools]:

@@ -14,7 +14,7 @@ from gistmill.phrases.keys import BASE
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.ranking import phrase_keys, shortlist
 from gistmill.phrases.settings import PhraseSettings
-from gistmill.phrases.signals import measure
+from gistmill.phrases.signals.measure import measure
 from gistmill.text.corpus import Corpus
 from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
@@ -52,13 +52,7 @@ def fit_degree(
     added = boost(
         signals, is_gold[rows], np.ones(len(rows)), shipped.log_odds(signals), TREES, RATE
     )
-    return TopicDegree(
-        shipped.signals,
-        np.concatenate([shipped.signal, added.signal]),
-        np.concatenate([shipped.threshold, added.threshold]),
-        np.concatenate([shipped.value, added.value]),
-        np.concatenate([shipped.cover, added.cover]),
-    )
+    return shipped.followed_by(added)
 
 
 def match_gold(candidates: Candidates, gold: Sequence[Sequence[str]], model: PhraseModel) -> Bools:

@@ -10,6 +10,8 @@ from gistmill.text.vocabulary import positions
 from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
 
+LEADING = 3
+
 
 @dataclass(frozen=True)
 class WordTopics:
@@ -22,10 +24,10 @@ class WordTopics:
     affinity: Floats  # (leading, words) p(topic | word); likewise
 
     @staticmethod
-    def of(reading: Reading, topics: TopicModel, mixtures: Mixtures, leading: int) -> "WordTopics":
+    def of(reading: Reading, topics: TopicModel, mixtures: Mixtures) -> "WordTopics":
         lexicon, document = reading.corpus.lexicon, reading.words.document
         term = positions(lexicon.terms, topics.terms)[lexicon.term[reading.word_forms]]
-        order = leading_topics(mixtures, leading)
+        order = leading_topics(mixtures, LEADING)
         topic = order.T.take(document, axis=1)
         weight = np.take_along_axis(mixtures.weights, order, 1).T.take(document, axis=1)
         counts = topics.counts[topic, term] * (term >= 0)
