@@ -1,0 +1,186 @@
+"""The documents that the report carries: all of a small collection, a sample of a large one."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from markupsafe import Markup
+from pydantic_core import to_json
+
+from gistmill.arrays import Floats, Ints
+from gistmill.ledger.keys import column, is_first, with_columns
+from gistmill.report.keys import document_keys
+from gistmill.results.snapshot import Snapshot
+from gistmill.storage.objects import read_table
+
+MOST_DOCUMENTS = 4000
+MOST_BYTES = 11_000_000  # of the documents and their results, as JSON
+TEXT_BYTES = 6_000_000
+READ_BYTES = 24_000_000  # of stored text, beyond which only some partitions are read
+_NEWEST_PARTITIONS = 3  # are always read, for what the last runs added
+_LONGEST_TEXT = 100_000
+_LONGEST_NAME = 300
+_LEAST_WEIGHT = 0.05
+_HALF_TRUSTED_WORDS = 30  # a text of a few words can be all of one topic by chance
+
+_COLUMNS = {
+    "documents": ["id", "source", "title", "language", "date", "words", "snapshot", "text"],
+    "phrases": ["phrase", "field", "start", "end"],
+    "chains": ["centre", "words"],
+    "document_topics": ["topic", "weight"],
+    "predictions": ["label", "score", "method"],
+    "matches": ["profile", "score"],
+}
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Documents and their results. A `document` is a number from 0; the low ones matter most."""
+
+    tables: dict[str, pa.Table]
+    typical: dict[int, list[int]]  # by topic
+    matched: dict[str, list[int]]  # by profile
+    newest: list[int]
+
+    def __len__(self) -> int:
+        return len(self.tables["documents"])
+
+    def head(self, count: int) -> "Shelf":
+        kept = pc.field("document") < count
+        tables = {name: table.filter(kept) for name, table in self.tables.items()}
+        return Shelf(tables, self.typical, self.matched, self.newest)
+
+    def rows(self, documents: Sequence[int]) -> list[dict[str, Any]]:
+        kept = pa.array([document for document in documents if document < len(self)], pa.int64())
+        return list(self.tables["documents"].take(kept).to_pylist())
+
+    @property
+    def has_excerpts(self) -> bool:
+        return bool(pc.any(self.tables["documents"]["excerpt"]).as_py())
+
+    @cached_property
+    def json(self) -> bytes:
+        """The tables by column. With `<` escaped, no text can end the element that holds them."""
+        columns = {name: table.to_pydict() for name, table in self.tables.items()}
+        return to_json(columns).replace(b"<", rb"\u003c")
+
+    @property
+    def markup(self) -> Markup:
+        return Markup(self.json.decode())
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Some documents of one partition."""
+
+    partition: int
+    keys: pa.Array  # (documents,) id and source
+    numbers: Ints  # (documents,)
+
+
+def read_shelf(snapshot: Snapshot) -> Shelf | None:
+    parts = _analysed_parts(snapshot)
+    if not parts:
+        return None
+    documents = _read(snapshot, parts, "documents", ["words", "snapshot"])
+    words = column(documents, "words")
+    is_new = column(documents, "snapshot") == snapshot.manifest.snapshot
+    trust = words / (words + _HALF_TRUSTED_WORDS)
+    typical = _leaders(_read(snapshot, parts, "document_topics"), trust, 4)
+    labelled = _leaders(_read(snapshot, parts, "predictions"), trust, 3)
+    matched = _leaders(_read(snapshot, parts, "matches"), np.where(is_new, 1000.0, 1), 8)
+
+    shuffled = np.random.default_rng(0).permutation(len(documents))
+    newest = shuffled[is_new[shuffled]][: MOST_DOCUMENTS // 2]
+    featured = [*typical.values(), *matched.values(), *labelled.values()]
+    wanted = np.concatenate([*featured, newest, shuffled])
+    order = wanted[is_first(wanted)]
+    places = np.argsort(order)
+
+    chosen = [_renumbered(part, places) for part in parts]
+    tables = {name: _read(snapshot, chosen, name) for name in _COLUMNS}
+    tables["documents"] = _shortened(tables["documents"])
+    tables["document_topics"] = tables["document_topics"].filter(
+        pc.field("weight") >= _LEAST_WEIGHT
+    )
+    shelf = Shelf(
+        tables,
+        typical={topic: places[own].tolist() for topic, own in typical.items()},
+        matched={profile: places[own].tolist() for profile, own in matched.items()},
+        newest=places[np.sort(newest)].tolist(),
+    )
+    while len(shelf.json) > MOST_BYTES:
+        shelf = shelf.head(int(0.9 * len(shelf) * MOST_BYTES / len(shelf.json)))
+    return shelf
+
+
+def _analysed_parts(snapshot: Snapshot) -> list[_Part]:
+    """Number the analysed documents of the newest partitions and of evenly spaced others."""
+    refs = snapshot.manifest.tables["documents"]
+    stride = math.ceil(sum(ref.size for ref in refs) / READ_BYTES) or 1
+    partitions = range(len(refs))
+    parts, count = [], 0
+    for partition in sorted({*partitions[::stride], *partitions[-_NEWEST_PARTITIONS:]}):
+        table = read_table(snapshot.store, refs[partition], ["id", "source", "status"])
+        keys = document_keys(table.filter(pc.field("status") == "ok"))
+        if len(keys):
+            parts.append(_Part(partition, keys, count + np.arange(len(keys))))
+            count += len(keys)
+    return parts
+
+
+def _renumbered(part: _Part, places: Ints) -> _Part:
+    kept = places[part.numbers] < MOST_DOCUMENTS
+    return _Part(part.partition, part.keys.filter(kept), places[part.numbers][kept])
+
+
+def _read(
+    snapshot: Snapshot, parts: list[_Part], name: str, columns: list[str] | None = None
+) -> pa.Table:
+    """Return a table's rows for these documents, with their numbers as `document`."""
+    columns, pieces = columns or _COLUMNS[name], []
+    for part in parts:
+        ref = snapshot.manifest.tables[name][part.partition]
+        table = read_table(snapshot.store, ref, sorted({"id", "source", *columns}))
+        found = pc.index_in(document_keys(table), part.keys)
+        piece = table.select(columns).filter(found.is_valid())
+        pieces.append(with_columns(piece, document=part.numbers[found.drop_null().to_numpy()]))
+    return pa.concat_tables(pieces)
+
+
+def _leaders(table: pa.Table, factors: Floats, count: int) -> dict[Any, Ints]:
+    """Return each group's best documents. The table's first columns are the group and a score."""
+    table = table.filter(table[0].is_valid())
+    groups, documents = table[0].combine_chunks().dictionary_encode(), column(table, "document")
+    codes = groups.indices.to_numpy()
+    order = np.lexsort((-table[1].to_numpy() * factors[documents], codes))
+    ranked = np.split(documents[order], np.cumsum(np.bincount(codes)))
+    return {
+        group: own[:count]
+        for group, own in zip(groups.dictionary.to_pylist(), ranked, strict=False)
+    }
+
+
+def _shortened(documents: pa.Table) -> pa.Table:
+    """Cut the longest texts so that all fit, and put the documents in the order of their numbers."""
+    lengths = pc.utf8_length(documents["text"]).to_numpy().astype(np.int64)
+    room = TEXT_BYTES * lengths.sum() / max(pc.sum(pc.binary_length(documents["text"])).as_py(), 1)
+    # The largest limit for which the sum of min(length, limit) is at most `room`.
+    rising = np.sort(lengths)
+    limits = (room - (np.cumsum(rising) - rising)) / np.arange(len(rising), 0, -1)
+    limit = min(int(limits.max()), _LONGEST_TEXT)
+    return with_columns(
+        documents,
+        id=pc.utf8_slice_codeunits(documents["id"], 0, _LONGEST_NAME),
+        title=pc.utf8_slice_codeunits(documents["title"], 0, _LONGEST_NAME),
+        source=pc.replace_substring_regex(documents["source"], ".*/", ""),
+        date=pc.strftime(documents["date"], "%Y-%m-%d"),
+        text=pc.utf8_slice_codeunits(documents["text"], 0, limit),
+        excerpt=lengths > limit,
+        position=np.arange(len(documents)),
+    ).sort_by("document")
