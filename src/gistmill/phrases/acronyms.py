@@ -11,6 +11,7 @@ from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary
 
 LONGEST = 8  # tokens of a long form
+_NOT_LETTERS = re.compile(r"[\W\d]|s$")
 
 
 @dataclass(frozen=True)
@@ -23,24 +24,15 @@ class Definitions:
 
 
 def find_definitions(reading: Reading) -> Definitions:
-    corpus = reading.corpus
-    boundary = np.append(corpus.boundary, np.uint8(Boundary.PARAGRAPH))
-    tokens = np.flatnonzero(reading.shaped(Shape.ACRONYM) & reading.content)
-    before, after = boundary[tokens], boundary[tokens + 1]
-    may_close = (before == Boundary.PUNCTUATION) & (after != Boundary.NONE)
-    may_open = (before == Boundary.PARAGRAPH) | (after == Boundary.PUNCTUATION)
-    tokens = tokens[may_close | may_open]
-    found: dict[int, tuple[int, int]] = {}
-    for token, in_title in zip(tokens.tolist(), reading.in_title(tokens).tolist(), strict=True):
+    corpus, found = reading.corpus, {}
+    forms, content = corpus.lexicon.forms, reading.content
+    for token, spans in _places(reading):
         if (word := reading.word[token]) in found:
             continue
-        letters = re.sub(r"[\W\d]|s$", "", corpus.lexicon.forms[corpus.form[token]]).lower()
-        text = (corpus.titles if in_title else corpus.texts)[reading.document[token]]
-        for first, stop in _neighbours(reading, boundary, text, token):
-            words = [
-                corpus.lexicon.forms[form].lower() for form in corpus.form[first:stop].tolist()
-            ]
-            if reading.content[first] and reading.content[stop - 1] and abbreviates(letters, words):
+        letters = _NOT_LETTERS.sub("", forms[corpus.form[token]]).lower()
+        for first, stop in spans:
+            words = [forms[form].lower() for form in corpus.form[first:stop].tolist()]
+            if abbreviates(letters, words) and content[first] and content[stop - 1]:
                 found[word] = first, stop
                 break
     rows = np.array([(word, *span) for word, span in found.items()], np.int64).reshape(-1, 3)
@@ -51,29 +43,36 @@ def abbreviates(letters: str, words: list[str]) -> bool:
     """Whether the letters run through the words, from the first one's initial to the last one."""
     if len(words) > len(letters) + 2 or not words[0].startswith(letters[0]) or letters in words:
         return False
-    parts = re.split(r"[-\s]", " ".join(words))
-    initials = iter(part[:1] for part in parts)
+    parts = " ".join(words).replace("-", " ").split()
+    initials = iter(part[0] for part in parts)
     if all(letter in initials for letter in letters):
-        return len(list(initials)) < len(words[-1].split("-"))
+        return len(list(initials)) <= words[-1].count("-")
     # Letters may come from inside a word, as in "Extensible Markup Language (XML)" or "DNA".
     inside = iter("".join(parts))
     spelt = all(letter in inside for letter in letters)
-    return spelt and len(parts) < len(letters) and all(part[:1] in letters for part in parts)
+    return spelt and len(parts) < len(letters) and all(part[0] in letters for part in parts)
 
 
-def _neighbours(
-    reading: Reading, boundary: Ints, text: str, token: int
-) -> Iterator[tuple[int, int]]:
-    """Yield the spans beside an acronym that its punctuation marks as possible long forms."""
-    start, end = reading.corpus.start[token], reading.corpus.end[token]
-    if boundary[token] == Boundary.PUNCTUATION and text[start - 1] in "(（":
-        for first in range(token - 1, token - LONGEST - 1, -1):
-            yield first, token
-            if boundary[first] != Boundary.NONE:
-                return
-    elif boundary[token] == Boundary.PARAGRAPH or text[end : end + 2].lstrip()[:1] in ("(", "（"):
-        last = reading.corpus.document_starts[reading.document[token] + 1]
-        for stop in range(token + 2, min(token + LONGEST + 1, last) + 1):
-            if boundary[stop] != Boundary.NONE:
-                yield token + 1, stop
-                return
+def _places(reading: Reading) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+    """Yield each acronym's token, with the spans that stand where its long form would.
+
+    That is before `(BTS)`, in the brackets of `BTS (…)`, or after a `BTS` that opens a paragraph.
+    """
+    corpus, clauses = reading.corpus, reading.units(Boundary.PUNCTUATION)
+    tokens = np.flatnonzero(reading.shaped(Shape.ACRONYM) & reading.content)
+    fields = corpus.texts + corpus.titles
+
+    inside = tokens[corpus.boundary[tokens] == Boundary.PUNCTUATION.value]
+    earliest = np.maximum(clauses[clauses.searchsorted(inside) - 1], inside - LONGEST)
+    rows = np.stack([inside, reading.field(inside), corpus.start[inside], earliest], axis=1)
+    for token, field, start, limit in rows.tolist():
+        if fields[field][start - 1] in "(（":
+            yield token, [(first, token) for first in range(token - 1, limit - 1, -1)]
+
+    latest = clauses.take(clauses.searchsorted(tokens + 2), mode="clip")
+    is_last = tokens + 1 == corpus.document_starts[reading.document[tokens] + 1]
+    opens = corpus.boundary[tokens] == Boundary.PARAGRAPH.value
+    rows = np.stack([tokens, reading.field(tokens), corpus.end[tokens], latest, opens], axis=1)
+    for token, field, end, stop, is_entry in rows[~is_last & (latest - tokens <= LONGEST)].tolist():
+        if is_entry or fields[field].startswith((" (", "(", "（"), end):
+            yield token, [(token + 1, stop)]

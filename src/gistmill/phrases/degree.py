@@ -12,7 +12,7 @@ from gistmill.compiled import kernel
 from gistmill.records import Record, from_parquet
 
 GROUPS = ("frequency", "position", "form", "collection", "topic", "chain")
-BLOCK = 256  # candidates scored together, so that their signals stay in the cache
+BLOCK = 1024  # candidates scored together, so that their signals stay in the cache
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class TopicDegree(Record):
 
     def log_odds(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates,) the log-odds for the named signals."""
-        return self._sum(signals, self.value[:, :, None])[:, 0]
+        return self._sum(signals, self.value[None])[0]
 
     def probability(self, signals: Mapping[str, Floats]) -> Floats:
         return 1 / (1 + np.exp(-self.log_odds(signals)))
 
     def explain(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates, GROUPS) what each group adds to an average candidate's log-odds."""
-        return self._sum(signals, self._credit)
+        return self._sum(signals, self._credit).T
 
     def followed_by(self, other: "TopicDegree") -> "TopicDegree":
         """Return these trees and the other's, which are as deep and have the same signals."""
@@ -51,15 +51,22 @@ class TopicDegree(Record):
         )
 
     def _sum(self, signals: Mapping[str, Floats], leaves: Floats) -> Floats:
-        values = np.stack([signals[name] for name in self.signals])
-        return _sum_leaves(values, self.signal, self.threshold, np.ascontiguousarray(leaves))
+        """Return (outputs, candidates) sums of the (outputs, trees, leaves) values."""
+        columns = [signals[name] for name in self.signals]
+        sums = np.empty((len(leaves), len(columns[0])), np.float32)
+        for first in range(0, len(columns[0]), BLOCK):
+            values = np.array([column[first : first + BLOCK] for column in columns])
+            sums[:, first : first + BLOCK] = _sum_leaves(
+                values, self.signal, self.threshold, leaves
+            )
+        return sums
 
     @cached_property
     def _credit(self) -> Floats:
-        """(trees, leaves, GROUPS): each answer's change of the expected leaf goes to its group."""
+        """(GROUPS, trees, leaves): each answer's change of the expected leaf goes to its group."""
         groups = np.array([GROUPS.index(name.partition(".")[0]) for name in self.signals])
         (trees, depth), cover = self.signal.shape, self.cover + 1e-9
-        credit = np.zeros((*self.value.shape, len(GROUPS)), np.float32)
+        credit = np.zeros((len(GROUPS), *self.value.shape), np.float32)
 
         def expected(answers: int) -> Floats:
             shape = trees, 1 << answers, 1 << (depth - answers)
@@ -68,7 +75,7 @@ class TopicDegree(Record):
 
         for level in range(depth):
             change = expected(level + 1) - expected(level)
-            credit[np.arange(trees), :, groups[self.signal[:, level]]] += change
+            credit[groups[self.signal[:, level]], np.arange(trees)] += change
         return credit
 
 
@@ -81,19 +88,16 @@ def default_degree() -> TopicDegree:
 
 @kernel
 def _sum_leaves(values: Floats, signal: Ints, threshold: Floats, leaves: Floats) -> Floats:
-    """Return (candidates, outputs) sums, for (signals, candidates) values."""
-    outputs = leaves.shape[2]
-    sums = np.zeros((values.shape[1], outputs), np.float32)
-    leaf = np.empty(BLOCK, np.uint32)
-    for first in range(0, len(sums), BLOCK):
-        block = sums[first : first + BLOCK]
-        for tree in range(len(signal)):
-            leaf[:] = 0
-            for level in range(signal.shape[1]):
-                row, limit = values[signal[tree, level], first:], threshold[tree, level]
-                for item in range(len(block)):
-                    leaf[item] = leaf[item] << 1 | (row[item] > limit)
-            for output in range(outputs):
-                for item in range(len(block)):
-                    block[item, output] += leaves[tree, leaf[item], output]
+    sums = np.zeros((len(leaves), values.shape[1]), np.float32)
+    leaf = np.empty(values.shape[1], np.uint32)
+    for tree in range(len(signal)):
+        leaf[:] = 0
+        for level in range(signal.shape[1]):
+            row, limit = values[signal[tree, level]], threshold[tree, level]
+            for item in range(len(leaf)):
+                leaf[item] = leaf[item] << 1 | (row[item] > limit)
+        for output in range(len(sums)):
+            total, value = sums[output], leaves[output, tree]
+            for item in range(len(leaf)):
+                total[item] += value[leaf[item]]
     return sums

@@ -34,9 +34,8 @@ def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
 
 def written(reading: Reading, first: Ints, stop: Ints) -> list[str]:
     """Return each span as it stands, but with single spaces, and Russian in the nominative."""
-    corpus, document = reading.corpus, reading.document[first]
+    corpus, field = reading.corpus, reading.field(first)
     fields = corpus.texts + corpus.titles
-    field = document + len(corpus) * reading.in_title(first)
     places = zip(
         field.tolist(), corpus.start[first].tolist(), corpus.end[stop - 1].tolist(), strict=True
     )

@@ -10,12 +10,14 @@ from gistmill.phrases.boilerplate import stock_passages
 from gistmill.phrases.candidates import Candidates, find_candidates
 from gistmill.phrases.keys import Tally, digests
 from gistmill.phrases.mentions import Mentions
-from gistmill.phrases.reading import Reading
+from gistmill.phrases.reading import Reading, sample_rows
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import Vocabulary
+
+MOST_TOKENS = 2_500_000  # of the sample that are read
 
 
 @dataclass(frozen=True)
@@ -36,17 +38,14 @@ def fit_phrase_model(
     sample: Corpus, vocabulary: Vocabulary, text_settings: TextSettings, settings: PhraseSettings
 ) -> PhraseModel:
     """Count words, phrases and stock passages in a sample of the collection that has `vocabulary`."""
-    reading = Reading(sample)
-    sampled, distinct = np.unique(reading.fingerprints, return_index=True)
-    if len(distinct) < len(sample):  # copies of one document would make its text look stock
-        reading = Reading(sample.take(distinct))
+    reading = Reading(sample.take(sample_rows(sample, MOST_TOKENS)))
     passages = stock_passages(reading)
     candidates = find_candidates(reading, passages)
     return PhraseModel(
         text_settings=text_settings,
         documents=vocabulary.documents,
         vocabulary=Tally.of(digests(vocabulary.terms)[:, 0], vocabulary.document_frequency, 2),
-        sampled=sampled,
+        sampled=reading.fingerprints,
         languages=dict(sorted(Counter(reading.corpus.languages).items())),
         passages=passages,
         words=Tally.of(reading.words.key, least=2, **word_usage(candidates)),

@@ -91,7 +91,8 @@ def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
     """Return (2, phrases) the keys that phrases have as given and as names, which can differ."""
     texts = phrases + [phrase.title() for phrase in phrases]
     corpus = analyse([""] * len(texts), texts, model.text_settings)
-    return Reading(corpus).fingerprints.reshape(2, -1)
+    starts = corpus.document_starts
+    return Reading(corpus).keys(starts[:-1], starts[1:]).reshape(2, -1)
 
 
 def _locate(candidates: Candidates, chosen: Ints) -> dict[str, object]:

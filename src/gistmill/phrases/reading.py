@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from xxhash import xxh3_64_intdigest
 
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.keys import digests, span_keys
@@ -48,12 +49,12 @@ class Reading:
         return Mentions.group(first, stop, self.keys(first, stop), self.corpus.document_starts)
 
     def tagged(self, *tags: Tag) -> Bools:
-        return np.isin(np.arange(len(Tag)), tags)[self.corpus.tag]
+        return reduce(np.logical_or, (self.corpus.tag == tag.value for tag in tags))
 
     def shaped(self, shape: Shape) -> Bools:
         if shape not in self._shapes:
             forms = pc.match_substring_regex(self.forms, shape.value)
-            self._shapes[shape] = forms.to_numpy(zero_copy_only=False)[self.corpus.form]
+            self._shapes[shape] = forms.to_numpy(zero_copy_only=False).take(self.corpus.form)
         return self._shapes[shape]
 
     def among(self, terms: list[str]) -> Bools:
@@ -67,6 +68,10 @@ class Reading:
     def in_title(self, tokens: Ints) -> Bools:
         """Return whether these tokens' offsets point into a title, not into a text."""
         return self.position[tokens] < self.corpus.title_lengths[self.document[tokens]]
+
+    def field(self, tokens: Ints) -> Ints:
+        """Return where these tokens' offsets point, as an index into `texts + titles`."""
+        return self.document[tokens] + len(self.corpus) * self.in_title(tokens)
 
     @cached_property
     def forms(self) -> pa.Array:
@@ -138,8 +143,10 @@ class Reading:
 
     @cached_property
     def fingerprints(self) -> Ints:
-        """(documents,) keys of whole documents."""
-        return self.keys(self.corpus.document_starts[:-1], self.corpus.document_starts[1:])
+        """(documents,) hashes of title and text."""
+        documents = zip(self.corpus.titles, self.corpus.texts, strict=True)
+        contents = (f"{title}\0{text}".encode(errors="surrogatepass") for title, text in documents)
+        return np.fromiter(map(xxh3_64_intdigest, contents), np.uint64, len(self.corpus))
 
     @cached_property
     def _digests(self) -> tuple[Ints, Ints]:
@@ -160,8 +167,8 @@ class Reading:
 
 
 def sample_rows(corpus: Corpus, tokens: int) -> Ints:
-    """Return the rows of documents with about this many tokens, chosen and ordered by content."""
+    """Return the rows of distinct documents with about this many tokens, by their fingerprints."""
     reading = Reading(corpus)
-    rows = np.argsort(reading.fingerprints, kind="stable")
+    _, rows = np.unique(reading.fingerprints, return_index=True)
     lengths = reading.lengths[rows]
     return rows[lengths.cumsum() - lengths < tokens]
