@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -124,27 +125,35 @@ def paper_protocol(data: Path, seed: int) -> dict[str, float]:
     return {name: 100 * f1_score(gold, own) for name, own in selected.items()}
 
 
-def few_examples(data: Path, name: str, seed: int, **target: float) -> np.ndarray:
-    """Give 30 examples and a collection that is 2% relevant. Score the selection from it."""
-    label = SPORT[name]
-    examples, _ = draw(data, name, "train", label, (30, 0), seed)
-    others = sum(label not in own for own in split(data, name, "test")[1])
-    collection, gold = draw(data, name, "test", label, (round(others / 49), others), seed)
-    texts, marks = examples + collection, np.arange(30 + len(collection)) < 30
-    own = TextFilter(**target).fit(texts, np.where(marks, True, None))
+def two_percent(data: Path, name: str, part: str, seed: int):
+    """Return all the texts that are not about sport, and enough that are to make 2%."""
+    others = sum(SPORT[name] not in own for own in split(data, name, part)[1])
+    return draw(data, name, part, SPORT[name], (round(others / 49) + 30, others), seed)
+
+
+def few_examples(data: Path, name: str, background: str, seed: int, **target: float) -> np.ndarray:
+    """Learn from 30 examples and a background, and select from the test rows."""
+    train, _ = two_percent(data, name, "train", seed)
+    test, gold = (values[30:] for values in two_percent(data, name, "test", seed))
+    texts = train if background == "train" else train[:30] + test
+    marks = np.arange(len(texts)) < 30
+    selected = TextFilter(**target).fit(texts, np.where(marks, True, None)).predict(test)
     vectoriser = word_vectoriser(name)
-    svm = LinearSVC(C=0.01, class_weight="balanced").fit(vectoriser.fit_transform(texts), marks)
-    scores = precision_recall_fscore_support(gold, own.predict(collection), average="binary")
-    plain = f1_score(gold, svm.predict(vectoriser.transform(collection)))
-    return 100 * np.array([*scores[:3], plain])
+    svm = LinearSVC(C=0.1, class_weight="balanced").fit(vectoriser.fit_transform(texts), marks)
+    hits = gold[np.argsort(-svm.decision_function(vectoriser.transform(test)))].cumsum()
+    hindsight = (2 * hits / (np.arange(1, len(gold) + 1) + gold.sum())).max()
+    scores = precision_recall_fscore_support(gold, selected, average="binary", zero_division=0)
+    return 100 * np.array(
+        [*scores[:3], f1_score(gold, svm.predict(vectoriser.transform(test))), hindsight]
+    )
 
 
 def filter_rows(data: Path) -> Iterator[list[str]]:
-    for name in SPORT:
-        for target in ({}, {"precision": 0.9}, {"recall": 0.9}):
-            means = np.mean([few_examples(data, name, seed, **target) for seed in range(5)], axis=0)
-            aim = "".join(f"{key} {value}" for key, value in target.items()) or "F1"
-            yield [name, aim, *(f"{mean:.1f}" for mean in means)]
+    trials = [("train", {}), ("test", {}), ("test", {"precision": 0.9}), ("test", {"recall": 0.9})]
+    for name, (background, target) in product(SPORT, trials):
+        draws = [few_examples(data, name, background, seed, **target) for seed in range(5)]
+        aim = "".join(f"{key} {value}" for key, value in target.items()) or "F1"
+        yield [name, background, aim, *(f"{mean:.1f}" for mean in np.mean(draws, axis=0))]
 
 
 def paper_rows(data: Path) -> Iterator[list[str]]:
@@ -159,4 +168,5 @@ def main(data: Path) -> None:
     runs += [method_rows(data, "auto", examples=200), method_rows(data, "auto", characters=50)]
     print_table(["Micro / macro F1", *CORPORA], (row for rows in runs for row in rows))
     print_table(["Filter for `earn`", "F1", "Deviation"], paper_rows(data))
-    print_table(["Sport", "Aim", "Precision", "Recall", "F1", "Plain SVM's F1"], filter_rows(data))
+    header = ["Sport", "Background", "Aim", "Precision", "Recall", "F1", "SVM", "SVM, best cut"]
+    print_table(header, filter_rows(data))

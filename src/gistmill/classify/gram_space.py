@@ -16,7 +16,7 @@ from gistmill.text.corpus import Corpus
 
 _MAX_GRAMS = 2**18
 _MAX_WEIGHTS = 2**24  # grams × labels
-_MAX_CHARACTERS = 40_000_000  # of all training texts together
+_MAX_ENTRIES = 80_000_000  # of all training texts together, which bounds memory
 _PREFIX_BITS = 18
 _PROBES = 4
 _UNKNOWN = 0.3  # an unknown gram's importance, as a share of the median known one's
@@ -67,7 +67,8 @@ def fit_gram_space(
 
     With (texts, classes) `classes`, a gram also weighs more the more it tells about the class.
     """
-    counts = count_grams(shorten(texts, _MAX_CHARACTERS), kinds)
+    per_character = kinds.longest - kinds.shortest + 1 + kinds.words
+    counts = count_grams(shorten(texts, _MAX_ENTRIES // per_character), kinds)
     grams, frequency = _commonest(counts.grams, min(_MAX_GRAMS, _MAX_WEIGHTS // labels))
     importance = 1 + np.log((1 + len(texts)) / (1 + frequency))
     space = GramSpace(kinds, grams, importance)

@@ -24,6 +24,7 @@ _PLANE = 0x10000
 _CACHED = 20_000  # grams of a text, past which a sparse hash table no longer pays
 _DAMPED = 1 + np.log(np.maximum(np.arange(256), 1))
 _LEAD_LETTERS = 150  # where half of the lead's extra weight is left
+_MAX_LENGTH = 250_000  # characters that are read of one text
 _BATCH = 256  # texts decoded at a time
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio
 
@@ -49,6 +50,7 @@ class GramCounts:
 
 def locate_grams(text: str, kinds: GramKinds) -> tuple[Ints, Ints]:
     """Return every gram of a text, and the offset of its last character."""
+    text = text[:_MAX_LENGTH]
     letters, places, grams, ends = np.empty((4, _room(len(text), kinds)), np.uint32)
     size = _fold(code_points(text), _alphabet(), letters, places)
     found = _hash_grams(letters[:size], kinds.shortest, kinds.longest, kinds.words, grams, ends)
@@ -56,6 +58,7 @@ def locate_grams(text: str, kinds: GramKinds) -> tuple[Ints, Ints]:
 
 
 def count_grams(texts: Sequence[str], kinds: GramKinds) -> GramCounts:
+    texts = [text[:_MAX_LENGTH] for text in texts]
     # Room for the worst case costs nothing: only the pages that are written take memory.
     room = _room(sum(map(len, texts)) + 3 * len(texts), kinds)
     starts = np.zeros(len(texts) + 1, np.int64)
@@ -159,7 +162,8 @@ def _count_grams(
     shortest, longest, words, lead = shape
     letters, every = np.empty(widest, np.uint32), np.empty(widest, np.uint32)
     places, ends = np.empty(widest, np.uint32), np.empty(widest, np.uint32)
-    table, counts = np.zeros(16 * widest, np.uint32), np.zeros(16 * widest, np.uint32)
+    slots = max(16 * min(widest, _CACHED), 4 * widest)
+    table, counts = np.empty(slots, np.uint32), np.zeros(slots, np.uint32)
     for text in range(len(offsets) - 1):
         size = _fold(codes[offsets[text] : offsets[text + 1]], alphabet, letters, places)
         found = _hash_grams(letters[:size], shortest, longest, words, every, ends)

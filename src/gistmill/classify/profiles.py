@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.classify.auto import log_ratios
+from gistmill.classify.calibration import blend_shares
 from gistmill.classify.linear import block_of, label_sums, multiply
 from gistmill.classify.relevance import Group, choose_cut, fit_relevance, sigmoid
 from gistmill.classify.settings import FilterSettings
@@ -16,7 +17,7 @@ from gistmill.lanes import LANES
 _FOLDS = LANES - 1  # the folds' models and the final one are trained side by side
 _ROUNDS = 3
 _BACKGROUND_COST, _MOST_COST = 0.2, 10.0
-_BAYES_SHARE = 0.5
+_USUAL_SHARES = 1.0, 0.5  # of the SVM and of naive Bayes
 _SURE, _SUSPECT = 0.7, 0.2  # the relevance at which a background document joins, or leaves, a side
 
 
@@ -65,6 +66,15 @@ def _fit_in_folds(
 
     by_svm = multiply(vectors, [block_of(margins, 0)])[left_out] + bias[fold]
     by_bayes = multiply(vectors, [block_of(ratios, 0)])[left_out]
-    share = _BAYES_SHARE * by_svm.std() / (by_bayes.std() + 1e-9)
-    scores = (by_svm + share * by_bayes).astype(float)
-    return margins[:, -1] + share * ratios[:, -1], float(bias[-1]), scores
+    svm, bayes = _shares(np.array([by_svm, by_bayes], float), groups)
+    weights = svm * margins[:, -1] + bayes * ratios[:, -1]
+    return weights, float(svm * bias[-1]), svm * by_svm + bayes * by_bayes
+
+
+def _shares(opinions: Floats, groups: Ints) -> Floats:
+    """Only examples of both kinds can show which of the (2, documents) opinions is the better."""
+    if not (groups == Group.IRRELEVANT).any():
+        return np.asarray(_USUAL_SHARES / (opinions.std(axis=1) + 1e-9))
+    labelled = groups != Group.BACKGROUND
+    targets = groups[labelled, None] == Group.RELEVANT
+    return blend_shares(opinions[:, labelled, None], targets, np.ones(1), multilabel=True)
