@@ -1,21 +1,18 @@
 """The small tables that steer a run: corrections and gold phrases."""
 
-from collections.abc import Iterator, Sequence
-
 from gistmill.errors import InputError
 from gistmill.ledger.corrections import Correction
-from gistmill.readers import registry
-from gistmill.readers.settings import InputSettings
-from gistmill.storage.locations import file_system, shown
+from gistmill.results.gold import PHRASE_COLUMNS, phrases_in, read_rows
+from gistmill.storage.locations import shown
 
 _YES = {"yes", "y", "true", "1", "да", "是"}
 _NO = {"no", "n", "false", "0", "нет", "否"}
-PHRASE_COLUMNS = ("keyphrases", "phrases", "keywords")
+_IF_MISSING = "Give another file, or use --forget."
 
 
 def read_corrections(url: str) -> list[Correction]:
     """Read rows of `id`, `label` and yes or no. With no column for that, every row says yes."""
-    rows = list(_rows(url, ["id"], ["label"]))
+    rows = list(read_rows(url, ["id"], ["label"], remedy=_IF_MISSING))
     others = dict.fromkeys(name for row in rows for name in row)
     others = {name: None for name in others if name not in ("id", "source", "label")}
     answers = {name: {row.get(name, "").strip().lower() for row in rows} for name in others}
@@ -42,24 +39,7 @@ def read_corrections(url: str) -> list[Correction]:
 def read_gold_phrases(url: str) -> dict[str, list[str]]:
     """Read each document's own phrases: a list in one cell, or a row for each."""
     gold: dict[str, list[str]] = {}
-    for row in _rows(url, ["id"], PHRASE_COLUMNS):
-        cell = next((row[name] for name in PHRASE_COLUMNS if name in row), "")
-        if phrases := registry.split_list(cell):
+    for row in read_rows(url, ["id"], PHRASE_COLUMNS, remedy=_IF_MISSING):
+        if phrases := phrases_in(row):
             gold.setdefault(row.get("id", "").strip(), []).extend(phrases)
     return gold
-
-
-def _rows(url: str, *wanted: Sequence[str]) -> Iterator[dict[str, str]]:
-    """Yield a table's rows, which must have a column from each of the `wanted` lists."""
-    fs, path = file_system(url)
-    if not fs.isfile(path):
-        raise InputError(f"{shown(url)} does not exist. Give another file, or use --forget.")
-    with fs.open(path, "rb") as file:
-        for number, row in enumerate(registry.read_rows(file, shown(url), InputSettings())):
-            for names in wanted if number == 0 else ():
-                if not row.keys() & set(names):
-                    raise InputError(
-                        f'{shown(url)} has no "{names[0]}" column (found: {", ".join(row)}). '
-                        "Rename the column."
-                    )
-            yield row

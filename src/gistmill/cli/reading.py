@@ -1,5 +1,108 @@
 """The commands that read a store."""
 
-from collections.abc import Callable
+from dataclasses import asdict
+from typing import Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from gistmill.cli import options, searching
+from gistmill.cli.pipes import piped, print_json
+from gistmill.cli.searching import Id, Json, Source
+from gistmill.cli.terminal import errors, output, plain
+from gistmill.defaults import STORE
+
+
+def export(
+    table: Annotated[
+        str,
+        typer.Argument(
+            metavar="TABLE",
+            help="annotated (your rows, with the results as new columns), documents, phrases, "
+            "chains, topics, document_topics, predictions, matches, features or metrics.",
+        ),
+    ],
+    file: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet."),
+    ] = None,
+    since: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="SNAPSHOT", help="Only documents added or changed after it."),
+    ] = None,
+    store: options.Store = STORE,
+) -> None:
+    """Write a result table to a file, or as JSON Lines to stdout."""
+    from gistmill.results.export import export, open_table
+    from gistmill.results.formats import write_jsonl
+    from gistmill.results.snapshot import latest_snapshot
+
+    snapshot = latest_snapshot(store)
+    if file is not None:
+        export(snapshot, table, file, since)
+        done = f"Wrote {table} of snapshot {snapshot.manifest.snapshot} to {file}"
+        errors.print(plain(done), soft_wrap=True)
+    else:
+        with open_table(snapshot, table, since) as rows, piped() as pipe:
+            write_jsonl(rows, pipe)
+
+
+def show(
+    id: Id, source: Source = None, as_json: Json = False, store: options.Store = STORE
+) -> None:
+    """Show one document's phrases, topics and labels, and the reason for each."""
+    from gistmill.cli.document import print_document
+    from gistmill.results.opened import open_store
+
+    explanation = open_store(store).show(id, source)
+    if as_json:
+        print_json(asdict(explanation))
+    else:
+        print_document(explanation)
+
+
+def evaluate(
+    gold: Annotated[
+        str, typer.Argument(metavar="GOLD", help="A table of ids, with labels or keyphrases.")
+    ],
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only rows with this in their split column.")
+    ] = None,
+    source: Source = None,
+    as_json: Json = False,
+    store: options.Store = STORE,
+) -> None:
+    """Score the stored labels or phrases against the right ones."""
+    from gistmill.cli.scores import print_evaluation
+    from gistmill.results.catalogue import Catalogue
+    from gistmill.results.evaluation import evaluate
+    from gistmill.results.snapshot import latest_snapshot
+
+    evaluation = evaluate(Catalogue(latest_snapshot(store)), gold, split, source)
+    if as_json:
+        print_json(asdict(evaluation))
+    else:
+        print_evaluation(evaluation)
+
+
+def report(
+    file: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="By default report.html in the store."),
+    ] = None,
+    store: options.Store = STORE,
+) -> None:
+    """Write the HTML report, and print its path."""
+    from gistmill.report.page import render_report
+    from gistmill.results.destination import destination
+    from gistmill.results.snapshot import latest_snapshot
+    from gistmill.storage.locations import canonical, shown
+    from gistmill.tasks.report import REPORT
+
+    snapshot = latest_snapshot(store)
+    url = canonical(file or f"{snapshot.store.url}/{REPORT}")
+    with destination(snapshot, url) as page:
+        page.write(render_report(snapshot).encode())
+    output.print(plain(shown(url)), soft_wrap=True)
+
+
+COMMANDS = [export, show, searching.search, searching.similar, evaluate, report]

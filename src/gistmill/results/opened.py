@@ -10,9 +10,7 @@ from gistmill.defaults import STORE
 from gistmill.results.catalogue import Catalogue
 from gistmill.results.export import export, open_table
 from gistmill.results.hits import Hits, SearchOptions
-from gistmill.results.snapshot import Snapshot
-from gistmill.storage.manifest import require_manifest
-from gistmill.storage.store import Store
+from gistmill.results.snapshot import Snapshot, latest_snapshot
 
 if TYPE_CHECKING:
     from gistmill.results.explanation import Explanation
@@ -29,8 +27,7 @@ def open_store(url: str | Path = STORE) -> "Results":
         for hit in results.search("solar panels", limit=3):
             print(hit.score, hit.title, results.show(hit.id, hit.source).topics[0].name)
     """
-    store = Store(url)
-    return Results(Snapshot(store, require_manifest(store)))
+    return Results(latest_snapshot(url))
 
 
 class Results:
