@@ -6,7 +6,6 @@ from dataclasses import asdict
 from typing import Annotated, Any, cast
 
 import typer
-from rich.padding import Padding
 from rich.text import Text
 
 from gistmill.cli import options
@@ -98,7 +97,13 @@ def _start_quickly() -> None:
     """Spare a fresh process numba's compiler, and the pandas that Arrow imports if it can."""
     if "numba" not in sys.modules:
         os.environ["NUMBA_DISABLE_JIT"] = "1"
-        sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, _WithoutPandas())
+
+
+class _WithoutPandas:
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
 
 
 def _texts_in(location: str) -> list[str]:
@@ -139,4 +144,7 @@ def _print_hit(hit: Hit, with_source: bool) -> None:
         passage += plain(hit.snippet[done:start])
         passage.append(plain(hit.snippet[max(start, done) : end], "bold yellow"))
         done = max(done, end)
-    output.print(Padding(passage + plain(hit.snippet[done:]), (0, 0, 1, 7), expand=False))
+    for line in (passage + plain(hit.snippet[done:])).wrap(output, max(20, output.width - 7)):
+        line.rstrip()
+        output.print(Text(" " * 7) + line, soft_wrap=True)
+    output.print()
