@@ -81,9 +81,13 @@ def current_generation(
     sample, terms = run.both(
         lambda: corpora.gathered(run, "sample", picked.sample), lambda: _merged(run, tables)
     )
-    size = corpora.documents.count
     return Generation(
-        basis=basis, text=corpora.settings, sample=sample, vocabulary=terms, documents=size
+        basis=basis,
+        text=corpora.settings,
+        sample=sample,
+        vocabulary=terms,
+        documents=corpora.documents.count,
+        intermediates=tables,
     )
 
 

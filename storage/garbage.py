@@ -34,7 +34,8 @@ def collect_garbage(store: Store, keep: int, dry_run: bool = False) -> Sweep:
         numbers = snapshots(store)
         kept = {*numbers[-keep:], *undelivered(store, latest), *(plan.base for plan in waiting)}
         kept &= set(numbers)
-        used = {ref.path for number in kept for ref in refs_in(read_manifest(store, number))}
+        manifests = [read_manifest(store, number) for number in kept]
+        used = {ref.path for ref in refs_in(manifests, intermediates=True)}
         # An object is named KEY-N.parquet, and its step's receipt KEY.json.
         used |= {f"{path.rpartition('-')[0]}.json" for path in used}
         unused = {name: size for name, size in _objects(store).items() if name not in used}

@@ -75,6 +75,7 @@ class Generation(Model):
     vocabulary: Ref
     documents: int
     drift: int = 0
+    intermediates: list[Ref] = []  # the partitions' DF tables, which the next refit can use
 
 
 class Topics(Model):
@@ -98,6 +99,7 @@ class Labels(Model):
     filters: Ref | None
     features: Ref
     metrics: Ref
+    exhibits: dict[str, Ref] = {}  # small tables for the report: confusion, curve, signatures
     space: Ref | None
 
     @property
@@ -149,7 +151,7 @@ def read_manifest(store: Store, snapshot: int) -> Manifest:
                 f"The store {store} has format version {fields['format']}, and this gistmill "
                 f"reads up to {FORMAT}. Upgrade gistmill to a newer release."
             )
-        return Manifest.model_validate(fields)
+        return Manifest.model_validate(fields, extra="ignore")  # such as a retired setting
     except (ValueError, KeyError, TypeError) as error:
         raise StoreError(
             f"{store}/{name} is damaged. Delete it to go back to the snapshot before."

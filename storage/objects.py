@@ -38,15 +38,19 @@ def digest(*values: object) -> str:
     return xxh3_128_hexdigest(to_json(values))
 
 
-def refs_in(value: object) -> Iterator[Ref]:
-    """Yield every reference in nested models, lists and dictionaries."""
+def refs_in(value: object, intermediates: bool = False) -> Iterator[Ref]:
+    """Yield every reference in nested models, lists and dictionaries.
+
+    A field named `intermediates` is only a cache, and is left out unless asked for.
+    """
     if isinstance(value, Ref):
         yield value
     elif isinstance(value, Model | dict):
-        yield from refs_in(list(dict(value).values()))
+        own = (item for name, item in dict(value).items() if intermediates or name != "intermediates")
+        yield from refs_in(list(own), intermediates)
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from refs_in(item)
+            yield from refs_in(item, intermediates)
 
 
 def is_intact(store: Store, value: object) -> bool:

@@ -59,7 +59,7 @@ def save_plan(store: Store, plan: Plan) -> None:
 
 
 def read_plan(store: Store, run: str) -> Plan:
-    return Plan.model_validate_json(store.read(plan_name(run)))
+    return Plan.model_validate_json(store.read(plan_name(run)), extra="ignore")
 
 
 def unfinished_runs(store: Store) -> list[str]:

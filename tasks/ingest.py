@@ -33,7 +33,7 @@ def group_files(files: Sequence[File]) -> list[list[File]]:
     groups: list[list[File]] = []
     room = 0
     for file in files:
-        if file.size > room:
+        if not groups or file.size > room:
             groups.append([])
             room = _GROUP_BYTES
         groups[-1].append(file)

@@ -82,7 +82,7 @@ def replay(store: Store, latest: Manifest, run: str) -> Plan | None:
     """Return the plan that made the latest snapshot, to execute again, if its base is kept."""
     if not is_intact(store, latest.plan) or latest.base not in (0, *snapshots(store)):
         return None
-    plan = Plan.model_validate_json(read_bytes(store, latest.plan))
+    plan = Plan.model_validate_json(read_bytes(store, latest.plan), extra="ignore")
     return plan.model_copy(update={"run": run, "parent": latest.snapshot, "mends": False})
 
 
@@ -95,20 +95,17 @@ def _mending(store: Store, latest: Manifest, run: str, job: Job, refit: bool, pr
 
 def _damage(store: Store, latest: Manifest) -> Damage | None:
     """Look for missing and truncated objects. A lost intermediate waits until it is needed."""
-    partitions = latest.documents.partitions
-    contents = [[partition.documents, partition.roll] for partition in partitions]
-    results = [[p.published.tables, p.published.index] if p.published else [] for p in partitions]
-    rest = [latest.documents.ledger, latest.examples, latest.models, latest.tables["topics"]]
-    if is_intact(store, [contents, results, rest]):
+    if is_intact(store, [latest.documents, latest.examples, latest.models, latest.tables["topics"]]):
         return None
+    partitions = latest.documents.partitions
 
     def lacking(objects: Sequence[object]) -> list[int]:
         pairs = zip(partitions, objects, strict=True)
         return [partition.number for partition, own in pairs if not is_intact(store, own)]
 
     return Damage(
-        contents=lacking(contents),
-        results=lacking(results),
+        contents=lacking([[own.documents, own.roll] for own in partitions]),
+        results=lacking([own.published for own in partitions]),
         examples=not is_intact(store, latest.examples),
         models=not is_intact(store, latest.models),
     )

@@ -22,8 +22,10 @@ class Numbering(Model):
 @step(version=1)
 def topic_ids(work: Workspace, topics: Ref, previous: Ref | None, last: Numbering) -> Numbering:
     """A topic that the previous model had too keeps its id."""
-    readable = previous if previous and is_intact(work.store, previous) else None
-    before = work.record(readable, TopicModel) if readable else None
+    if previous and not is_intact(work.store, previous):
+        # A damaged model that was fitted again on the same sample has the same bytes.
+        previous = topics if topics.size == previous.size else None
+    before = work.record(previous, TopicModel) if previous else None
     ids = stable_ids(work.record(topics, TopicModel), before, last.ids, last.next_id)
     return Numbering(ids=ids, next_id=max([last.next_id, *(own + 1 for own in ids)]))
 
