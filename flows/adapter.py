@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from uuid import UUID
 
-from distributed import KilledWorker
 from prefect import State, get_run_logger, task
 from prefect.artifacts import create_progress_artifact, update_progress_artifact
 from prefect.cache_policies import NO_CACHE
@@ -12,7 +11,7 @@ from prefect.states import Completed
 
 from gistmill.errors import GistmillError
 from gistmill.flows.cluster import Cluster
-from gistmill.flows.faults import TaskFailed, WorkerCrash, delays, is_transient
+from gistmill.flows.faults import TaskFailed, WorkerCrash, WorkerLost, delays, is_transient
 from gistmill.flows.runner import progress
 from gistmill.storage.objects import refs_in
 from gistmill.storage.store import Store
@@ -57,9 +56,8 @@ class PrefectExecutor:
                 return call.compute(self._store, ThreadPool()), Completed()
             try:
                 return self._cluster.compute(call, self._store, name, _Reporter(name)), Completed()
-            except KilledWorker as error:
-                # The flow looks for the file that is to blame, and trying again would only delay it.
-                if call.function is ingest:
+            except WorkerLost as error:
+                if call.function is ingest:  # the flow goes on to look for the file to blame
                     raise WorkerCrash("Reading these files ends the worker's process.") from error
                 raise
 
@@ -99,12 +97,18 @@ class PrefectExecutor:
         self.states.append((name, state.name))
         if "result" not in outcome:
             error = outcome.get("error") or RuntimeError(state.message)
-            if isinstance(error, GistmillError):
+            if isinstance(error, GistmillError) and not is_transient(error):
                 raise error
-            raise TaskFailed(f"Task {name} failed: {type(error).__name__}: {error}") from error
+            raise TaskFailed(f"Task {name} failed: {_sentence(error)}") from error
         for ref in refs_in(outcome["result"]):
             self._makers.setdefault(ref.path, state)
         return outcome["result"]
+
+
+def _sentence(error: BaseException) -> str:
+    is_own = isinstance(error, GistmillError | WorkerLost)
+    text = str(error) if is_own else f"{type(error).__name__}: {error}"
+    return text if text.endswith((".", "?")) else f"{text}."
 
 
 class _Reporter:

@@ -5,11 +5,13 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+import gistmill
 from gistmill.errors import SettingsError
+from gistmill.flows.faults import WorkerLost
 from gistmill.flows.services import Service
 from gistmill.settings import RunSettings
 from gistmill.storage.locations import is_local, shown
@@ -24,7 +26,8 @@ Report = Callable[[int, str, float | None], None]
 """Takes a log record's level, its message, and the progress that it states."""
 
 _MOST_WORKERS = 8
-_PATIENCE_SECONDS = 20
+_SCHEDULER_SECONDS = 10
+_WORKER_SECONDS = 60
 
 
 class Cluster:
@@ -35,10 +38,11 @@ class Cluster:
         self._exits = ExitStack()
         self._service: Service | None = None
         self._connected: Client | None = None
-        self._lock = threading.Lock()
+        self._connecting = threading.Lock()
         self._topic = f"gistmill-{uuid4().hex}"
         self._inboxes: dict[str, SimpleQueue[Any]] = {}
         self._free = threading.Semaphore(0)
+        self._queue = threading.Lock()
         self._closed = False
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.slots = settings.workers or min(cores or 1, _MOST_WORKERS)
@@ -48,21 +52,29 @@ class Cluster:
             service = Service("The Dask cluster", "gistmill.flows.dask_service", self.slots)
             self._service = self._exits.enter_context(service)
 
-    def require_access(self, store: Store, name: str) -> None:
-        """Refuse a cluster whose workers cannot read this file of the store."""
+    def require_access(self, store: Store) -> None:
+        """Refuse a cluster whose workers have another gistmill, or cannot read the store."""
         if not self._settings.scheduler:
             return
-        try:
-            sizes = self._client().run(_size, store.url, name)
-        except (OSError, ImportError) as error:
-            raise SettingsError(
-                f"The workers cannot open {store} ({error}). Give them gistmill and its credentials."
-            ) from None
-        if None in sizes.values():
-            raise SettingsError(
-                f"The workers of {self._settings.scheduler} cannot see the store {store}. "
-                "Use a store that they share, such as --store s3://bucket/prefix."
-            )
+        client, workers = self._client(), f"The workers of {self._settings.scheduler}"
+        with store.probe() as name:
+            try:
+                views = client.run(_view, store.url, name).values()
+            except Exception as error:
+                raise SettingsError(
+                    f"{workers} cannot open {store}. Give them gistmill and the store's "
+                    f"credentials. They report: {error}"
+                ) from None
+        for version, sees_store in views:
+            if version != gistmill.__version__:
+                raise SettingsError(
+                    f"{workers} have gistmill {version}. Install {gistmill.__version__} on them."
+                )
+            if not sees_store:
+                raise SettingsError(
+                    f"{workers} cannot see the store {store}. "
+                    "Use a store that they share, such as --store s3://bucket/prefix."
+                )
 
     def sees(self, url: str) -> bool:
         """Return whether every worker can open this file."""
@@ -72,20 +84,17 @@ class Cluster:
 
     def compute(self, call: "Call", store: Store, task: str, report: Report) -> Any:
         """Run a step on a worker, and report its log records in this thread."""
-        from gistmill.flows.worker import compute
+        from distributed import KilledWorker
 
-        client, key = self._client(), f"{task}-{uuid4().hex}"
-        inbox = self._inboxes[key] = SimpleQueue()
-        # With one task for each worker thread, a worker's death is blamed on the right one.
-        with self._free:
-            future = client.submit(_Bound(compute, call, store.url, self._topic, key), key=key)
-            future.add_done_callback(lambda _: inbox.put(None))
-            try:
-                for event in iter(inbox.get, None):
-                    report(*event)
-                return future.result()
-            finally:
-                del self._inboxes[key]
+        try:
+            return self._compute(call, store, task, report, alone=False)
+        except KilledWorker:
+            # Dask blames every task that a dead worker had been given, started or not.
+            report(logging.WARNING, "Its worker died. Trying again with no task beside it.", None)
+        try:
+            return self._compute(call, store, task, report, alone=True)
+        except KilledWorker as error:
+            raise WorkerLost("It keeps ending its worker. Is the worker out of memory?") from error
 
     def close(self) -> None:
         self._closed = True
@@ -93,10 +102,53 @@ class Cluster:
             inbox.put(None)
         self._exits.close()
 
+    def _compute(self, call: "Call", store: Store, task: str, report: Report, alone: bool) -> Any:
+        from gistmill.flows.worker import compute
+
+        key, inbox = f"{task}-{uuid4().hex}", SimpleQueue[Any]()
+        with self._turn(alone):
+            work = _Bound(compute, call, store.url, self._topic, key)
+            self._inboxes[key] = inbox
+            future = self._client().submit(work, key=key)
+            future.add_done_callback(lambda _: inbox.put(None))
+            try:
+                for event in iter(lambda: self._next(inbox), None):
+                    report(*event)
+                self._require_open()
+                return future.result()
+            finally:
+                del self._inboxes[key]
+                future.release()
+
+    @contextmanager
+    def _turn(self, alone: bool) -> Iterator[None]:
+        """Wait for a free worker thread, or for all of them."""
+        self._client()  # which counts them
+        count = self.slots if alone else 1
+        with self._queue:
+            for _ in range(count):
+                self._free.acquire()
+        try:
+            yield
+        finally:
+            self._free.release(count)
+
+    def _next(self, inbox: SimpleQueue[Any]) -> Any:
+        """Wait for a task's next event. Dask itself would wait for ever for a lost last worker."""
+        while True:
+            try:
+                return inbox.get(timeout=_WORKER_SECONDS)
+            except Empty:
+                if not self._client().nthreads():
+                    raise ConnectionError("The Dask cluster has no workers left.") from None
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise InterruptedError("The run was stopped.")
+
     def _client(self) -> "Client":
-        with self._lock:
-            if self._closed:
-                raise InterruptedError("The run was stopped.")
+        with self._connecting:
+            self._require_open()
             if self._connected is None:
                 self._connected = self._connect()
             return self._connected
@@ -104,16 +156,21 @@ class Cluster:
     def _connect(self) -> "Client":
         from distributed import Client
 
-        logging.getLogger("distributed").setLevel(logging.ERROR)
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self.start()
         address = self._service.address() if self._service else self._settings.scheduler
         try:
-            client = Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
-            self._exits.callback(client.close)
-            client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
-        except (OSError, ValueError) as error:
+            client = Client(address, timeout=_SCHEDULER_SECONDS, set_as_default=False)
+        except (OSError, ValueError):
             raise SettingsError(
-                f"No Dask workers answer at {address} ({error}). Start them, or use --workers N."
+                f"No Dask scheduler answers at {address}. Start it, or use --workers N."
+            ) from None
+        self._exits.callback(client.close)
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise SettingsError(
+                f"The Dask scheduler has no workers. Start some: dask worker {address}"
             ) from None
         self.slots = sum(client.nthreads().values())
         self._free.release(self.slots)
@@ -145,5 +202,5 @@ def open_cluster(settings: RunSettings) -> Iterator[Cluster]:
         cluster.close()
 
 
-def _size(store: str, name: str) -> int | None:
-    return Store(store).size(name)
+def _view(store: str, name: str) -> tuple[str, bool]:
+    return gistmill.__version__, Store(store).size(name) is not None

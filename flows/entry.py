@@ -11,7 +11,7 @@ from gistmill.flows.cluster import open_cluster
 from gistmill.flows.execution import execute
 from gistmill.flows.faults import patiently
 from gistmill.settings import RunSettings
-from gistmill.storage.plan import Plan, plan_name
+from gistmill.storage.plan import Plan
 from gistmill.storage.store import Store
 from gistmill.tasks.attempts import open_run, plan_retry, waiting_runs
 from gistmill.tasks.jobs import Request, plan_request
@@ -52,12 +52,13 @@ def pipeline(
     )
     opened = Store(store)
     plan = patiently(RunSettings().retries, lambda: _plan(opened, request))
-    with open_run(opened, plan) as record, open_cluster(plan.settings.run) as cluster:
+    with open_cluster(plan.settings.run) as cluster:
         if not plan.idle:
             cluster.start()
-            cluster.require_access(opened, plan_name(plan.run))
-        executor = PrefectExecutor(opened, cluster, plan.settings.run.retries)
-        return execute(opened, plan, record, executor)
+            cluster.require_access(opened)
+        with open_run(opened, plan) as record:
+            executor = PrefectExecutor(opened, cluster, plan.settings.run.retries)
+            return execute(opened, plan, record, executor)
 
 
 def _plan(store: Store, request: Request) -> Plan:

@@ -7,10 +7,10 @@ from functools import partial
 from prefect import get_run_logger
 from prefect.runtime import flow_run
 
-from gistmill.errors import GistmillError, StoreError
+from gistmill.errors import ExamplesError, InputError, SettingsError
 from gistmill.flows.adapter import PrefectExecutor
 from gistmill.flows.artifacts import publish_artifacts
-from gistmill.flows.faults import TaskFailed, patiently
+from gistmill.flows.faults import patiently
 from gistmill.flows.recovery import mark_dead_runs
 from gistmill.flows.runner import Runner
 from gistmill.storage.manifest import Manifest, read_manifest
@@ -43,14 +43,16 @@ def execute(store: Store, plan: Plan, record: Run, executor: PrefectExecutor) ->
         summary = _finish(store, executor, plan, _snapshot(store, executor, plan))
     except BaseException as error:
         executor.stop()
-        refused = isinstance(error, GistmillError) and not isinstance(
-            error, TaskFailed | StoreError
-        )
+        refused = isinstance(error, InputError | SettingsError | ExamplesError)
         with suppress(Exception):  # the run's own error says more
-            close(state="refused" if refused else "failed", error=str(error) or "It was stopped.")
+            close(state="refused" if refused else "failed", error=_reason(error))
         raise
     close(state="completed", snapshot=summary.snapshot)
     return summary.model_copy(update={"tasks": dict(executor.states)})
+
+
+def _reason(error: BaseException) -> str:
+    return str(error) if isinstance(error, Exception) else "It was stopped."
 
 
 def _snapshot(store: Store, executor: PrefectExecutor, plan: Plan) -> Manifest:
@@ -67,13 +69,12 @@ def _snapshot(store: Store, executor: PrefectExecutor, plan: Plan) -> Manifest:
         try:
             draft = build_snapshot(Runner(executor, plan.reruns), plan, base)
             manifest = executor.act("commit", partial(commit, store, plan, draft), draft)
+            if manifest and not plan.mends:
+                return manifest
         except DamagedObject:
-            # On the next pass, the step that made the object finds it missing and runs again.
+            # The new plan mends the base snapshot. Any other object is made again by its step.
             if (repairs := repairs + 1) > _MOST_REPAIRS:
                 raise
-            continue
-        if manifest and not plan.mends:
-            return manifest
         plan = executor.act("plan", partial(_plan_again, store, plan))
 
 
@@ -87,8 +88,9 @@ def _finish(store: Store, executor: PrefectExecutor, plan: Plan, manifest: Manif
     run = Runner(executor, manifest.reruns)
 
     def delivered() -> list[str]:
-        owed = manifest.undelivered
-        return executor.act("deliver", partial(deliver, store, manifest), manifest) if owed else []
+        if not manifest.undelivered:
+            return []
+        return executor.act("deliver", partial(deliver, store, manifest), manifest.plan)
 
     def summarised(files: list[str]) -> Summary:
         summary = summarise(store, manifest, plan.run, files)
@@ -97,6 +99,6 @@ def _finish(store: Store, executor: PrefectExecutor, plan: Plan, manifest: Manif
 
     _, summary = run.both(
         lambda: run(report, manifest.snapshot, manifest.plan),
-        lambda: executor.act("summary", partial(summarised, delivered()), manifest),
+        lambda: executor.act("summary", partial(summarised, delivered()), manifest.plan),
     )
     return summary

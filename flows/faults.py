@@ -6,10 +6,9 @@ from concurrent.futures import CancelledError
 from typing import TypeVar
 
 from gistmill.errors import GistmillError
+from gistmill.storage.locations import is_network_error
 
 Result = TypeVar("Result")
-
-_NETWORK_LIBRARIES = ("aiobotocore", "aiohttp", "botocore", "distributed")
 
 
 class TaskFailed(GistmillError):
@@ -20,14 +19,15 @@ class WorkerCrash(TaskFailed):
     """Reading a group of files keeps killing the worker."""
 
 
+class WorkerLost(Exception):
+    """A step's worker dies even when the step runs alone."""
+
+
 def is_transient(error: BaseException) -> bool:
     if isinstance(error, FileNotFoundError | InterruptedError):
         return False
-    return isinstance(error, OSError | CancelledError) or is_network_error(error)
-
-
-def is_network_error(error: BaseException) -> bool:
-    return type(error).__module__.startswith(_NETWORK_LIBRARIES)
+    from_dask = type(error).__module__.startswith("distributed")
+    return isinstance(error, OSError | CancelledError) or from_dask or is_network_error(error)
 
 
 def delays(retries: int) -> list[float]:

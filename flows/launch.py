@@ -4,14 +4,13 @@ import gc
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from gistmill.errors import SettingsError
 from gistmill.flows.cluster import Cluster, open_cluster
 from gistmill.flows.server import connected, flush, start_server
 from gistmill.flows.services import Service
-from gistmill.storage.plan import Plan, plan_name
+from gistmill.storage.plan import Plan
 from gistmill.storage.runs import Run
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import close_run, open_run
+from gistmill.tasks.attempts import open_run
 
 if TYPE_CHECKING:
     from gistmill.tasks.summary import Summary
@@ -20,14 +19,10 @@ if TYPE_CHECKING:
 def launch(store: Store, plan: Plan) -> "Summary":
     """The server, the workers and this process all do their imports at the same time."""
     with ExitStack() as stack:
-        record = stack.enter_context(open_run(store, plan))
         cluster = stack.enter_context(open_cluster(plan.settings.run))
-        try:
-            if not plan.idle:
-                cluster.require_access(store, plan_name(plan.run))
-        except SettingsError as error:
-            close_run(store, record.model_copy(update={"state": "refused", "error": str(error)}))
-            raise
+        if not plan.idle:
+            cluster.require_access(store)
+        record = stack.enter_context(open_run(store, plan))
         server = stack.enter_context(start_server())
         if not plan.idle:
             cluster.start()

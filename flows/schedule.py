@@ -7,8 +7,8 @@ from gistmill.errors import SettingsError
 from gistmill.flows.cluster import open_cluster
 from gistmill.flows.server import connected, start_server, ui_address
 from gistmill.storage.objects import digest
-from gistmill.storage.store import MARKER, Store
-from gistmill.tasks.attempts import mark_store
+from gistmill.storage.store import Store
+from gistmill.tasks.attempts import prepare
 from gistmill.tasks.jobs import Request, plan_request
 
 
@@ -26,7 +26,7 @@ def serve_job(
     from prefect.types.entrypoint import EntrypointType
 
     from gistmill.flows.entry import pipeline
-    from gistmill.flows.recovery import mark_dead_runs
+    from gistmill.flows.recovery import free_deployment, mark_dead_runs
 
     try:
         schedule = CronSchedule(cron=cron, timezone=timezone)
@@ -35,16 +35,18 @@ def serve_job(
             f'--cron "{cron}" in {timezone} is no schedule. For every hour, write "0 * * * *".'
         ) from None
     plan = plan_request(store, request)
-    mark_store(store)
     with open_cluster(plan.settings.run) as cluster:
-        cluster.require_access(store, MARKER)
+        cluster.require_access(store)
+    prepare(store, plan.job)
+    name = f"{PurePosixPath(store.url).name}-{digest(store.url)[:6]}"
     job = plan.job.model_dump(mode="json", exclude={"overrides"})
     flags = {"refit": request.refit, "prune": request.prune, "forget": True}
     with start_server(port, ui=True) as service, connected(service) as address:
         mark_dead_runs(store)
+        free_deployment(store, name)
         announce(ui_address(address))
         pipeline.serve(
-            name=f"{PurePosixPath(store.url).name}-{digest(store.url)[:6]}",
+            name=name,
             schedules=[schedule],
             parameters={**job, **flags, "store": store.url, "settings": plan.job.overrides},
             global_limit=ConcurrencyLimitConfig(

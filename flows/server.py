@@ -3,8 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from typing import ContextManager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from uuid import UUID
 
 from gistmill.errors import SettingsError
@@ -13,7 +12,7 @@ from gistmill.flows.services import Service
 _RECORDING_SECONDS = 30
 
 
-def start_server(port: int = 0, ui: bool = False) -> ContextManager[Service | None]:
+def start_server(port: int = 0, ui: bool = False) -> AbstractContextManager[Service | None]:
     """Start a server in the background, unless `PREFECT_API_URL` names one."""
     if os.environ.get("PREFECT_API_URL"):
         return nullcontext()

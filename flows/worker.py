@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, TypeVar
-from uuid import uuid4
 
 from distributed import Client, get_client, get_worker
 
@@ -21,7 +20,7 @@ _SHARDS: dict[str, Sequence[Any]] = {}
 
 def compute(call: Call, store: str, topic: str, task: str) -> Any:
     """Run a step, and send what it logs to the flow as Dask events."""
-    logger, forward, pool = logging.getLogger("gistmill"), _Forward(topic, task), WorkerPool()
+    logger, forward, pool = logging.getLogger("gistmill"), _Forward(topic, task), WorkerPool(task)
     logger.setLevel(logging.INFO)
     logger.addHandler(forward)
     try:
@@ -51,8 +50,8 @@ class WorkerPool:
     The calls are no Dask tasks: a task would wait behind long steps, and Dask could repeat it.
     """
 
-    def __init__(self) -> None:
-        self._name = uuid4().hex
+    def __init__(self, task: str) -> None:
+        self._name = task  # so a task that Dask runs again replaces the shards that it left
         self._holders: list[str] = []
         self._count = 0
 
@@ -79,19 +78,25 @@ class WorkerPool:
 
     def close(self) -> None:
         _SHARDS.pop(self._name, None)
-        if others := self._holders[1:]:
+        if others := self._living(self._holders[1:]):
             self._client.run(_hold, self._name, None, workers=others, on_error="ignore")
         self._holders = []
 
     def _on(self, workers: list[str], function: Callable[..., Any], *arguments: Any) -> Any:
         if not workers:
             return {}
+        lost = ConnectionError("A worker that held a part of the topic model was lost.")
+        if self._living(workers) != workers:
+            raise lost
         try:
             return self._client.run(function, *arguments, workers=workers)
         except (OSError, KeyError) as error:
-            raise ConnectionError(
-                "A worker that held a part of the topic model was lost."
-            ) from error
+            raise lost from error
+
+    def _living(self, workers: list[str]) -> list[str]:
+        """A call to a dead worker would fail only after half a minute."""
+        living = self._client.nthreads() if workers else {}
+        return [worker for worker in workers if worker in living]
 
 
 def _hold(name: str, shards: Sequence[Any] | None) -> None:

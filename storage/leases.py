@@ -69,7 +69,7 @@ def lease(store: Store, holder: str) -> Iterator[None]:
 def live_holders(store: Store) -> list[str]:
     holders = []
     for holder in store.names("leases"):
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError, ValueError):  # a power cut can leave an empty file
             if Lease.model_validate_json(store.read(lease_name(holder))).is_live():
                 holders.append(holder)
     return holders

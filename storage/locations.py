@@ -1,13 +1,15 @@
 """Paths and URLs, as canonical URLs and as fsspec file systems."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
 from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
-from gistmill.errors import InputError
+from gistmill.errors import GistmillError, InputError
 
 _LOCAL = "file://"
 _SECRET = re.compile(
@@ -15,6 +17,11 @@ _SECRET = re.compile(
 )
 # Bytes of a file name that are not UTF-8, which no JSON or Parquet string can hold.
 _ESCAPED = re.compile("[%\udc80-\udcff]")
+_NETWORK_LIBRARIES = ("aiobotocore", "aiohttp", "botocore")
+
+
+class Unreachable(GistmillError, ConnectionError):
+    """A remote file system does not answer, or refuses the credentials. It may pass."""
 
 
 def canonical(location: str | Path) -> str:
@@ -60,3 +67,21 @@ def file_system(url: str) -> tuple[AbstractFileSystem, str]:
     except (ImportError, ValueError) as error:
         raise InputError(f"Cannot open {url}: {error}.") from None
     return fs, path
+
+
+@contextmanager
+def reaching(url: str) -> Iterator[None]:
+    """Turn a remote file system's refusal or silence into an error that names the URL."""
+    try:
+        yield
+    except Exception as error:
+        if is_local(url) or not (isinstance(error, PermissionError) or is_network_error(error)):
+            raise
+        raise Unreachable(
+            f"Cannot reach {url}: {str(error).rstrip('.')}. Check the endpoint and the "
+            "credentials, such as AWS_ENDPOINT_URL and AWS_PROFILE."
+        ) from error
+
+
+def is_network_error(error: BaseException) -> bool:
+    return type(error).__module__.startswith(_NETWORK_LIBRARIES)

@@ -1,12 +1,13 @@
 """A folder of files, local or remote, in which a file appears whole or not at all."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from gistmill.storage.locations import canonical, file_system, is_local, shown
+from gistmill.errors import StoreError
+from gistmill.storage.locations import canonical, file_system, is_local, reaching, shown
 
 MARKER = ".gistmill-store"
 
@@ -24,13 +25,20 @@ class Store:
         return f"{self._root}/{name}"
 
     def read(self, name: str) -> bytes:
-        return bytes(self.fs.cat_file(self.path(name)))
+        with reaching(self.url):
+            return bytes(self.fs.cat_file(self.path(name)))
 
     def write(self, name: str, content: bytes) -> None:
         if is_local(self.url):
             self._draft(name, content).replace(self.path(name))
-        else:
-            self.fs.pipe_file(self.path(name), content)
+            return
+        try:
+            with reaching(self.url):
+                self.fs.pipe_file(self.path(name), content)
+        except FileNotFoundError:
+            raise StoreError(
+                f"The bucket of {self} does not exist. Create it, or name another."
+            ) from None
 
     def create(self, name: str, content: bytes) -> bool:
         """Write a file unless it exists. Of writers that race, exactly one gets True."""
@@ -49,28 +57,45 @@ class Store:
     def size(self, name: str) -> int | None:
         """Return a file's size in bytes, or None if it is missing."""
         try:
-            return int(self.fs.size(self.path(name)))
+            with reaching(self.url):
+                return int(self.fs.size(self.path(name)))
         except (FileNotFoundError, NotADirectoryError):
             return None
 
     def names(self, folder: str) -> list[str]:
         """Return the sorted names of the JSON files in a folder, without their suffix."""
         try:
-            paths = [Path(path) for path in self.fs.ls(self.path(folder), detail=False)]
+            with reaching(self.url):
+                paths = [Path(path) for path in self.fs.ls(self.path(folder), detail=False)]
         except (FileNotFoundError, NotADirectoryError):
             return []
         return sorted(path.stem for path in paths if path.suffix == ".json")
 
     def delete(self, names: Iterable[str]) -> None:
         for name in names:
-            with suppress(FileNotFoundError):
+            with suppress(FileNotFoundError), reaching(self.url):
                 self.fs.rm_file(self.path(name))
+
+    @contextmanager
+    def probe(self) -> Iterator[str]:
+        """Give the name of a new hidden file, which lasts as long as the block."""
+        name = f".{uuid4().hex}.probe"
+        self.write(name, b"")
+        try:
+            yield name
+        finally:
+            with suppress(PermissionError):  # the right to write may be the only one
+                self.delete([name])
 
     def _draft(self, name: str, content: bytes) -> Path:
         folder = Path(self.path(name)).parent
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f".{uuid4().hex}.draft"
-        draft.write_bytes(content)
+        try:
+            draft.write_bytes(content)
+        except OSError:
+            draft.unlink(missing_ok=True)  # the disk may be full
+            raise
         return draft
 
     def _link(self, name: str, content: bytes) -> None:

@@ -1,28 +1,33 @@
 """A run's life in the store: its start, its end, and the plan for retrying it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from difflib import get_close_matches
 
 from gistmill.errors import InputError
+from gistmill.storage.job import Job
 from gistmill.storage.leases import GC, lease, live_holders
 from gistmill.storage.manifest import latest_manifest
 from gistmill.storage.plan import Plan, plan_name, read_plan, save_plan, unfinished_runs
-from gistmill.storage.runs import Run, new_run_id, read_run, recent_runs, save_run
+from gistmill.storage.runs import Run, new_run_id, read_run, recent_runs, remembered_job, save_run
 from gistmill.storage.store import MARKER, Store
 from gistmill.tasks.planning import make_plan, plan_again, replay
 
 
-def mark_store(store: Store) -> None:
+def prepare(store: Store, job: Job) -> None:
+    """Mark the store, and try a new `--output`: a snapshot stays owed to the one that it names."""
+    if job.output and job.output != remembered_job(store).output:
+        with Store(job.output).probe():
+            pass
     store.write(MARKER, b"This folder is a gistmill store, so it is never read as input.\n")
 
 
 @contextmanager
 def open_run(store: Store, plan: Plan) -> Iterator[Run]:
     """Store the plan and the run's record, and keep `gc` away while the run lasts."""
-    mark_store(store)
+    prepare(store, plan.job)
     with lease(store, plan.run):
         while GC in live_holders(store):
             time.sleep(1)
@@ -46,11 +51,11 @@ def waiting_runs(store: Store) -> list[Run]:
     """Return the runs that ended without finishing, oldest first."""
     unfinished = unfinished_runs(store)
     live = live_holders(store)
-    runs = []
-    for name in unfinished:
-        with suppress(FileNotFoundError):
-            runs += [] if name in live else [read_run(store, name)]
-    return runs
+    return _records(store, (name for name in unfinished if name not in live))
+
+
+def live_runs(store: Store) -> list[Run]:
+    return _records(store, live_holders(store))
 
 
 def killed_runs(store: Store) -> list[Run]:
@@ -85,6 +90,14 @@ def plan_retry(store: Store, name: str | None = None, task: str | None = None) -
         reruns = plan.reruns | {task: plan.reruns.get(task, 0) + 1}
         plan = plan.model_copy(update={"reruns": reruns, "idle": False})
     return plan
+
+
+def _records(store: Store, names: Iterable[str]) -> list[Run]:
+    runs = []
+    for name in names:
+        with suppress(FileNotFoundError, ValueError):  # a power cut can leave an empty file
+            runs.append(read_run(store, name))
+    return runs
 
 
 def _find(store: Store, name: str) -> Run:

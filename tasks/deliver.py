@@ -1,11 +1,9 @@
 """Delivers each snapshot's new results to `--output`, exactly once."""
 
-import tempfile
-from pathlib import Path
-
 from gistmill.results.export import export
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.deliveries import mark_delivered, undelivered
+from gistmill.storage.locations import shown
 from gistmill.storage.manifest import Manifest, read_manifest
 from gistmill.storage.store import Store
 
@@ -17,13 +15,10 @@ def deliver(store: Store, latest: Manifest) -> list[str]:
     crash in between writes the same file again, and never a second one.
     """
     written = []
-    for number, url in sorted(undelivered(store, latest).items()):
-        manifest, folder = read_manifest(store, number), Store(url)
-        name = f"{number:06d}-{manifest.run}.{manifest.settings.output.format}"
-        with tempfile.TemporaryDirectory() as scratch:
-            draft = Path(scratch, name)
-            export(Snapshot(store, manifest), "annotated", draft, since=number - 1)
-            folder.write(name, draft.read_bytes())
+    for number, folder in sorted(undelivered(store, latest).items()):
+        manifest = read_manifest(store, number)
+        url = f"{folder}/{number:06d}-{manifest.run}.{manifest.settings.output.format}"
+        export(Snapshot(store, manifest), "annotated", url, since=number - 1)
         mark_delivered(store, number)
-        written.append(f"{folder}/{name}")
+        written.append(shown(url))
     return written

@@ -50,7 +50,7 @@ def main() -> None:
     except SystemExit as ending:
         status = ending.code if isinstance(ending.code, int) else 1
     except Exception as error:
-        from gistmill.flows.faults import is_network_error
+        from gistmill.storage.locations import is_network_error
 
         if not isinstance(error, GistmillError | OSError) and not is_network_error(error):
             raise
