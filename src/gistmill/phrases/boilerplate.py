@@ -10,10 +10,10 @@ from gistmill.phrases.mentions import tokens_of
 from gistmill.phrases.reading import Reading
 from gistmill.text.corpus import Boundary
 
-COMMON_SHARE = 0.3  # a clause in this share of the documents is stock,
-FEWEST_DOCUMENTS = 5  # if they are at least this many
+COMMON_SHARE = 0.3  # a clause is stock if this share of the documents has it
 LONG_CLAUSE = 5  # tokens: a clause of this length is hardly repeated by chance,
-LONG_DOCUMENTS = 12  # so this many documents are enough
+LONG_SHARE, LONG_DOCUMENTS = 0.1, 12  # so this share, or else this many documents, are enough
+FEWEST_DOCUMENTS = 5
 LONGEST_LINE = 200
 LONGEST_SIGNATURE = 800
 
@@ -34,8 +34,9 @@ def stock_passages(reading: Reading) -> Ints:
     clauses = reading.group(bounds[:-1], bounds[1:])
     keys, lead, documents = np.unique(clauses.key, return_index=True, return_counts=True)
     is_long = np.diff(bounds)[clauses.lead[lead]] >= LONG_CLAUSE
-    common = max(FEWEST_DOCUMENTS, COMMON_SHARE * len(reading.corpus))
-    stock: Ints = keys[(documents >= common) | (is_long & (documents >= LONG_DOCUMENTS))]
+    size = len(reading.corpus)
+    needed = np.where(is_long, min(LONG_SHARE * size, LONG_DOCUMENTS), COMMON_SHARE * size)
+    stock: Ints = keys[documents >= np.maximum(needed, FEWEST_DOCUMENTS)]
     return stock
 
 

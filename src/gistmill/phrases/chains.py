@@ -22,6 +22,7 @@ from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
 
 FEWEST_PARAGRAPHS = 10  # with fewer, co-occurrence is counted by sentence
+PAPER_WORDS = 1000  # the paper chains all words; a bound keeps the time linear
 SHOWN_WORDS = 12
 TIES = ("relatedness", "similarity", "company", "heading", "topic")
 RELATEDNESS, SIMILARITY, COMPANY, HEADING, TOPIC = range(len(TIES))
@@ -52,7 +53,7 @@ def build_chains(
 ) -> Chains:
     """Chain each document's most frequent nouns and verbs, and find the strong chains."""
     reading = Reading(corpus)
-    words = _members(reading, settings.chain_words)
+    words = _members(reading, PAPER_WORDS if settings.preset == "paper" else settings.chain_words)
     token = reading.word_tokens[words]
     count, document = reading.words.count[words], reading.document[token]
     starts = np.searchsorted(document, np.arange(len(corpus) + 1))

@@ -28,17 +28,17 @@ class Grammar:
     @staticmethod
     def of(reading: Reading) -> "Grammar":
         corpus, chinese = reading.corpus, reading.shaped(Shape.CHINESE)
-        adjacent = corpus.boundary == Boundary.NONE.value
-        adjacent &= ~(chinese & _before(chinese) & (corpus.start > np.roll(corpus.end, 1)))
+        adjacent = _adjacent(reading)
+        numbers = reading.tagged(Tag.NUMBER) & reading.shaped(Shape.CODED)
         # A Chinese verb or adjective serves as a noun with no change of form.
         nominal = reading.tagged(*NOUNS) | (chinese & reading.tagged(Tag.VERB, Tag.ADJECTIVE))
         predicates = reading.tagged(Tag.VERB) & _after(reading.shaped(Shape.ASPECT) & adjacent)
         predicates |= reading.among(_predicates())
-        nouns = reading.content & nominal & ~predicates
+        measures = chinese & (corpus.end - corpus.start == 1) & _before(numbers) & adjacent  # 3例
+        nouns = reading.content & nominal & ~predicates & ~measures
         opens = nouns | (reading.content & reading.tagged(*MODIFIERS) & ~chinese)
         names = nouns & reading.tagged(Tag.PROPER) & reading.shaped(Shape.CAPITALISED)
-        serials = adjacent & _before(names) & reading.tagged(Tag.NUMBER)  # "Boeing 747"
-        serials &= reading.shaped(Shape.CODED)
+        serials = adjacent & _before(names) & numbers  # "Boeing 747"
         links = reading.shaped(Shape.LINK) & _before(nouns) & adjacent & _after(opens & adjacent)
         suffixes = reading.shaped(Shape.SUFFIX) & _before(nouns) & adjacent
         opens |= reading.shaped(Shape.PREFIX) & _after(nouns & adjacent)
@@ -64,6 +64,24 @@ class Grammar:
         joined = self.continues & ~self.links & ~_before(self.links)
         grows = _after(joined & (self.closes | _after(joined & self.closes)))
         return ~joined, ~grows
+
+
+def _adjacent(reading: Reading) -> Bools:
+    """Return whether nothing parts each token from the one before it.
+
+    A space does part Chinese words, and the dot in a foreign name such as 哈利·波特 does not.
+    """
+    corpus, chinese = reading.corpus, reading.shaped(Shape.CHINESE)
+    adjacent: Bools = corpus.boundary == Boundary.NONE.value
+    apart = np.flatnonzero(chinese & _before(chinese) & (corpus.start > np.roll(corpus.end, 1)))
+    fields = corpus.texts + corpus.titles
+    ends, starts = corpus.end[apart - 1].tolist(), corpus.start[apart].tolist()
+    gaps = zip(reading.field(apart).tolist(), ends, starts, strict=True)
+    is_dot = np.array(
+        [fields[field][end:start] in ("·", "•", "・") for field, end, start in gaps], bool
+    )
+    adjacent[apart] = is_dot & (corpus.boundary[apart] == Boundary.PUNCTUATION.value)
+    return adjacent
 
 
 @cache

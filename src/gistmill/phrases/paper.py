@@ -8,6 +8,7 @@ from gistmill.phrases.chains import Chains
 from gistmill.phrases.degree import GROUPS
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.reading import Shape
+from gistmill.phrases.settings import PhraseSettings
 from gistmill.text.corpus import Boundary
 
 WEIGHTS = {"frequency": 0.5, "form": 0.25, "position": 0.25}
@@ -15,14 +16,14 @@ TITLE, FIRST_OR_LAST, MIDDLE = 1.0, 0.6, 0.2
 
 
 def paper_selection(
-    candidates: Candidates, chains: Chains, model: PhraseModel, min_cof: float
+    candidates: Candidates, chains: Chains, model: PhraseModel, settings: PhraseSettings
 ) -> Bools:
     """Return which candidates pass the paper's filters and survive its merging."""
     reading, mentions, size = candidates.reading, candidates.mentions, candidates.size
     first, last = candidates.first, candidates.stop - 1
     repeated = mentions.count > 1
     is_phrase = repeated & (size >= 2) & (size <= 3) & (last - first + 1 == size)
-    collocations = is_phrase & (cof(candidates, model) > min_cof)
+    collocations = is_phrase & (cof(candidates, model, settings) > settings.min_cof)
 
     # WordNet lacks acronyms and names, so it takes the LLR to put one in a chain with other words.
     linked = chains.of_words(reading, np.bincount(chains.chain)[chains.chain] > 1)
@@ -38,11 +39,13 @@ def paper_selection(
     return selected
 
 
-def cof(candidates: Candidates, model: PhraseModel) -> Floats:
-    """Return n·F(phrase) / Σ F(word), counted over the sample or else in the document."""
+def cof(candidates: Candidates, model: PhraseModel, settings: PhraseSettings) -> Floats:
+    """Return the co-occurrence frequency, n·F(phrase) / Σ F(word)."""
     words, mentions = candidates.reading.words, candidates.mentions
-    of_words = np.maximum(model.words.lookup(words.key)["mentions"], words.count)
-    of_phrases = np.maximum(model.phrases.lookup(mentions.key)["mentions"], mentions.count)
+    of_words, of_phrases = words.count, mentions.count
+    if settings.cof_counts == "collection":
+        of_words = np.maximum(model.words.lookup(words.key)["mentions"], of_words)
+        of_phrases = np.maximum(model.phrases.lookup(mentions.key)["mentions"], of_phrases)
     return of_phrases / candidates.summarise(of_words).mean
 
 

@@ -3,23 +3,24 @@
 import numpy as np
 import pyarrow as pa
 
-from gistmill.arrays import Ints
+from gistmill.arrays import Bools, Ints
 from gistmill.phrases.candidates import Candidates, find_candidates
 from gistmill.phrases.chains import Chains
 from gistmill.phrases.degree import GROUPS, TopicDegree, default_degree
 from gistmill.phrases.display import typical_mentions, written
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.paper import paper_degree, paper_selection
-from gistmill.phrases.reading import Reading
+from gistmill.phrases.reading import Reading, Shape
 from gistmill.phrases.selection import choose
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.phrases.signals.measure import measure
 from gistmill.text.analysis import analyse
-from gistmill.text.corpus import Corpus
+from gistmill.text.corpus import Corpus, Tag
 from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
 
 EARLY = 200  # after this many candidates of a document, one mention is too few
+EARLY_CLAUSE = 40  # the same for a Chinese candidate that may be a piece of a clause
 
 SCHEMA = pa.schema(
     {
@@ -52,7 +53,7 @@ def rank_phrases(
     """
     candidates = shortlist(corpus, model, settings)
     if settings.preset == "paper":
-        candidates = candidates.keep(paper_selection(candidates, chains, model, settings.min_cof))
+        candidates = candidates.keep(paper_selection(candidates, chains, model, settings))
         credit = paper_degree(candidates)
         scores = credit.sum(axis=1)
         chosen = np.lexsort((-scores, candidates.mentions.document))
@@ -80,7 +81,8 @@ def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> C
     candidates = find_candidates(Reading(corpus), model.passages)
     mentions = candidates.mentions
     place = np.arange(len(mentions)) - mentions.starts[mentions.document]
-    wanted = (mentions.count > 1) | (place < max(EARLY, 4 * settings.count))
+    limit = np.where(_may_be_clause(candidates), EARLY_CLAUSE, max(EARLY, 4 * settings.count))
+    wanted = (mentions.count > 1) | (place < limit)
     if settings.banned:
         keys = candidates.reading.keys(mentions.first, mentions.stop)
         wanted &= mentions.total(np.isin(keys, phrase_keys(list(settings.banned), model))) == 0
@@ -93,6 +95,13 @@ def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
     corpus = analyse([""] * len(texts), texts, model.text_settings)
     starts = corpus.document_starts
     return Reading(corpus).keys(starts[:-1], starts[1:]).reshape(2, -1)
+
+
+def _may_be_clause(candidates: Candidates) -> Bools:
+    """Return which candidates are Chinese and hold a verb, or end in an adjective."""
+    reading, last = candidates.reading, candidates.stop - 1
+    verbs = candidates.summarise(reading.tagged(Tag.VERB)[reading.word_tokens]).most > 0
+    return reading.shaped(Shape.CHINESE)[last] & (verbs | reading.tagged(Tag.ADJECTIVE)[last])
 
 
 def _locate(candidates: Candidates, chosen: Ints) -> dict[str, object]:

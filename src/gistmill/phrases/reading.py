@@ -14,9 +14,12 @@ from gistmill.arrays import Bools, Ints
 from gistmill.phrases.keys import digests, span_keys
 from gistmill.phrases.mentions import Mentions, owners
 from gistmill.text.corpus import Boundary, Corpus, Tag
+from gistmill.text.languages.registry import language_named
 from gistmill.text.vocabulary import positions
 
 LONGEST_HEADING = 30  # tokens
+_JOINER = re.compile("[-._]")
+_PREFIXED = re.compile("(?:anti|co|inter|multi|non|pre|re|semi|sub)-")  # also written as one word
 _NAME_ENDING = re.compile(r"(?<=\w{3})(?:[ое]м|[аеиоуыьюя])(?=$|-\d)")
 
 
@@ -26,6 +29,7 @@ class Shape(Enum):
     CAPITALISED = r"^\p{Lu}"
     ACRONYM = r"^\p{Lu}\p{Ll}?[\p{Lu}\d&.-]{0,8}\p{Lu}[\d.]*s?$"
     HYPHENATED = r"-"
+    COMPOUND = r"^[A-Za-z]+([-._][A-Za-z][a-z]+)+$"
     CODED = r"[\d_]|\p{Ll}\.\p{Ll}"
     CHINESE = r"\p{Han}"
     CYRILLIC = r"\p{Cyrillic}"
@@ -150,16 +154,27 @@ class Reading:
 
     @cached_property
     def _digests(self) -> tuple[Ints, Ints]:
-        """Digests of terms, and each token's row among them.
+        """Digests of terms, and each token's row among them. Two kinds of term are respelt.
 
-        Russian names lose their endings, since the lemmas guessed for a rare one often disagree.
+        An English compound is stemmed part by part, so that `command-line` meets `command line`.
+        A Russian name loses its ending, since the lemmas guessed for a rare one often disagree.
         """
-        lexicon, row = self.corpus.lexicon, self.term
-        names, name = np.unique(row[self.russian_names], return_inverse=True)
-        row = row.copy()
-        row[self.russian_names] = len(lexicon.terms) + name
-        stems = [_NAME_ENDING.sub("", lexicon.terms[term]) for term in names.tolist()]
-        return digests(lexicon.terms + stems), row
+        lexicon, form = self.corpus.lexicon, self.corpus.form
+        terms, row, stem = list(lexicon.terms), self.term.copy(), language_named("en").stem
+
+        def by_parts(lemma: str, term: str) -> str:
+            is_own = lemma[:2] == term[:2] and not _PREFIXED.match(lemma)  # not a synonym's term
+            return "".join(map(stem, _JOINER.split(lemma))) if is_own else term
+
+        for tokens, respell in [
+            (self.shaped(Shape.COMPOUND), by_parts),
+            (self.russian_names, lambda _, term: _NAME_ENDING.sub("", term)),
+        ]:
+            forms, index = np.unique(form[tokens], return_inverse=True)
+            row[tokens] = len(terms) + index
+            pairs = zip(forms.tolist(), lexicon.term[forms].tolist(), strict=True)
+            terms += [respell(lexicon.lemmas[one], lexicon.terms[term]) for one, term in pairs]
+        return digests(terms), row
 
     @cached_property
     def _shapes(self) -> dict[Shape, Bools]:

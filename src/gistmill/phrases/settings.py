@@ -27,15 +27,15 @@ class PhraseSettings(Section):
     """How many words each leading topic gives."""
 
     chain_words: int = Field(48, ge=2, le=2000)
-    """How many of a document's most frequent nouns and verbs are chained."""
+    """How many of a document's most frequent nouns and verbs are chained; `paper` takes 1,000."""
 
     cooccurrence_weight: float = Field(0.6, ge=0, le=1)
     """The paper's λ: the share of relatedness that comes from co-occurrence, not from WordNet."""
 
-    link_threshold: float = Field(0.35, gt=0, le=1)
+    link_threshold: float = Field(0.38, gt=0, le=1)
     """The relatedness that a word needs to join a chain."""
 
-    topic_threshold: float = Field(0.25, ge=0, le=1)
+    topic_threshold: float = Field(0.1, ge=0, le=1)
     """The relatedness to a topic word that a chain needs to be kept."""
 
     strong_deviations: float = Field(2.0, ge=0, le=10)
@@ -43,6 +43,9 @@ class PhraseSettings(Section):
 
     min_cof: float = Field(0.65, ge=0, le=1)
     """The paper's γ: the co-occurrence frequency that a phrase needs. Only for `preset=paper`."""
+
+    cof_counts: Literal["collection", "document"] = "collection"
+    """Where the co-occurrence frequency is counted. Only for `preset=paper`."""
 
     min_degree: float = Field(0.0, ge=0, le=1)
     """The score below which a phrase is left out."""

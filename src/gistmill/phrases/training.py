@@ -20,7 +20,7 @@ from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
 
 TREES = 100
-RATE = 0.1
+RATE = 0.15
 
 
 def fit_degree(
