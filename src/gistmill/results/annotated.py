@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.ledger.keys import column, rows_by_value
+from gistmill.ledger.layout import divide
 from gistmill.results.cell_types import TYPES, fitting_types, typed_cells
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import document_keys
@@ -31,6 +32,7 @@ _RESULTS = pa.schema(
 )
 _CONTENT = pa.schema(dict.fromkeys(["id", "source", "title", "text", "original"], pa.string()))
 _SPILLED = pa.schema([*_RESULTS, *_CONTENT, ("position", pa.int64())])
+_WINDOW_BYTES = 4_000_000
 _PREFIX = "gistmill_"
 
 
@@ -114,13 +116,15 @@ def _results(
 
 
 def _in_input_order(runs: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Merge the sorted runs into as many windows, each with as many rows as the average run."""
+    """Merge the sorted runs, in windows that hold a bounded amount of text."""
     if not runs:
         return
     positions = [np.asarray(run["position"]) for run in runs]
-    for window in np.array_split(np.sort(np.concatenate(positions)), len(runs)):
-        spans = (np.searchsorted(own, [window[0], window[-1] + 1]) for own in positions)
-        pieces = [run[start:end] for run, (start, end) in zip(runs, spans, strict=True)]
+    sizes = np.concatenate([np.asarray(pc.binary_length(run["text"]), np.int64) for run in runs])
+    ordered, order = np.unique(np.concatenate(positions), return_index=True)
+    for window in divide(sizes[order], _WINDOW_BYTES):
+        spans = (own.searchsorted(ordered[window[[0, -1]]] + [0, 1]) for own in positions)
+        pieces = [run[at:end] for run, (at, end) in zip(runs, spans, strict=True) if at < end]
         yield pa.concat_batches(pieces).sort_by("position")
 
 

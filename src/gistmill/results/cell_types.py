@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from gistmill.readers.tables.cells import cell_text
 
-_DAY = r"(19|[2-9]\d)\d\d-\d\d-\d\d"  # Excel's calendar starts in 1900
+_DAY = r"\d{4}-\d\d-\d\d"
 _SPELLINGS: dict[pa.DataType, tuple[re.Pattern[str], Callable[[str], object]]] = {
     # Excel would show a number of twelve digits as 1.23457E+11.
     pa.float64(): (re.compile(r"-?\d{1,11}(\.\d+)?(e-\d+)?"), float),

@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from gistmill.defaults import STORE
 from gistmill.results.catalogue import Catalogue
-from gistmill.results.export import export, open_table
 from gistmill.results.hits import Hits, SearchOptions
 from gistmill.results.snapshot import Snapshot, latest_snapshot
 
@@ -49,11 +48,15 @@ class Results:
 
         `since` keeps only the documents that were added or changed after that snapshot.
         """
+        from gistmill.results.export import open_table
+
         with open_table(self._snapshot, name, since) as rows:
             return rows.read_all()
 
     def export(self, name: str, path: str | Path, since: int | None = None) -> None:
         """Write a table to a .csv, .xlsx, .jsonl or .parquet file, at a path or URL."""
+        from gistmill.results.export import export
+
         export(self._snapshot, name, path, since)
 
     def search(self, query: str, **options: Unpack[SearchOptions]) -> Hits:

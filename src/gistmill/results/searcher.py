@@ -1,5 +1,6 @@
 """Ranks a snapshot's documents by their cosine to a query or to one of them."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from typing import get_args
 
@@ -26,7 +27,9 @@ class Searcher:
         self._catalogue = catalogue
         self._store, self._manifest = catalogue.snapshot.store, catalogue.snapshot.manifest
         published = (own.published for own in self._manifest.documents.partitions if own.published)
-        self._index = Index.merge([read_record(self._store, own.index, Index) for own in published])
+        with ThreadPoolExecutor() as pool:
+            parts = pool.map(lambda own: read_record(self._store, own.index, Index), published)
+        self._index = Index.merge(list(parts))
         self._idf = spaces.idf(self._index)
         self._space = cache(self._fit_space)
         self._with_label = lru_cache(partial(subsets.with_label, catalogue))

@@ -16,6 +16,7 @@ from gistmill.results.formats import grid
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_LENGTH = 32_767  # in UTF-16 units, of which an emoji takes two
+FIRST_YEAR = 1900
 _OVERFLOW = "long texts"
 _CONTINUED = f' [continued on the sheet "{_OVERFLOW}"]'
 # XlsxWriter takes such a string for the XML of formatted text, and does not escape it.
@@ -67,6 +68,8 @@ class _Sheets:
     def _write(self, column: int, cell: object) -> None:
         if isinstance(cell, str):
             self._write_text(column, cell)
+        elif isinstance(cell, date) and cell.year < FIRST_YEAR:
+            self._write_text(column, str(cell))
         elif isinstance(cell, date):
             style = self._time if isinstance(cell, datetime) else self._day
             self._sheet.write_datetime(self._row, column, cell, style)

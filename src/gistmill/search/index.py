@@ -63,7 +63,9 @@ class Index(Record):
 
     def spellings(self, terms: Ints) -> dict[int, set[str]]:
         """Return the ways in which each of these terms is written."""
-        rows = np.flatnonzero(np.isin(self.form_terms, terms))
+        wanted = np.zeros(len(self.terms), bool)
+        wanted[terms] = True
+        rows = np.flatnonzero(wanted.take(self.form_terms))
         found: dict[int, set[str]] = {term: set() for term in terms.tolist()}
         forms = self.forms.take(rows).to_pylist()
         for term, form in zip(self.form_terms[rows].tolist(), forms, strict=True):

@@ -91,7 +91,8 @@ def fit_clusters(
 
     terms, axes = _term_axes(index, order, seed)
     names = index.terms.take(terms).to_pylist()
-    return fit_space(WordVectors(names, names, unit_rows(axes)), settings, seed)
+    # Terms that always occur together differ only by noise, and must count as one point.
+    return fit_space(WordVectors(names, names, unit_rows(axes).round(3)), settings, seed)
 
 
 def _term_axes(index: Index, order: Ints, seed: int) -> tuple[Ints, Floats]:
