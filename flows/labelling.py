@@ -35,24 +35,25 @@ def fit_labels(
     split = run(split_examples, documents, picked.examples.table, seed)
     branch = _Branch(run, plan, split, sample)
     methods = settings.classify.methods if split.classifiable else ()
-    classifiers, (selected, profiles) = run.both(
+    classifiers, _ = run.both(
         lambda: run.each("Training classifiers", branch.classifier, methods),
         lambda: run.both(branch.selection, branch.filters),
     )
+    profiles = branch.filters()
     comparison = run(metrics, classifiers, profiles)
     needs = {METHODS[method].needs for method in methods}
     return Labels(
         basis=basis,
         classifiers=dict(zip(methods, classifiers, strict=True)),
         filters=profiles,
-        features=selected.table,
+        features=branch.selection().table,
         space=branch.space() if "space" in needs else None,
         **dict(comparison),
     )
 
 
 class _Branch:
-    """The steps that learn from the examples. The runner computes each once, however often asked."""
+    """The steps that learn from the examples. The runner computes each only once."""
 
     def __init__(self, run: Runner, plan: Plan, split: Split, sample: Ref) -> None:
         self._run, self._plan, self._split, self._sample = run, plan, split, sample

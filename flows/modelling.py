@@ -112,7 +112,7 @@ def fit_topics(
     )
     numbering = Numbering(ids=last.ids, next_id=last.next_id) if last else Numbering()
     if not last or last.model != model:
-        numbering = run(topic_ids, model, last and last.model, numbering)
+        numbering = run(topic_ids, model, last.model if last else None, numbering)
     degree = None
     if picked.gold:
         ranker = Ranker(topics=model, model=phrases, settings=settings.phrases)

@@ -46,8 +46,9 @@ def refs_in(value: object, intermediates: bool = False) -> Iterator[Ref]:
     if isinstance(value, Ref):
         yield value
     elif isinstance(value, Model | dict):
-        own = (item for name, item in dict(value).items() if intermediates or name != "intermediates")
-        yield from refs_in(list(own), intermediates)
+        for name, item in dict(value).items():
+            if intermediates or name != "intermediates":
+                yield from refs_in(item, intermediates)
     elif isinstance(value, list | tuple):
         for item in value:
             yield from refs_in(item, intermediates)

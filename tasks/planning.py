@@ -95,7 +95,8 @@ def _mending(store: Store, latest: Manifest, run: str, job: Job, refit: bool, pr
 
 def _damage(store: Store, latest: Manifest) -> Damage | None:
     """Look for missing and truncated objects. A lost intermediate waits until it is needed."""
-    if is_intact(store, [latest.documents, latest.examples, latest.models, latest.tables["topics"]]):
+    topics = latest.tables["topics"]
+    if is_intact(store, [latest.documents, latest.examples, latest.models, topics]):
         return None
     partitions = latest.documents.partitions
 

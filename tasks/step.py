@@ -56,7 +56,7 @@ class Workspace:
     def record(self, ref: Ref, kind: type[R]) -> R:
         if ref.size > _KEPT_BYTES:
             return objects.read_record(self.store, ref, kind)
-        return cast(R, _kept_record(self.store.url, ref, kind))
+        return cast(R, _kept_record(self.store.url, ref, cast(Any, kind)))
 
     def save(self, value: pa.Table | Record) -> Ref:
         is_record = isinstance(value, Record)

@@ -42,7 +42,7 @@ class Brief(Model):
 
 
 class Picks(Model):
-    """Documents in the order of their hashes: each one's `part` and `row`, and what is known of it."""
+    """Documents in the order of their hashes: `part`, `row`, and what is known of each."""
 
     table: Ref
     parts: list[str]

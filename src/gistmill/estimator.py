@@ -39,7 +39,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if saved.name != cls.__name__:
             raise StoreError(f"{path} holds a {saved.name}. Use {saved.name}.load.")
         estimator = cls(**saved.parameters)
-        vars(estimator).update(saved.learned)
+        for name, value in saved.learned.items():
+            setattr(estimator, name, value)
         return estimator
 
 
@@ -60,7 +61,7 @@ def as_texts(texts: Iterable[str | None]) -> list[str]:
         raise InputError(f"Expected one-dimensional texts, not a {type(texts).__name__}. {advice}")
     values = texts if isinstance(texts, pa.Array | pa.ChunkedArray) else list(texts)
     if isinstance(values, list) and all(type(value) is str for value in values):
-        return values  # type: ignore[return-value]
+        return values
     try:
         column = pa.array(values, pa.large_string(), from_pandas=True)
     except (pa.ArrowException, UnicodeError) as error:

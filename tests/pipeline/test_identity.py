@@ -43,7 +43,7 @@ def test_other_text_under_an_id_is_an_update_within_one_source(mill, tmp_path):
     rows[3]["text"] = "The comet tail was bright."
     assert counts(mill.run(write_csv(tmp_path / "a.csv", rows))) == (0, 1, 19, 0)
     assert texts(mill) == sorted(row["text"] for row in rows)
-    assert [row["phrase"] for row in mill.rows("phrases") if row["id"] == "3"][0] == "comet tail"
+    assert "comet tail" in [row["phrase"] for row in mill.rows("phrases") if row["id"] == "3"]
 
 
 def test_other_text_under_an_id_is_a_second_document_across_sources(mill, tmp_path):

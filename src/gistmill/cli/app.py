@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
@@ -19,11 +20,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for panel, commands in {
+_PANELS: dict[str, Sequence[Callable[..., None]]] = {
     "Run": [running.demo, running.run, running.retry, serving.serve],
     "Read the results": reading.COMMANDS,
     "Look after the store": [upkeep.status, serving.ui, upkeep.gc, upkeep.settings],
-}.items():
+}
+for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 

@@ -22,7 +22,7 @@ def demo_request(location: str, settings: dict[str, Any]) -> Request:
     if remembered_job(store).inputs not in ((), (stories,)):
         raise StoreError(f"{store} holds your own documents. Give the demo another --store.")
     if store.size(_STORIES) is None:
-        lines = distribution("gensim").locate_file(_CORPUS).read_text("utf-8").splitlines()
+        lines = distribution("gensim").locate_file(_CORPUS).read_text().splitlines()
         rows = ({"id": str(number), "text": line.strip()} for number, line in enumerate(lines, 1))
         store.write(_STORIES, "\n".join(map(json.dumps, rows)).encode())
     examples = str(Path(__file__).with_name("demo_examples.csv"))

@@ -58,7 +58,7 @@ def collection_facts(tally: Tally, profiles: Iterable[str]) -> dict[str, str]:
     selected = {profile: tally.matches.get(profile, 0) for profile in profiles}
     unknown = tally.words.get("unknown", 0) / max(words, 1)
     facts = {
-        "Documents": f"{total:,} in all: {ok:,} done, {empty:,} skipped as empty, {failed:,} failed",
+        "Documents": f"{total:,}: {ok:,} done, {empty:,} skipped as empty, {failed:,} failed",
         "Languages": _counted(languages, len(languages)),
         "New words": f"{unknown:.1%} of the text is unknown to the topic model" if unknown else "",
         "Labels": _counted(tally.labels, _SHOWN_COUNTS),

@@ -36,8 +36,8 @@ def status(store: options.Store = STORE) -> None:
         facts |= collection_facts(latest.tally, latest.settings.filter.labels)
         generation = latest.models.generation
         facts["Models"] = (
-            f"{len(latest.models.topics.ids)} topics, fitted on {generation.documents:,} documents; "
-            f"{generation.drift:,} changed since"
+            f"{len(latest.models.topics.ids)} topics, fitted on {generation.documents:,} "
+            f"documents; {generation.drift:,} changed since"
         )
         facts["Partitions"] = f"{len(latest.documents.partitions):,}"
     print_facts(facts)

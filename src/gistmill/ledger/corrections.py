@@ -28,7 +28,7 @@ def correct(entries: pa.Table, corrections: Sequence[Correction]) -> tuple[pa.Ta
     rows = np.flatnonzero(np.asarray(pc.is_in(entries["id"], wanted)))
     named = defaultdict(list)
     for row, key in zip(rows, entries.select(["id", "source"]).take(rows).to_pylist(), strict=True):
-        named[key["id"]].append((row, key["source"]))
+        named[key["id"]].append((int(row), key["source"]))
 
     verdicts: dict[int, dict[str, bool]] = defaultdict(dict)
     unknown = []

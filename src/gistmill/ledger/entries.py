@@ -103,7 +103,7 @@ def _stated_labels(identities: Ints, arrivals: pa.Table) -> pa.ChunkedArray:
     labels = stating["labels"]
     if len(repeats := np.flatnonzero(final != np.arange(len(final)))):
         lists = labels.to_pylist()
-        earlier = defaultdict(list)
+        earlier: dict[int, list[str]] = defaultdict(list)
         for row in repeats:
             earlier[final[row]] += lists[row]
         for row, others in earlier.items():

@@ -17,8 +17,8 @@ def remarks(seen: Sightings, arrivals: pa.Table) -> list[str]:
         notes.append(f"Rows that reuse an id for another text got a suffix after #: {reused:,}.")
     if name := _reexported(seen, arrivals):
         notes.append(
-            f"{name} mostly repeats the ids of another file, so a row with changed text is a second "
-            "document. If the files are versions of one table, run them with --source NAME."
+            f"{name} mostly repeats the ids of another file, so a row with changed text is a "
+            "second document. If the files are versions of one table, run them with --source NAME."
         )
     return notes
 
