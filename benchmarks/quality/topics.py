@@ -1,6 +1,5 @@
 """Coherence beside tomotopy and gensim, what each default adds, and the cost of sharding."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +26,13 @@ from gistmill.topics.rounds import run_chain
 from gistmill.topics.settings import TopicSettings
 
 TOPICS, WORDS = 20, 10
+SEEDS = range(3)
+CHANGES = {
+    "damp_repeats=false": {"damp_repeats": False},
+    "words=all": {"words": "all"},
+    "alpha=0.1, beta=0.01": {"alpha": 0.1, "beta": 0.01},
+    "alpha=2, beta=0.5": {"alpha": 2, "beta": 0.5},
+}
 
 
 @dataclass(frozen=True)
@@ -42,81 +48,86 @@ class Collection:
         labels = [labels[0] for labels in table["labels"].to_pylist()]
         return Collection(corpus, Vocabulary.of(corpus), labels)
 
-    def fit(self, **settings: object) -> TopicModel:
-        return fit_topics(self.corpus, self.vocabulary, TopicSettings(**settings), 0)
+    def fit(self, seed: int, **settings: object) -> TopicModel:
+        return fit_topics(self.corpus, self.vocabulary, TopicSettings(**settings), seed)
 
     def counts(self, model: TopicModel) -> csr_array:
         counts = self.vocabulary.counts(self.corpus)[:, self.vocabulary.lookup(model.terms)]
         return counts[np.flatnonzero(counts.sum(axis=1))]
 
-    def summary(self, model: TopicModel) -> list[object]:
-        leading = fold_in(model, self.corpus).weights.argmax(axis=1)
-        agreement = normalized_mutual_info_score(self.labels, leading)
-        return [len(model), *scores(self.counts(model), model.top_terms()), f"{agreement:.3f}"]
+    def summary(self, **settings: object) -> list[str]:
+        def measure(model: TopicModel) -> list[float]:
+            leading = fold_in(model, self.corpus).weights.argmax(axis=1)
+            agreement = normalized_mutual_info_score(self.labels, leading)
+            return [len(model), *scores(self.counts(model), model.top_terms()), agreement]
+
+        return means([measure(self.fit(seed, **settings)) for seed in SEEDS])
 
 
-def scores(counts: csr_array, top: list[Ints]) -> list[object]:
-    """Return the mean NPMI, and how many top words another topic has too."""
+def means(runs: list[list[float]]) -> list[str]:
+    return [f"{value:.3g}" for value in np.mean(runs, axis=0)]
+
+
+def scores(counts: csr_array, top: list[Ints]) -> list[float]:
+    """Return the mean NPMI, and how many top words repeat those of an earlier topic."""
     terms = np.concatenate(top)
-    return [f"{npmi(counts, top).mean():.3f}", len(terms) - len(set(terms.tolist()))]
+    return [npmi(counts, top).mean(), len(terms) - len(set(terms.tolist()))]
 
 
-def topic_words(counts: csr_array, model: TopicModel) -> Iterator[tuple[str, Floats]]:
-    """Yield each tool's (topics, terms) counts, fitted on the same words."""
-    yield "gistmill", model.counts
-    yield "GibbsLDA", GibbsLDA(TOPICS, random_state=0).fit(counts).components_
-
-    peer = tomotopy.LDAModel(k=TOPICS, seed=0)
+def by_tomotopy(counts: csr_array, seed: int) -> Floats:
+    peer = tomotopy.LDAModel(k=TOPICS, seed=seed)
     for document in spelt_out(counts):
         peer.add_doc(document)
     peer.train(200, workers=1)
     table = np.array([peer.get_topic_word_dist(k, normalize=False) for k in range(TOPICS)])
-    yield "tomotopy, 200 sweeps", table[:, np.argsort([int(word) for word in peer.used_vocabs])]
+    return table[:, np.argsort([int(word) for word in peer.used_vocabs])]
 
+
+def by_gensim(counts: csr_array, seed: int) -> Floats:
     documents = Sparse2Corpus(csc_matrix(counts.T))
-    yield "gensim", LdaModel(documents, TOPICS, random_state=0).state.get_lambda()
+    return LdaModel(documents, TOPICS, random_state=seed).state.get_lambda()
+
+
+def compare_peers(news: Collection, counts: csr_array) -> None:
+    """Rank each tool's (topics, terms) counts both ways: the peers show words by probability."""
+    tools = {
+        "gistmill": lambda seed: news.fit(seed, count=TOPICS).counts,
+        "GibbsLDA": lambda seed: GibbsLDA(TOPICS, random_state=seed).fit(counts).components_,
+        "tomotopy, 200 sweeps": lambda seed: by_tomotopy(counts, seed),
+        "gensim": lambda seed: by_gensim(counts, seed),
+    }
+
+    def measure(table: Floats) -> list[float]:
+        likeliest = list(np.argsort(-table)[:, :WORDS])
+        return [*scores(counts, likeliest), *scores(counts, leading_terms(table, WORDS))]
+
+    print_table(
+        ["Model", "NPMI by probability", "Repeats", "NPMI by relevance", "Repeats"],
+        ([name, *means([measure(fit(seed)) for seed in SEEDS])] for name, fit in tools.items()),
+    )
+
+
+def compare_shards(counts: csr_array) -> None:
+    def likelihood(settings: TopicSettings, parts: int) -> str:
+        chain = run_chain(damped(counts), TOPICS, settings, 0, parts=parts).chain
+        return f"{chain.likelihoods[-1]:.3f} ({len(chain.likelihoods)} rounds)"
+
+    priors = {"learned": TopicSettings(), "alpha=2, beta=0.5": TopicSettings(alpha=2, beta=0.5)}
+    print_table(
+        ["Priors", "Log-likelihood, 1 shard", "2 shards", "8 shards"],
+        ([name, *(likelihood(one, parts) for parts in (1, 2, 8))] for name, one in priors.items()),
+    )
 
 
 def main(data: Path) -> None:
-    news = Collection.of(data, "newsgroups")
-    model = news.fit(count=TOPICS)
-    counts = news.counts(model)
-    print_table(
-        ["Model", "NPMI by probability", "Repeats", "NPMI by relevance", "Repeats"],
-        (
-            [
-                name,
-                *scores(counts, list(np.argsort(-table)[:, :WORDS])),
-                *scores(counts, leading_terms(table, WORDS)),
-            ]
-            for name, table in topic_words(counts, model)
-        ),
-    )
-
+    corpora = {name: Collection.of(data, name) for name in ("newsgroups", "qqnews", "newsru")}
     columns = ["Topics", "NPMI", "Repeats", "NMI with the labels"]
-    changes = {
-        "none": {},
-        "damp_repeats=false": {"damp_repeats": False},
-        "words=all": {"words": "all"},
-        "alpha=0.1, beta=0.01": {"alpha": 0.1, "beta": 0.01},
-        "alpha=2, beta=0.5": {"alpha": 2, "beta": 0.5},
-    }
+    print_table(["Corpus", *columns], ([name, *one.summary()] for name, one in corpora.items()))
     print_table(
-        ["Change", *columns],
-        ([name, *news.summary(news.fit(count=TOPICS, **new))] for name, new in changes.items()),
+        ["Change, on newsru", *columns],
+        ([name, *corpora["newsru"].summary(**new)] for name, new in CHANGES.items()),
     )
-
-    others = {name: Collection.of(data, name) for name in ("qqnews", "newsru")}
-    print_table(
-        ["Corpus, with the defaults", *columns],
-        ([name, *one.summary(one.fit())] for name, one in {"newsgroups": news, **others}.items()),
-    )
-
-    def likelihood(topics: int, parts: int) -> str:
-        chain = run_chain(damped(counts), topics, TopicSettings(), 0, parts=parts).chain
-        return f"{chain.likelihoods[-1]:.3f} ({len(chain.likelihoods)} rounds)"
-
-    print_table(
-        ["Topics", "Log-likelihood, 1 shard", "2 shards", "8 shards"],
-        ([topics, *(likelihood(topics, parts) for parts in (1, 2, 8))] for topics in (20, 100)),
-    )
+    news = corpora["newsgroups"]
+    counts = news.counts(news.fit(0, iterations=1))
+    compare_peers(news, counts)
+    compare_shards(counts)

@@ -124,7 +124,9 @@ class GibbsLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):  #
     def _settings(self) -> TopicSettings:
         given = {name: getattr(self, parameter) for name, parameter in _PARAMETERS.items()}
         try:
-            return TopicSettings(**{k: "auto" if v is None else v for k, v in given.items()})
+            return TopicSettings.model_validate(
+                {name: "auto" if value is None else value for name, value in given.items()}
+            )
         except ValidationError as error:
             first = error.errors()[0]
             name = str(first["loc"][0])

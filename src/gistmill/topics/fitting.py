@@ -43,7 +43,8 @@ def fit_topics(
     chosen = choose_terms(sample, vocabulary, counts, settings)
     seen = np.bincount(counts.indices, minlength=len(vocabulary)) > 0
     counts = _in_content_order(counts[:, np.flatnonzero(chosen)])
-    topic_word, priors = np.zeros((0, 0)), Priors(np.zeros(0), FIRST_BETA)
+    topic_word: Floats = np.zeros((0, 0), np.float32)
+    priors = Priors(np.zeros(0), FIRST_BETA)
     if counts.nnz:
         tokens = damped(counts) if settings.damp_repeats else counts
         by_size = part_count(tokens.sum(), SHARD_UNIT)

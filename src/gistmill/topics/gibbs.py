@@ -132,16 +132,18 @@ def _sweep(
             word_topic[words[token], topics[token]] -= 1
             document_topic[documents[token], topics[token]] -= 1
             totals[topics[token]] -= 1
-        for column in range(0, width, LANES):
-            store(inverse_floors, column, splat(1) / (load(totals, column) + splat(smoothing)))
+        for start in range(0, len(totals), LANES):
+            store(inverse_floors, start, splat(1) / (load(totals, start) + splat(smoothing)))
 
         # Each lane sums its own topics; a random point of the whole falls in one lane's range.
         for slot in range(size):
             word, document = words[first + slot] * width, documents[first + slot] * width
-            coming = words[min(end + slot, tokens - ONE)] * width
+            coming = min(end + slot, tokens - ONE)
+            next_word, next_document = words[coming] * width, documents[coming] * width
             running, column = splat(0), uint64(0)
             while column < width:
-                prefetch(word_topic, coming + column)
+                prefetch(word_topic, next_word + column)
+                prefetch(document_topic, next_document + column)
                 in_word = load(word_topic, word + column) + splat(beta)
                 in_document = load(document_topic, document + column) + load(alpha, column)
                 running = running + in_word * in_document * load(inverse_floors, column)
@@ -168,7 +170,7 @@ def _sweep(
                 for waiting in range(token + ONE, end):
                     total += topics[waiting] == topic
                 if size > ONE and trial * (total + smoothing) * inverse_floors[topic] >= 1:
-                    following, rejected = token, True
+                    following, rejected = uint64(token), True
             if rejected:
                 topic = topics[token]
             topics[token] = topic

@@ -8,7 +8,7 @@ import numpy as np
 from gistmill.arrays import Floats
 from gistmill.topics.model import TopicModel
 
-MIN_OVERLAP = 0.35
+MIN_OVERLAP = 0.55  # unrelated topics of one collection share enough common words to reach 0.5
 
 
 def stable_ids(

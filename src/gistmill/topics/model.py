@@ -27,7 +27,8 @@ class TopicModel(Record):
     def shares(self) -> Floats:
         """Return (topics,) each topic's share of the sample's tokens."""
         sizes: Floats = self.counts.sum(axis=1, dtype=np.float64)
-        return sizes / sizes.sum()
+        sizes /= sizes.sum()
+        return sizes
 
     def word_probabilities(self) -> Floats:
         """Return (topics, terms) p(term | topic)."""
@@ -47,7 +48,7 @@ class TopicModel(Record):
 def leading_terms(counts: Floats, n: int) -> list[Ints]:
     """Rank each topic's terms by p(w|k) log²(p(w|k) / p(w)), which sinks words that all share."""
     overall = counts.sum(axis=0, dtype=np.float64) / counts.sum(dtype=np.float64)
-    ranked = []
+    ranked: list[Ints] = []
     for row in counts:
         used = np.flatnonzero(row >= min(row.max(), 0.5))
         lift = row[used] / row.sum(dtype=np.float64) / overall[used]

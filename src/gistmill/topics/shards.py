@@ -111,7 +111,7 @@ def _phases(counts: csr_array, width: int) -> list[list[Tokens]]:
 
 def _bands(sizes: Ints, side: int) -> Ints:
     """Number runs of neighbours that have equal shares of the whole."""
-    return (sizes.cumsum() * side // (sizes.sum() + 1)).astype(np.uint8)
+    return np.asarray(sizes.cumsum() * side // (sizes.sum() + 1), np.uint8)
 
 
 def _count(table: Ints, rows: Ints, topics: Ints) -> None:
