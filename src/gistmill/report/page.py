@@ -51,7 +51,6 @@ def _environment() -> Environment:
         loader=PackageLoader("gistmill.report"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"default": asdict}

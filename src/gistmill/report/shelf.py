@@ -19,10 +19,11 @@ from gistmill.results.snapshot import Snapshot
 from gistmill.storage.objects import read_table
 
 MOST_DOCUMENTS = 4000
-MOST_BYTES = 11_000_000  # of the documents and their results, as JSON
+MOST_BYTES = 10_000_000  # of the documents and their results, as JSON
 TEXT_BYTES = 6_000_000
 READ_BYTES = 24_000_000  # of stored text, beyond which only some partitions are read
 _NEWEST_PARTITIONS = 3  # are always read, for what the last runs added
+_LEADERS = 8  # of each topic and each label, which every sample holds
 _LONGEST_TEXT = 100_000
 _LONGEST_NAME = 300
 _LEAST_WEIGHT = 0.05
@@ -39,13 +40,20 @@ _COLUMNS = {
 
 
 @dataclass(frozen=True)
+class Featured:
+    """The documents that other sections list, best first."""
+
+    typical: dict[int, Ints]  # by topic
+    matched: dict[str, Ints]  # by profile
+    new: Ints
+
+
+@dataclass(frozen=True)
 class Shelf:
     """Documents and their results. A `document` is a number from 0; the low ones matter most."""
 
     tables: dict[str, pa.Table]
-    typical: dict[int, list[int]]  # by topic
-    matched: dict[str, list[int]]  # by profile
-    newest: list[int]
+    featured: Featured
 
     def __len__(self) -> int:
         return len(self.tables["documents"])
@@ -53,11 +61,13 @@ class Shelf:
     def head(self, count: int) -> "Shelf":
         kept = pc.field("document") < count
         tables = {name: table.filter(kept) for name, table in self.tables.items()}
-        return Shelf(tables, self.typical, self.matched, self.newest)
+        return Shelf(tables, self.featured)
 
-    def rows(self, documents: Sequence[int]) -> list[dict[str, Any]]:
-        kept = pa.array([document for document in documents if document < len(self)], pa.int64())
-        return list(self.tables["documents"].take(kept).to_pylist())
+    def rows(self, documents: Sequence[int], count: int) -> list[dict[str, Any]]:
+        """Return the first few of these documents, without copies."""
+        held = [document for document in documents[: 2 * count] if document < len(self)]
+        rows = self.tables["documents"].take(pa.array(held, pa.int64())).to_pylist()
+        return list({(row["title"], row["text"]): row for row in rows}.values())[:count]
 
     @property
     def has_excerpts(self) -> bool:
@@ -84,39 +94,44 @@ class _Part:
 
 
 def read_shelf(snapshot: Snapshot) -> Shelf | None:
-    parts = _analysed_parts(snapshot)
-    if not parts:
+    if not (parts := _analysed_parts(snapshot)):
         return None
-    documents = _read(snapshot, parts, "documents", ["words", "snapshot"])
-    words = column(documents, "words")
-    is_new = column(documents, "snapshot") == snapshot.manifest.snapshot
-    trust = words / (words + _HALF_TRUSTED_WORDS)
-    typical = _leaders(_read(snapshot, parts, "document_topics"), trust, 4)
-    labelled = _leaders(_read(snapshot, parts, "predictions"), trust, 3)
-    matched = _leaders(_read(snapshot, parts, "matches"), np.where(is_new, 1000.0, 1), 8)
-
-    shuffled = np.random.default_rng(0).permutation(len(documents))
-    newest = shuffled[is_new[shuffled]][: MOST_DOCUMENTS // 2]
-    featured = [*typical.values(), *matched.values(), *labelled.values()]
-    wanted = np.concatenate([*featured, newest, shuffled])
-    order = wanted[is_first(wanted)]
-    places = np.argsort(order)
-
+    places, featured = _rank(snapshot, parts)
     chosen = [_renumbered(part, places) for part in parts]
     tables = {name: _read(snapshot, chosen, name) for name in _COLUMNS}
     tables["documents"] = _shortened(tables["documents"])
     tables["document_topics"] = tables["document_topics"].filter(
         pc.field("weight") >= _LEAST_WEIGHT
     )
-    shelf = Shelf(
-        tables,
-        typical={topic: places[own].tolist() for topic, own in typical.items()},
-        matched={profile: places[own].tolist() for profile, own in matched.items()},
-        newest=places[np.sort(newest)].tolist(),
-    )
+    shelf = Shelf(tables, featured)
     while len(shelf.json) > MOST_BYTES:
         shelf = shelf.head(int(0.9 * len(shelf) * MOST_BYTES / len(shelf.json)))
     return shelf
+
+
+def _rank(snapshot: Snapshot, parts: list[_Part]) -> tuple[Ints, Featured]:
+    """Return each document's place: featured ones first, then the others at random."""
+    documents = _read(snapshot, parts, "documents", ["words", "snapshot"])
+    words = column(documents, "words")
+    trust = words / (words + _HALF_TRUSTED_WORDS)
+    typical = _leaders(_read(snapshot, parts, "document_topics"), trust, _LEADERS)
+    labelled = _leaders(_read(snapshot, parts, "predictions"), trust, _LEADERS)
+
+    is_new = column(documents, "snapshot") == snapshot.manifest.snapshot
+    matches_each = MOST_DOCUMENTS // 4 // max(len(snapshot.manifest.tally.matches), 1)
+    matched = _leaders(_read(snapshot, parts, "matches"), np.where(is_new, 1e6, 1), matches_each)
+    shuffled = np.random.default_rng(0).permutation(len(documents))
+    new = shuffled[is_new[shuffled]][: MOST_DOCUMENTS // 2]
+
+    wanted = np.concatenate(
+        [*typical.values(), *labelled.values(), *matched.values(), new, shuffled]
+    )
+    places = np.argsort(wanted[is_first(wanted)])
+    return places, Featured(
+        typical={topic: places[own] for topic, own in typical.items()},
+        matched={profile: places[own] for profile, own in matched.items()},
+        new=places[np.sort(new)],
+    )
 
 
 def _analysed_parts(snapshot: Snapshot) -> list[_Part]:
@@ -167,7 +182,7 @@ def _leaders(table: pa.Table, factors: Floats, count: int) -> dict[Any, Ints]:
 
 
 def _shortened(documents: pa.Table) -> pa.Table:
-    """Cut the longest texts so that all fit, and put the documents in the order of their numbers."""
+    """Cut the longest texts so that all fit, and sort the documents by their numbers."""
     lengths = pc.utf8_length(documents["text"]).to_numpy().astype(np.int64)
     room = TEXT_BYTES * lengths.sum() / max(pc.sum(pc.binary_length(documents["text"])).as_py(), 1)
     # The largest limit for which the sum of min(length, limit) is at most `room`.

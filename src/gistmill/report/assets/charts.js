@@ -55,7 +55,7 @@
       data: { labels: periods, datasets: [] },
       options: {
         scales: {
-          x: axis("", PLAIN),
+          x: axis("", { ...PLAIN, type: "category", offset: true }),
           y: axis("", { ticks: { callback: percent, maxTicksLimit: 7 } }),
           documents: axis("Documents", { ...PLAIN, position: "right", ticks: { precision: 0 } }),
         },
@@ -96,7 +96,8 @@
       curve("Accuracy", "accuracy", 0, { yAxisID: "accuracy" }),
       curve("Validation accuracy", "validation_accuracy", 0, { ...dashed, yAxisID: "accuracy" }),
     ].filter(({ data }) => data[0] !== null);
-    const labels = { usePointStyle: true, pointStyle: "line", color: colour("muted")() };
+    const ticks = { callback: percent, stepSize: 0.25 };
+    const labels = { boxWidth: 22, boxHeight: 0, color: colour("muted")() };
     new Chart("curve-chart", {
       type: "line",
       data: { labels: epochs.map((epoch) => epoch.epoch), datasets },
@@ -104,7 +105,7 @@
         scales: {
           x: axis("Epoch", PLAIN),
           y: axis("Loss"),
-          accuracy: axis("", { ...PLAIN, position: "right", max: 1, ticks: { callback: percent } }),
+          accuracy: axis("Accuracy", { ...PLAIN, position: "right", max: 1, ticks }),
         },
         plugins: { legend: { position: "bottom", labels } },
       },

@@ -2,7 +2,7 @@
 "use strict";
 
 const PAGE = 10;
-const SNIPPET = { before: 40, length: 320 };
+const SNIPPET = { before: 28, length: 500 };
 const OWN_TOPIC = 0.25; // the weight from which a topic other than the first one counts
 
 const byId = (id) => document.getElementById(id);
@@ -125,12 +125,12 @@ function phraseButton(phrase, rank) {
 }
 
 function chainLine({ centre, words }) {
-  const others = words.filter((word) => word !== centre).join(", ");
-  return element("p", {}, centre && element("b", {}, `${centre} `), others);
+  const nodes = words.map((word) => (word === centre ? element("b", {}, word) : word));
+  return element("p", {}, nodes.flatMap((node) => [", ", node]).slice(1));
 }
 
 function read(entry) {
-  const field = (name) => marked(entry[name], phraseSpans(entry.phrases, name, entry[name]));
+  const field = (name) => marked(entry[name], phraseSpans(entry, name));
   const facts = [
     entry.id.endsWith(entry.source) ? entry.id : `${entry.id} in ${entry.source}`,
     entry.date,

@@ -31,25 +31,22 @@ function spansOf(pattern, text, properties = {}) {
 }
 
 /** Return the spans of a field's phrases: where each was found, then where it is repeated. */
-function phraseSpans(phrases, field, text) {
+function phraseSpans(entry, field) {
   // Stored offsets count code points, and JavaScript's count UTF-16 units.
-  const characters = Array.from(text);
-  const offset = (count) => characters.slice(0, count).join("").length;
-  const [found, repeats] = [[], []];
-  phrases.forEach((phrase, rank) => {
+  const characters = { title: Array.from(entry.title), text: Array.from(entry.text) };
+  return entry.phrases.flatMap((phrase, rank) => {
     const properties = { className: `phrase-${rank}` };
-    let written = phrase.phrase;
-    if (phrase.field === field && phrase.end <= characters.length) {
-      const [start, end] = [offset(phrase.start), offset(phrase.end)];
-      found.push({ start, end, properties });
-      written = text.slice(start, end);
-    }
-    repeats.push(spansOf(patternOf(written, { whole: true }), text, properties));
+    const own = characters[phrase.field];
+    const isHeld = phrase.end <= own.length; // an excerpt may end before it
+    const written = isHeld ? own.slice(phrase.start, phrase.end).join("") : phrase.phrase;
+    const repeats = spansOf(patternOf(written, { whole: true }), entry[field], properties);
+    if (!isHeld || phrase.field !== field) return repeats;
+    const start = own.slice(0, phrase.start).join("").length;
+    return [{ start, end: start + written.length, properties }, ...repeats];
   });
-  return found.concat(repeats.flat());
 }
 
-/** Return the text as nodes with the spans marked. Of spans that overlap, the longest wins. */
+/** Return the text as nodes with the spans marked. Of spans that overlap, the first and longest wins. */
 function marked(text, spans) {
   const nodes = [];
   let done = 0;
