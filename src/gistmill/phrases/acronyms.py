@@ -41,13 +41,15 @@ def find_definitions(reading: Reading) -> Definitions:
 
 def abbreviates(letters: str, words: list[str]) -> bool:
     """Whether the letters run through the words, from the first one's initial to the last one."""
+    if letters[0] == "x":  # "Extensible Markup Language (XML)"
+        words = [words[0].removeprefix("e"), *words[1:]]
     if len(words) > len(letters) + 2 or not words[0].startswith(letters[0]) or letters in words:
         return False
     parts = " ".join(words).replace("-", " ").split()
     initials = iter(part[0] for part in parts)
     if all(letter in initials for letter in letters):
         return len(list(initials)) <= words[-1].count("-")
-    # Letters may come from inside a word, as in "Extensible Markup Language (XML)" or "DNA".
+    # Letters may come from inside a word, as in "deoxyribonucleic acid (DNA)".
     inside = iter("".join(parts))
     spelt = all(letter in inside for letter in letters)
     return spelt and len(parts) < len(letters) and all(part[0] in letters for part in parts)

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
-from gistmill.phrases.mentions import tokens_of
+from gistmill.phrases.mentions import Mentions, tokens_of
 from gistmill.phrases.reading import Reading
+from gistmill.records import Record
 from gistmill.text.corpus import Boundary
 
-COMMON_SHARE = 0.3  # a clause is stock if this share of the documents has it
+COMMON_SHARE = 0.3  # a clause counts as repeated if this share of the documents has it
 LONG_CLAUSE = 5  # tokens: a clause of this length is hardly repeated by chance,
 LONG_SHARE, LONG_DOCUMENTS = 0.1, 12  # so this share, or else this many documents, are enough
 FEWEST_DOCUMENTS = 5
+UNIVERSAL_SHARE = 0.6
+COPY_SHARE = 0.75  # of a document
 LONGEST_LINE = 200
 LONGEST_SIGNATURE = 800
 
@@ -28,25 +32,38 @@ _PROSE = re.compile(r"[a-z] [a-z]+ [a-z]+ ")
 _SIGNATURE = re.compile(r"\n-- ?\r?\n")
 
 
-def stock_passages(reading: Reading) -> Ints:
-    """Return the sorted keys of the clauses that many documents repeat word for word."""
-    bounds = reading.units(Boundary.PUNCTUATION)
-    clauses = reading.group(bounds[:-1], bounds[1:])
+@dataclass(frozen=True)
+class Passages(Record):
+    """The keys of the clauses that a collection's documents repeat word for word."""
+
+    repeated: Ints  # uint64, sorted
+    universal: Ints  # uint64, sorted: those of them that most documents have
+
+
+def find_passages(reading: Reading) -> Passages:
+    bounds, keys = _clauses(reading)
+    clauses = Mentions.group(bounds[:-1], bounds[1:], keys, reading.corpus.document_starts)
     keys, lead, documents = np.unique(clauses.key, return_index=True, return_counts=True)
-    is_long = np.diff(bounds)[clauses.lead[lead]] >= LONG_CLAUSE
+    # The replies of one thread share a heading, and it does say what they are about.
+    is_long = (np.diff(bounds) >= LONG_CLAUSE) & ~reading.in_heading[bounds[:-1]]
     size = len(reading.corpus)
-    needed = np.where(is_long, min(LONG_SHARE * size, LONG_DOCUMENTS), COMMON_SHARE * size)
-    stock: Ints = keys[documents >= np.maximum(needed, FEWEST_DOCUMENTS)]
-    return stock
+    enough = min(LONG_SHARE * size, LONG_DOCUMENTS), COMMON_SHARE * size
+    needed = np.maximum(np.where(is_long[clauses.lead[lead]], *enough), FEWEST_DOCUMENTS)
+    repeated = documents >= needed
+    return Passages(keys[repeated], keys[repeated & (documents >= UNIVERSAL_SHARE * size)])
 
 
-def boilerplate(reading: Reading, passages: Ints) -> Bools:
-    """Return whether each token lies in one of the stock passages, or in the trappings of mail."""
-    corpus = reading.corpus
-    bounds = reading.units(Boundary.PUNCTUATION)
-    is_stock = np.isin(reading.keys(bounds[:-1], bounds[1:]), passages)
-    marked = np.repeat(is_stock, np.diff(bounds)) & ~reading.in_heading
-    spans = []
+def boilerplate(reading: Reading, passages: Passages) -> Bools:
+    """Return whether each token lies in one of the passages, or in the trappings of mail."""
+    bounds, keys = _clauses(reading)
+    lengths, document = np.diff(bounds), reading.document[bounds[:-1]]
+    universal = np.isin(keys, passages.universal)
+    repeated = np.isin(keys, passages.repeated) & ~universal
+    # In a repost, or a version of another document, the repeated text is the content.
+    stock, body = (np.bincount(document, lengths * kind) for kind in (repeated, ~universal))
+    marked = np.repeat(universal | (repeated & (stock < COPY_SHARE * body)[document]), lengths)
+
+    corpus, spans = reading.corpus, []
     bodies = (corpus.document_starts[:-1] + corpus.title_lengths).tolist()
     for text, first, stop in zip(corpus.texts, bodies, corpus.document_starts[1:], strict=True):
         if ranges := list(_mail_ranges(text)):
@@ -54,6 +71,13 @@ def boilerplate(reading: Reading, passages: Ints) -> Bools:
     if spans:
         marked[tokens_of(*np.concatenate(spans).T)[0]] = True
     return marked
+
+
+def _clauses(reading: Reading) -> tuple[Ints, Ints]:
+    """Return the clauses' token offsets and keys. A heading's clauses have keys of their own."""
+    bounds = reading.units(Boundary.PUNCTUATION)
+    keys = reading.keys(bounds[:-1], bounds[1:])
+    return bounds, np.where(reading.in_heading[bounds[:-1]], ~keys, keys)
 
 
 def _mail_ranges(text: str) -> Iterator[tuple[int, int]]:
@@ -65,7 +89,7 @@ def _mail_ranges(text: str) -> Iterator[tuple[int, int]]:
         start = text.rfind("\n", 0, match.start()) + 1
         if match.end() - start <= LONGEST_LINE:
             yield start, match.end()
-    # A closing block is a signature if it follows a "--" line, or gives an address outside a sentence.
+    # A signature follows a "--" line, or is a last block with an address outside any sentence.
     tail = max(len(text) - LONGEST_SIGNATURE, 0)
     if rule := _SIGNATURE.search(text, tail):
         yield rule.start(), len(text)

@@ -63,7 +63,7 @@ def boost(
 
 
 def _edges(values: Floats, gold: Bools) -> Floats:
-    """Return BINS - 1 ascending thresholds: quantiles of gold and of all candidates, then infinity."""
+    """Return BINS - 1 thresholds: quantiles of as many gold as other values, then infinity."""
     positives = values[gold]
     balanced = np.concatenate([positives, values[:: len(values) // len(positives)]])
     edges = np.unique(balanced)
@@ -73,7 +73,7 @@ def _edges(values: Floats, gold: Bools) -> Floats:
 
 
 def _grow(bins: Ints, slope: Floats, curvature: Floats, depth: int) -> tuple[list[int], list[int]]:
-    """Return a tree's columns of the (rows, columns) bins, and the bins above which rows go right."""
+    """Return a tree's questions: columns of the (rows, columns) bins, and where each is cut."""
     leaf, columns, cuts = np.zeros(len(bins), np.int64), [], []
     for level in range(depth):
         sums = _cumulative_histograms(bins, leaf, 1 << level, slope, curvature)
@@ -90,7 +90,7 @@ def _grow(bins: Ints, slope: Floats, curvature: Floats, depth: int) -> tuple[lis
 def _cumulative_histograms(
     bins: Ints, leaf: Ints, leaves: int, slope: Floats, curvature: Floats
 ) -> Floats:
-    """Return (leaves, columns, BINS, 2) sums of slope and curvature over the rows up to each bin."""
+    """Return (leaves, columns, BINS, 2) sums of slope and curvature, up to each bin."""
     sums = np.zeros((leaves, bins.shape[1], BINS, 2), np.float32)
     for row in range(len(bins)):
         cells, rise, bend = sums[leaf[row]], slope[row], curvature[row]

@@ -9,7 +9,7 @@ import numpy as np
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
 from gistmill.phrases.acronyms import Definitions, find_definitions
-from gistmill.phrases.boilerplate import boilerplate
+from gistmill.phrases.boilerplate import Passages, boilerplate
 from gistmill.phrases.grammar import Grammar
 from gistmill.phrases.mentions import Mentions, tokens_of
 from gistmill.phrases.reading import Reading, Shape
@@ -33,7 +33,7 @@ class Summary(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidates:
-    """Noun phrases, nested ones too. Inflections, and an acronym and its long form, are one entry."""
+    """Noun phrases, nested ones too. An entry joins inflections, and an acronym and long form."""
 
     reading: Reading
     grammar: Grammar
@@ -62,7 +62,7 @@ class Candidates:
 
     @cached_property
     def words(self) -> tuple[Ints, Ints]:
-        """The entries' words in `Reading.words`, end to end, and (entries + 1,) offsets into them."""
+        """The entries' words in `Reading.words`, end to end, and (entries + 1,) offsets."""
         tokens, starts = tokens_of(self.first, self.stop)
         counted = self.reading.content[tokens]
         before = np.cumulative_sum(counted, dtype=np.int64, include_initial=True)
@@ -85,8 +85,8 @@ class Candidates:
         return Summary(*_summarise(values.astype(np.float32), *self.words))
 
 
-def find_candidates(reading: Reading, passages: Ints) -> Candidates:
-    """Return every noun phrase outside the boilerplate, of which `passages` holds the keys."""
+def find_candidates(reading: Reading, passages: Passages) -> Candidates:
+    """Return every noun phrase outside the boilerplate."""
     grammar, definitions = Grammar.of(reading), find_definitions(reading)
     first, stop = _with_long_forms(*grammar.spans(), definitions)
     usable = _usable(reading, first, stop, boilerplate(reading, passages))

@@ -36,6 +36,7 @@ class Chains(Record):
     count: Ints  # (members,) int64 occurrences
     chain: Ints  # (members,) int64
     ties: Floats  # (TIES, members) float32: see `_link`
+    topical: Bools  # (members,) whether it is one of the document's topic words
     centre: Bools  # (members,) whether it is the centre word of a strong chain
     document: Ints  # (chains,) int64
     score: Floats  # (chains,) float32 length × homogeneity
@@ -87,7 +88,7 @@ def build_chains(
     centre[by_chain[np.searchsorted(chain[by_chain], np.flatnonzero(strong))]] = True
     tokens = np.bincount(reading.words.document, reading.words.count)
     centre &= count >= tokens[document] / np.diff(reading.words.starts)[document]  # δ
-    return Chains(token, count, chain, ties, centre, document[founders], score, strong)
+    return Chains(token, count, chain, ties, topical, centre, document[founders], score, strong)
 
 
 def strong_chains(corpus: Corpus, chains: Chains) -> pa.Table:
@@ -130,8 +131,7 @@ def _topic_words(
         leads[topic, terms] = True
     term = positions(corpus.lexicon.terms, topics.terms)[corpus.lexicon.term[corpus.form[token]]]
     leading = leading_topics(mixtures, settings.leading_topics)
-    is_leading: Bools = leads[leading[document], term[:, None]].any(axis=1)
-    return is_leading
+    return np.asarray(leads[leading[document], term[:, None]].any(axis=1))
 
 
 def _units(reading: Reading) -> Ints:

@@ -31,10 +31,11 @@ class TopicDegree(Record):
 
     def log_odds(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates,) the log-odds for the named signals."""
-        return self._sum(signals, self.value[None])[0]
+        return self._sum(signals, self.value[None]).ravel()
 
     def probability(self, signals: Mapping[str, Floats]) -> Floats:
-        return 1 / (1 + np.exp(-self.log_odds(signals)))
+        probability: Floats = 1 / (1 + np.exp(-self.log_odds(signals)))
+        return probability
 
     def explain(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates, GROUPS) what each group adds to an average candidate's log-odds."""

@@ -37,7 +37,7 @@ class Phrase(NamedTuple):
     end: int
 
 
-class PhraseExtractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):  # type: ignore[misc]
+class PhraseExtractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
     """Rank the topic phrases of texts in English, Chinese and Russian.
 
     `fit` learns a collection's topics and what is common in it. One text is enough. A short first
@@ -83,7 +83,7 @@ class PhraseExtractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=Non
         self.random_state = random_state
 
     def fit(self, texts: Iterable[str | None], y: Sequence[Sequence[str]] | None = None) -> Self:
-        """Learn from a collection. `y` may give each text's gold phrases, to rank more like them."""
+        """Learn from a collection. `y` may give each text's gold phrases, or [] for none."""
         self._fit(as_texts(texts), y)
         return self
 

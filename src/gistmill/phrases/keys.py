@@ -33,7 +33,9 @@ class Tally(Record):
             for name, values in {"documents": documents, **counts}.items()
         }
         kept = sums["documents"] >= least
-        columns = {name: np.pad(values[kept], (0, 1)) for name, values in sums.items()}
+        columns: dict[str, Ints] = {
+            name: np.pad(values[kept], (0, 1)) for name, values in sums.items()
+        }
         return Tally(distinct[kept], columns)
 
     def lookup(self, keys: Ints) -> dict[str, Ints]:

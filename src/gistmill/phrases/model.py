@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gistmill.arrays import Ints
-from gistmill.phrases.boilerplate import stock_passages
+from gistmill.phrases.boilerplate import Passages, find_passages
 from gistmill.phrases.candidates import Candidates, find_candidates
 from gistmill.phrases.keys import Tally, digests
 from gistmill.phrases.mentions import Mentions
@@ -22,14 +22,14 @@ MOST_TOKENS = 2_500_000  # of the sample that are read
 
 @dataclass(frozen=True)
 class PhraseModel(Record):
-    """Counts over a collection. What only one document holds is left out: it says nothing of others."""
+    """Counts over a collection, without the words and phrases that only one document holds."""
 
     text_settings: TextSettings
     documents: int  # in the collection
     vocabulary: Tally  # of the collection: documents
     sampled: Ints  # (sample,) sorted fingerprints of the sample's distinct documents
     languages: dict[str, int]  # how many of those are in each language
-    passages: Ints  # sorted keys of stock passages
+    passages: Passages
     words: Tally  # of the sample: the columns of `word_usage`
     phrases: Tally  # of the sample: the columns of `phrase_usage`
 
@@ -37,9 +37,9 @@ class PhraseModel(Record):
 def fit_phrase_model(
     sample: Corpus, vocabulary: Vocabulary, text_settings: TextSettings, settings: PhraseSettings
 ) -> PhraseModel:
-    """Count words, phrases and stock passages in a sample of the collection that has `vocabulary`."""
+    """Count the words, phrases and repeated passages of a sample. Both presets use the same."""
     reading = Reading(sample.take(sample_rows(sample, MOST_TOKENS)))
-    passages = stock_passages(reading)
+    passages = find_passages(reading)
     candidates = find_candidates(reading, passages)
     return PhraseModel(
         text_settings=text_settings,

@@ -92,7 +92,7 @@ def _support(candidates: Candidates, topics: TopicModel, mixtures: Mixtures) -> 
 def _phrase_scores(
     candidates: Candidates, topic: Ints, support: Floats
 ) -> tuple[Ints, Ints, Floats]:
-    """Return each candidate's phrase, and for each phrase a candidate of its topic, and its score."""
+    """Return each candidate's phrase, and each phrase's candidate in its main topic and score."""
     _, phrase = np.unique(candidates.mentions.key, return_inverse=True)
     _, lead, pair = np.unique(phrase << 16 | topic, return_index=True, return_inverse=True)
     total, documents = np.bincount(pair, support), np.bincount(pair)

@@ -56,7 +56,7 @@ def rank_phrases(
         candidates = candidates.keep(paper_selection(candidates, chains, model, settings))
         credit = paper_degree(candidates)
         scores = credit.sum(axis=1)
-        chosen = np.lexsort((-scores, candidates.mentions.document))
+        chosen: Ints = np.lexsort((-scores, candidates.mentions.document))
         scores, credit = scores[chosen], credit[chosen]
     else:
         degree = degree or default_degree()

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 import pyarrow as pa
@@ -53,7 +54,8 @@ class Reading:
         return Mentions.group(first, stop, self.keys(first, stop), self.corpus.document_starts)
 
     def tagged(self, *tags: Tag) -> Bools:
-        return reduce(np.logical_or, (self.corpus.tag == tag.value for tag in tags))
+        found: Bools = reduce(or_, (self.corpus.tag == tag.value for tag in tags))
+        return found
 
     def shaped(self, shape: Shape) -> Bools:
         if shape not in self._shapes:
@@ -112,7 +114,7 @@ class Reading:
 
     @cached_property
     def heading_lengths(self) -> Ints:
-        """(documents,) tokens of the title, or else of a short first paragraph that others follow."""
+        """(documents,) tokens of the title, or else of a short first paragraph of several."""
         paragraphs, firsts = self.units(Boundary.PARAGRAPH), self.corpus.document_starts[:-1]
         opening = paragraphs.take(np.searchsorted(paragraphs, firsts) + 1, mode="clip") - firsts
         is_heading = (opening <= LONGEST_HEADING) & (opening < self.lengths)
@@ -186,4 +188,4 @@ def sample_rows(corpus: Corpus, tokens: int) -> Ints:
     reading = Reading(corpus)
     _, rows = np.unique(reading.fingerprints, return_index=True)
     lengths = reading.lengths[rows]
-    return rows[lengths.cumsum() - lengths < tokens]
+    return rows[: np.searchsorted(lengths.cumsum(), tokens) + 1]

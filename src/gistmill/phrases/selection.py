@@ -14,7 +14,7 @@ WEAKEST = 0.025  # a list ends at this share of its first score
 
 
 def choose(candidates: Candidates, scores: Floats, most: int) -> tuple[Ints, Floats]:
-    """Return the chosen candidates, by document and the best first, with their discounted scores."""
+    """Return the chosen candidates, by document and the best first, and their final scores."""
     mentions, reading, scores = candidates.mentions, candidates.reading, scores.astype(np.float64)
     names = candidates.summarise(reading.tagged(Tag.PROPER)[reading.word_tokens]).least > 0
     spans = np.argsort(mentions.entry, kind="stable")
@@ -36,7 +36,7 @@ def _choose(
     covered: Bools,
     most: int,
 ) -> Ints:
-    """Take the best candidate again and again, discounting a score only once it comes out on top."""
+    """Take the best candidate again and again. A score is discounted when it comes out on top."""
     chosen, listed, undiscounted = np.empty(len(scores), np.int64), 0, scores.copy()
     checked = np.zeros(len(scores), np.int64)  # against a list of this length; -1 once in it
     for document in range(len(starts) - 1):

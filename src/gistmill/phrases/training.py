@@ -44,14 +44,12 @@ def fit_degree(
             "Check that each list of phrases belongs to the document that it is given with."
         )
     document = candidates.mentions.document
-    rows = np.flatnonzero(np.isin(document, document[is_gold]))
-    rows = rows[np.argsort(candidates.reading.fingerprints[document[rows]], kind="stable")]
-    measured = measure(candidates, chains, topics, mixtures, model)
-    shipped = default_degree()
-    signals = {name: measured[name][rows] for name in shipped.signals}
-    added = boost(
-        signals, is_gold[rows], np.ones(len(rows)), shipped.log_odds(signals), TREES, RATE
-    )
+    taught = np.isin(document, document[is_gold])
+    measured = measure(candidates.keep(taught), chains, topics, mixtures, model)
+    order = np.argsort(candidates.reading.fingerprints[document[taught]], kind="stable")
+    shipped, is_gold = default_degree(), is_gold[taught][order]
+    signals = {name: measured[name][order] for name in shipped.signals}
+    added = boost(signals, is_gold, np.ones(len(order)), shipped.log_odds(signals), TREES, RATE)
     return shipped.followed_by(added)
 
 

@@ -15,7 +15,7 @@ LEADING = 3
 
 @dataclass(frozen=True)
 class WordTopics:
-    """A row for each leading topic, from the first, and a column for each entry of `Reading.words`."""
+    """A row for each leading topic, and a column for each entry of `Reading.words`."""
 
     term: Ints  # (words,) index into the model's terms, or -1
     topic: Ints  # (leading, words)

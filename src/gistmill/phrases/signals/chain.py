@@ -20,7 +20,8 @@ def signals(candidates: Candidates, chains: Chains) -> Signals:
         yield name, candidates.mentions.against_best(summary.total)
 
     earliness = np.bincount(chain, chains.count / np.sqrt(reading.position[chains.token] + 10))
-    for name, of_chains in [("score", chains.score), ("earliness", earliness)]:
+    strengths: dict[str, Floats] = {"score": chains.score, "earliness": earliness.astype(float)}
+    for name, of_chains in strengths.items():
         relative = reading.words.against_best(chains.of_words(reading, of_chains[chain]))
         yield name, candidates.summarise(relative).mean
     yield "members", summarise(np.bincount(chain)[chain]).mean

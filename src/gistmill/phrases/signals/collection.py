@@ -64,6 +64,6 @@ def _rarity(candidates: Candidates, model: PhraseModel, population: Floats) -> S
 def _elsewhere(
     tally: Tally, mentions: Mentions, own: dict[str, Ints], sampled: Bools
 ) -> dict[str, Ints]:
-    """Return the sample's counts without a document's own, so that a new document looks the same."""
+    """Return the sample's counts without a document's own, as a new document would see them."""
     counts, counted = tally.lookup(mentions.key), sampled[mentions.document]
     return {name: np.maximum(counts[name] - own[name] * counted, 0) for name in own}

@@ -83,7 +83,7 @@ def _dictionary(candidates: Candidates) -> Signals:
 
 
 def _general_uses(reading: Reading, rows: Ints) -> Floats:
-    """Return (forms,) the log of a word's count in WordNet's or jieba's texts, or -1 without one."""
+    """Return (forms,) the log of each word's count in WordNet's or jieba's texts, or else -1."""
     uses = np.where(rows == UNKNOWN, -1, np.log1p(wordnet().uses[rows].astype(np.float32)))
     chinese = np.unique(reading.corpus.form[reading.shaped(Shape.CHINESE)]).tolist()
     if chinese:
