@@ -24,8 +24,9 @@ def written(write, **columns):
 
 
 def sheets(file):
-    book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_filelike(file)
+    opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    return {sheet.name: sheet.to_python() for sheet in opened}
 
 
 def test_csv_defuses_formulas_and_leaves_other_text_as_typed():

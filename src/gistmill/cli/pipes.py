@@ -18,7 +18,7 @@ def piped() -> Iterator[BinaryIO]:
 
 
 def print_json(value: object) -> None:
-    from gistmill.results.formats import json_line
+    from gistmill.results.formats import json_lines
 
     with piped() as pipe:
-        pipe.write(json_line(value).encode())
+        pipe.write(json_lines([value]))

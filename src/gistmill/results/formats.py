@@ -4,7 +4,7 @@ import codecs
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, BinaryIO
 
@@ -21,7 +21,7 @@ _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 def write_jsonl(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
     for batch in rows:
-        file.write("".join(map(json_line, records(batch))).encode())
+        file.write(json_lines(records(batch)))
 
 
 def write_csv(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
@@ -36,8 +36,9 @@ def write_parquet(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
             writer.write_batch(batch)
 
 
-def json_line(value: object) -> str:
-    return _CONTROLS.sub(lambda code: f"\\u{ord(code[0]):04x}", _to_json(value)) + "\n"
+def json_lines(values: Iterable[object]) -> bytes:
+    lines = "".join([_to_json(value) + "\n" for value in values])
+    return _CONTROLS.sub(lambda code: f"\\u{ord(code[0]):04x}", lines).encode()
 
 
 def records(rows: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:
