@@ -1,6 +1,8 @@
 """The one place where a step becomes a Prefect task that is computed on Dask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -22,6 +24,7 @@ from gistmill.topics.pool import ThreadPool
 Result = TypeVar("Result")
 
 _PROGRESS_TITLES = {"lda": "Fitting topics", "train-ehfs-lstm": "Training the LSTM"}
+_STOPPING_SECONDS = 5
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
@@ -36,6 +39,7 @@ class PrefectExecutor:
         self._store, self._cluster, self._retries = store, cluster, retries
         self._makers: dict[str, State[Any]] = {}  # by the path of the object that a task made
         self._stopped = False
+        self._under_way: set[Future[None]] = set()
         self.states: list[tuple[str, str]] = []  # each task's name, and how it ended
 
     @property
@@ -46,7 +50,10 @@ class PrefectExecutor:
         return self._cluster.sees(url)
 
     def stop(self) -> None:
+        """Start no more tasks, and let those under way end: in Prefect they would stay Running."""
         self._stopped = True
+        self._cluster.close()
+        wait(list(self._under_way), _STOPPING_SECONDS)
 
     def execute(self, call: Call, name: str, here: bool) -> Any:
         def work() -> tuple[Any, State[Any]]:
@@ -93,8 +100,9 @@ class PrefectExecutor:
         makers = {
             id(state): state for ref in refs_in(inputs) if (state := self._makers.get(ref.path))
         }
-        state = named(attempt, return_state=True, wait_for=list(makers.values()))  # type: ignore[call-overload]
-        self.states.append((name, state.name))
+        with self._tracked():
+            state = named(attempt, return_state=True, wait_for=list(makers.values()))  # type: ignore[call-overload]
+            self.states.append((name, state.name))
         if "result" not in outcome:
             error = outcome.get("error") or RuntimeError(state.message)
             if isinstance(error, GistmillError) and not is_transient(error):
@@ -103,6 +111,16 @@ class PrefectExecutor:
         for ref in refs_in(outcome["result"]):
             self._makers.setdefault(ref.path, state)
         return outcome["result"]
+
+    @contextmanager
+    def _tracked(self) -> Iterator[None]:
+        ended: Future[None] = Future()
+        self._under_way.add(ended)
+        try:
+            yield
+        finally:
+            self._under_way.discard(ended)
+            ended.set_result(None)
 
 
 def _sentence(error: BaseException) -> str:

@@ -41,10 +41,10 @@ def serve_job(
     name = f"{PurePosixPath(store.url).name}-{digest(store.url)[:6]}"
     job = plan.job.model_dump(mode="json", exclude={"overrides"})
     flags = {"refit": request.refit, "prune": request.prune, "forget": True}
-    with start_server(port, ui=True) as service, connected(service) as address:
+    with start_server(port, ui=True) as service, connected(service):
         mark_dead_runs(store)
         free_deployment(store, name)
-        announce(ui_address(address))
+        announce(ui_address())
         pipeline.serve(
             name=name,
             schedules=[schedule],

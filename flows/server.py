@@ -21,8 +21,8 @@ def start_server(port: int = 0, ui: bool = False) -> AbstractContextManager[Serv
 
 
 @contextmanager
-def connected(service: Service | None) -> Iterator[str]:
-    """Point Prefect at the server, and give its API's address."""
+def connected(service: Service | None) -> Iterator[None]:
+    """Point Prefect at the server."""
     from prefect import get_client
     from prefect.settings import PREFECT_API_URL, temporary_settings
 
@@ -35,11 +35,14 @@ def connected(service: Service | None) -> Iterator[str]:
                         f"The Prefect server in PREFECT_API_URL does not answer ({error}). "
                         "Start it, or unset the variable."
                     )
-        yield address
+        yield
 
 
-def ui_address(api: str) -> str:
-    return api.rstrip("/").removesuffix("/api")
+def ui_address() -> str:
+    """Return where the UI of the connected server is."""
+    from prefect.settings import get_current_settings
+
+    return str(get_current_settings().ui_url)
 
 
 def flush(flow_run: UUID | None, tasks: int, wait: bool) -> None:

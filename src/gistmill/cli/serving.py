@@ -55,10 +55,10 @@ def ui(port: Port = 4200, store: options.Store = STORE) -> None:
     from gistmill.storage.store import Store
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with start_server(port, ui=True) as service, connected(service) as address:
+    with start_server(port, ui=True) as service, connected(service):
         from gistmill.flows.recovery import mark_dead_runs
 
         mark_dead_runs(Store(store))
-        print(f"Prefect UI: {ui_address(address)}", flush=True)
+        print(f"Prefect UI: {ui_address()}", flush=True)
         if service:
             service.wait()
