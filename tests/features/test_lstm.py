@@ -11,7 +11,7 @@ from scipy.special import expit
 from gistmill.classify import ehfs_lstm
 from gistmill.classify.method import Lesson
 from gistmill.classify.settings import ClassifySettings
-from gistmill.features.lstm import Lstm, shares
+from gistmill.features.lstm import Lstm, prominence, shares
 from gistmill.features.lstm_gradients import forward
 from gistmill.features.selection import select_features
 from gistmill.features.sequences import padded
@@ -46,7 +46,7 @@ def textbook_logits(network, tokens):
         cell = expit(retain) * cell + expit(admit) * np.tanh(content)
         hidden = expit(emit) * np.tanh(cell)
         states.append(hidden)
-    summary = np.mean(states, axis=0) if network.pooled else hidden
+    summary = np.average(states, 0, prominence(len(tokens))) if network.pooled else hidden
     return summary @ weights["output"] + weights["output_bias"]
 
 
@@ -60,13 +60,17 @@ def test_numpy_and_jax_both_compute_the_textbook_lstm(pooled):
         "output": (5, 3),
         "output_bias": 3,
     }
-    weights = {name: random.standard_normal(shape, np.float32) for name, shape in shapes.items()}
+    weights = {
+        name: random.standard_normal(shape, np.float32) / 2 for name, shape in shapes.items()
+    }
     network = Lstm(random.standard_normal((9, 4), np.float32), weights, pooled)
-    sequences = [random.integers(9, size=length) for length in random.integers(1, 8, 40)]
+    sequences = [random.integers(9, size=length) for length in random.integers(1, 30, 40)]
     expected = [textbook_logits(network, tokens) for tokens in sequences]
     np.testing.assert_allclose(network.logits(sequences), expected, atol=1e-4)
-    tokens = padded(sequences, 8)
-    trained = forward(weights, network.embedding[tokens.T], shares(tokens, pooled).T)
+    tokens = padded(sequences, 30)
+    trained = forward(
+        weights, network.embedding[tokens.T], shares(tokens, pooled, prominence(30)).T
+    )
     np.testing.assert_allclose(trained, expected, atol=2e-2)  # a GPU multiplies in fewer bits
 
 

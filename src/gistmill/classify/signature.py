@@ -66,10 +66,8 @@ def fit(lesson: Lesson) -> SignatureScorer:
     signatures = standardiser.apply(values)
     with threadpool_limits(1):
         folders = targets.T @ signatures / np.maximum(targets.sum(axis=0), 1)[:, None]
-        if space.literal:
-            weights, bias = unit_rows(folders), np.zeros(len(folders))
-        else:
-            weights, bias = _ridge(unit_rows(signatures), targets)
+        cosine = unit_rows(folders), np.zeros(len(folders))
+        weights, bias = cosine if space.literal else _ridge(unit_rows(signatures), targets)
     return SignatureScorer(space, standardiser, folders, weights, bias)
 
 

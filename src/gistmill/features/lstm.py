@@ -39,7 +39,7 @@ class Lstm(Record):
 
     embedding: Floats  # (features, dimensions) float32
     weights: dict[str, Floats]
-    pooled: bool  # whether the output layer sees the mean of the states, or else the last one
+    pooled: bool  # whether the output layer sees a mean of the states, or else the last one
 
     def logits(self, sequences: Sequence[Ints]) -> Floats:
         """Return (sequences, labels) inputs of the softmax."""
@@ -58,7 +58,8 @@ class Lstm(Record):
         hidden = cell = summary = np.zeros((len(tokens), len(weights["recurrent"])), np.float32)
         terms, places = np.unique(tokens, return_inverse=True)
         inputs = np.vecmat(self.embedding[terms], weights["input"]) + weights["bias"]
-        for column, share in zip(places.T, shares(tokens, self.pooled).T, strict=True):
+        state_shares = shares(tokens, self.pooled, prominence(tokens.shape[1]))
+        for column, share in zip(places.T, state_shares.T, strict=True):
             hidden, cell = advance(
                 np, inputs[column] + np.vecmat(hidden, weights["recurrent"]), cell
             )
@@ -75,9 +76,17 @@ def advance(numpy: ModuleType, gates: Array, cell: Array) -> tuple[Array, Array]
     return emit * numpy.tanh(cell), cell
 
 
-def shares(tokens: Ints, pooled: bool) -> Floats:
+def prominence(steps: int) -> Floats:
+    """Return a weight for each place in a text. Its title and opening say most about it."""
+    return np.minimum(1, 24 / (np.arange(steps) + 8))
+
+
+def shares(tokens: Ints, pooled: bool, emphasis: Floats | float = 1.0) -> Floats:
     """Return (rows, steps) weights of the hidden states in what the output layer sees."""
-    lengths = (tokens >= 0).sum(axis=1, keepdims=True)
-    if pooled:
-        return np.asarray((tokens >= 0) / np.maximum(lengths, 1), np.float32)
-    return np.asarray(np.arange(tokens.shape[1]) == lengths - 1, np.float32)
+    present = tokens >= 0
+    if not pooled:
+        last = present.sum(axis=1, keepdims=True) - 1
+        return np.asarray(np.arange(tokens.shape[1]) == last, np.float32)
+    weights = present * emphasis
+    totals = weights.cumsum(axis=1)[:, -1:]  # unlike a sum, rounded alike for any padding
+    return np.asarray(weights / np.maximum(totals, 1), np.float32)

@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.features.lstm import Epoch, Lstm, shares
+from gistmill.features.lstm import Epoch, Lstm, prominence, shares
 from gistmill.features.lstm_gradients import Loss, first_state, measure, step
 from gistmill.features.sequences import padded, sequence_hashes
 from gistmill.features.settings import FeatureSettings, LstmSettings
@@ -20,6 +20,7 @@ _MIN_STEPS = 10  # an epoch goes over a few examples several times
 _MIN_VALIDATED, _MAX_VALIDATED = 20, 2000  # examples; fewer would stop the training by chance
 _UNVALIDATED_EPOCHS = 5
 _SMOOTHING = 0.1
+_DRAWN = 0.8  # the chance that one of a text's first words is in an excerpt
 
 
 def train_lstm(
@@ -131,5 +132,8 @@ def _descend(
 
 
 def _excerpt(tokens: Ints, most: int, random: np.random.Generator) -> Ints:
-    """Return up to half of the words, in order. Fresh draws keep a text from being memorised."""
-    return tokens[np.sort(random.permutation(len(tokens))[: min(most, (len(tokens) + 1) // 2)])]
+    """Return some of the words, in order. Fresh draws keep a text from being memorised.
+
+    Words are drawn by their prominence, so an excerpt's plain mean is the text's weighted one.
+    """
+    return tokens[random.random(len(tokens)) < _DRAWN * prominence(len(tokens))][:most]

@@ -85,13 +85,15 @@ class Standardiser(Record):
 
 def fit_space(vectors: WordVectors, settings: FeatureSettings, seed: int) -> SignatureSpace:
     """Cluster the word vectors with k-means++."""
-    from sklearn.cluster import KMeans
+    import sklearn  # reaches `cluster` on first use, which is safe when threads import it at once
 
     centres = np.unique(vectors.values[:_CLUSTERED_TERMS], axis=0)
     # With a handful of words, each is a cluster of its own.
     clusters = min(settings.signature.clusters, max(32, len(centres) // _TERMS_PER_CLUSTER))
     if len(centres) > clusters:
-        model = KMeans(clusters, init="k-means++", n_init=1, max_iter=30, random_state=seed % 2**32)
+        model = sklearn.cluster.KMeans(
+            clusters, init="k-means++", n_init=1, max_iter=30, random_state=seed % 2**32
+        )
         with threadpool_limits(1):  # threads would add up a centroid in varying order
             centres = model.fit(centres).cluster_centers_
     return SignatureSpace(vectors, unit_rows(centres), literal=settings.preset == "paper")
