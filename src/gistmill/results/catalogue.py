@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
+from gistmill.readers.document import as_unicode
 from gistmill.results.formats import records
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import KEY, document_keys
@@ -42,6 +43,7 @@ class Catalogue:
 
     def find(self, id: str, source: str | None = None) -> int:
         """Return a document's number."""
+        id = as_unicode(id)
         numbers = self.with_ids([id]).get(id)
         if numbers is None:
             alike = self.keys["id"].filter(
