@@ -151,8 +151,10 @@ def _smoothed(targets: Bools, multilabel: bool) -> Floats:
     positives = targets.sum()
     doubt = 1 / (positives + 2)
     if multilabel:
-        return np.where(targets, 1 - doubt, 1 / (targets.size - positives + 2))
-    return np.where(targets, 1 - doubt, doubt / max(targets.shape[1] - 1, 1))
+        elsewhere = 1 / (targets.size - positives + 2)
+    else:
+        elsewhere = doubt / max(targets.shape[1] - 1, 1)
+    return np.asarray(np.where(targets, 1 - doubt, elsewhere))
 
 
 def _thresholds(chosen: Bools, targets: Bools) -> Floats:

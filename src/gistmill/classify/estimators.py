@@ -13,7 +13,7 @@ from gistmill.classify.classifier import explain
 from gistmill.classify.filters import explain_match, train_filters
 from gistmill.classify.knn import KnnScorer
 from gistmill.classify.label_input import read_labels
-from gistmill.classify.learner import Learner, Texts, label_name
+from gistmill.classify.learner import Learner, Texts
 from gistmill.classify.method import Evidence, index_of
 from gistmill.classify.relevance import sigmoid
 from gistmill.classify.settings import ClassifySettings, FilterSettings
@@ -72,7 +72,8 @@ class TextClassifier(Learner):
         settings = self._settings(ClassifySettings)
         corpus = self._corpus(texts, any(map(_needs_tokens, settings.methods)))
         given = read_labels(labels, len(corpus))
-        examples = self._examples(corpus, given.marks, np.flatnonzero(given.given))
+        names = [list(map(_label_name, np.flatnonzero(own).tolist())) for own in given.marks]
+        examples = self._examples(corpus, names, given.given)
         if not examples.classifiable:
             raise ExamplesError(
                 "The examples have fewer than two labels. Add another, or use TextFilter."
@@ -103,7 +104,7 @@ class TextClassifier(Learner):
         first = max(map(int, scorer.names)) + 1
         self.classifier_ = replace(
             classifier,
-            labels=[label_name(column) for column in range(len(every))],
+            labels=[_label_name(column) for column in range(len(every))],
             scorer=scorer.extended(corpus.take(rows), list(map(str, first + rows)), targets),
             calibration=classifier.calibration.widened(len(every)),
         )
@@ -184,7 +185,7 @@ class TextFilter(Learner):
 
         The rest are the background: a sample of the stream, which may hold relevant texts too.
         """
-        settings = self._settings(FilterSettings, labels=[label_name(0)])
+        settings = self._settings(FilterSettings, labels=["relevant"])
         corpus = self._corpus(texts, self.preset == "paper")
         given = read_labels(relevant, len(corpus))
         classes = given.classes.tolist()
@@ -192,7 +193,8 @@ class TextFilter(Learner):
             raise ExamplesError(
                 "Mark at least one text as relevant with True, and each other with False or None."
             )
-        examples = self._examples(corpus, given.marks[:, -1:], np.flatnonzero(given.given))
+        names = [["relevant"] if marked else [] for marked in given.marks[:, -1]]
+        examples = self._examples(corpus, names, given.given)
         background = corpus.take(np.flatnonzero(~given.given))
         self.filters_ = train_filters(examples, background, settings, self._seed)
         self.classes_ = np.array([0, 1], given.classes.dtype)
@@ -213,11 +215,16 @@ class TextFilter(Learner):
     def explain(self, text: str) -> list[Evidence]:
         """Return the terms that speak most for selecting a text."""
         check_is_fitted(self)
-        return explain_match(self.filters_, self._corpus([text]), self.filters_.labels[0])
+        return explain_match(self.filters_, self._corpus([text]), "relevant")
 
     def _logits(self, texts: Texts) -> Floats:
         check_is_fitted(self)
         return self.filters_.selector.logits(self._corpus(texts, self.preset == "paper"))[:, 0]
+
+
+def _label_name(column: int) -> str:
+    """Return a name that sorts as the column does."""
+    return f"{column:09}"
 
 
 def _needs_tokens(method: str) -> bool:

@@ -32,7 +32,8 @@ class Selector(Record):
 
     def logits(self, corpus: Corpus) -> Floats:
         """Return (documents, profiles) log-odds of relevance."""
-        return np.nan_to_num(self.scorer.scores(corpus).astype(float), nan=_NO_EVIDENCE)
+        scores = self.scorer.scores(corpus).astype(float)
+        return np.where(np.isnan(scores), _NO_EVIDENCE, scores)
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,12 @@ import numpy as np
 from gistmill.arrays import Floats
 from gistmill.classify.evidence import strongest
 from gistmill.classify.gram_space import GramSpace, whole_texts
-from gistmill.classify.grams import WORD, count_grams, locate_grams
+from gistmill.classify.grams import WORD, batches, count_grams, locate_grams
 from gistmill.classify.linear import block_of, multiply
 from gistmill.classify.method import Evidence, Scorer
 from gistmill.lanes import LANES
 from gistmill.text.corpus import Corpus
 
-_BATCH = 256  # texts scored at a time
 _FAMILIAR = 0.25  # the share of known grams that counts as evidence without any known word
 
 
@@ -31,8 +30,8 @@ class GramScorer(Scorer):
     def opinions(self, corpus: Corpus) -> Floats:
         texts = whole_texts(corpus)
         products = np.empty((len(texts), self.bias.size))
-        for first in range(0, len(texts), _BATCH):
-            products[first : first + _BATCH] = self._products(texts[first : first + _BATCH])
+        for batch in batches(texts):
+            products[batch] = self._products(texts[batch])
         return np.asarray(products.reshape(len(texts), *self.bias.shape) + self.bias).swapaxes(0, 1)
 
     def blended(self, shares: Floats) -> "GramScorer":

@@ -13,6 +13,7 @@ from gistmill.classify.linear import label_sums
 from gistmill.compiled import kernel
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
+from gistmill.text.languages.registry import UNDETERMINED
 
 _MAX_GRAMS = 2**18
 _MAX_WEIGHTS = 2**24  # grams × labels
@@ -53,6 +54,18 @@ class GramSpace(Record):
         sizes = np.bincount(self.grams >> (32 - _PREFIX_BITS), minlength=2**_PREFIX_BITS)
         padded = np.pad(self.grams, (0, _PROBES), constant_values=2**32 - 1)
         return padded, np.cumulative_sum(sizes, dtype=np.uint32, include_initial=True)
+
+
+def untokenised(titles: list[str], texts: list[str]) -> Corpus:
+    """Return a corpus without tokens, which is all that a method on characters reads."""
+    return replace(
+        Corpus.concat([]),
+        titles=titles,
+        texts=texts,
+        languages=[UNDETERMINED] * len(texts),
+        document_starts=np.zeros(len(texts) + 1, np.int64),
+        title_lengths=np.zeros(len(texts), np.int32),
+    )
 
 
 def whole_texts(corpus: Corpus) -> list[str]:

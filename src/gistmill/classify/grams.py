@@ -6,9 +6,10 @@ spaces each character stands as a word.
 """
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -25,7 +26,7 @@ _CACHED = 20_000  # grams of a text, past which a sparse hash table no longer pa
 _DAMPED = 1 + np.log(np.maximum(np.arange(256), 1))
 _LEAD_LETTERS = 150  # where half of the lead's extra weight is left
 _MAX_LENGTH = 250_000  # characters that are read of one text
-_BATCH = 256  # texts decoded at a time
+_BATCH = 400_000  # characters at a time
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio
 
 
@@ -63,13 +64,22 @@ def count_grams(texts: Sequence[str], kinds: GramKinds) -> GramCounts:
     room = _room(sum(map(len, texts)) + 3 * len(texts), kinds)
     starts = np.zeros(len(texts) + 1, np.int64)
     grams, values = np.empty(room, np.uint32), np.empty(room, np.float32)
-    for first in range(0, len(texts), _BATCH):
-        batch = texts[first : first + _BATCH]
-        codes, offsets = code_points("".join(batch)), np.cumsum([0, *map(len, batch)])
-        shape = kinds.shortest, kinds.longest, kinds.words, float(kinds.lead)
-        widest = _room(max(map(len, batch)), kinds)
-        _count_grams(codes, offsets, _alphabet(), shape, widest, starts[first:], grams, values)
-    return GramCounts(starts, grams[: starts[-1]], values[: starts[-1]])
+    shape = kinds.shortest, kinds.longest, kinds.words, float(kinds.lead)
+    for batch in batches(texts):
+        lengths = np.array([0, *map(len, texts[batch])])
+        codes, widest = code_points("".join(texts[batch])), _room(lengths.max(), kinds)
+        filled = starts[batch.start :], grams, values
+        _count_grams(codes, lengths.cumsum(), _alphabet(), shape, widest, *filled)
+    # SciPy would copy a small view of a large array.
+    grams.resize(starts[-1], refcheck=False)
+    values.resize(starts[-1], refcheck=False)
+    return GramCounts(starts, grams, values)
+
+
+def batches(texts: Sequence[str]) -> Iterator[slice]:
+    """Yield runs of texts that hold about the same number of characters."""
+    batch = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum() // _BATCH
+    return starmap(slice, pairwise(np.flatnonzero(np.diff(batch, prepend=-1, append=-1)).tolist()))
 
 
 def _room(characters: int, kinds: GramKinds) -> int:

@@ -30,7 +30,7 @@ class KnnScorer(Scorer):
         similarities = self.nearest(self.vectors(corpus))
         votes = (similarities @ csr_array(self.targets, dtype=np.float32)).toarray()
         totals = similarities.sum(axis=1)[:, None]
-        return np.divide(votes, totals, out=np.full_like(votes, np.nan), where=totals > 0)
+        return np.asarray(votes / np.where(totals > 0, totals, np.nan))
 
     def explain(self, document: Corpus, label: int) -> list[Evidence]:
         found = self.nearest(self.vectors(document))

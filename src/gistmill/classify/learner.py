@@ -1,15 +1,15 @@
 """What the classifier and the filter share as estimators."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 from pydantic import ValidationError
 from sklearn.base import ClassifierMixin
 
-from gistmill.arrays import Bools, Ints
+from gistmill.arrays import Bools
 from gistmill.classify.examples import Examples, make_examples
+from gistmill.classify.gram_space import untokenised
 from gistmill.errors import SettingsError
 from gistmill.estimator import TextEstimator, as_texts
 from gistmill.section import Section
@@ -39,33 +39,15 @@ class Learner(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     def _corpus(self, texts: Texts, tokenised: bool = True) -> Corpus:
         strings = as_texts(texts)
         settings, blanks = self._settings(TextSettings), [""] * len(strings)
-        return analyse(blanks, strings, settings) if tokenised else _untokenised(strings)
+        return analyse(blanks, strings, settings) if tokenised else untokenised(blanks, strings)
 
-    def _examples(self, corpus: Corpus, marks: Bools, rows: Ints) -> Examples:
-        """Name each example by its row and each label by its column."""
-        labels = [
-            [label_name(column) for column in np.flatnonzero(own).tolist()] for own in marks[rows]
-        ]
+    def _examples(self, corpus: Corpus, labels: list[list[str]], given: Bools) -> Examples:
+        """Return the given rows as examples, each named by its row."""
+        rows = np.flatnonzero(given)
+        labels = [labels[row] for row in rows]
         names, rejected = list(map(str, rows)), [list[str]()] * len(rows)
         return make_examples(corpus.take(rows), names, labels, rejected, self._seed, as_given=True)
 
     @property
     def _seed(self) -> int:
         return int(self.random_state or 0)
-
-
-def label_name(column: int) -> str:
-    """Return a name that sorts as the column does."""
-    return f"{column:09}"
-
-
-def _untokenised(texts: list[str]) -> Corpus:
-    """Return a corpus without tokens, which is all that the methods on characters read."""
-    return replace(
-        Corpus.concat([]),
-        titles=[""] * len(texts),
-        texts=texts,
-        languages=["und"] * len(texts),
-        document_starts=np.zeros(len(texts) + 1, np.int64),
-        title_lengths=np.zeros(len(texts), np.int32),
-    )

@@ -22,7 +22,7 @@ def rows_of(matrix: csr_array) -> Rows:
     return matrix.indptr.astype(np.uint64), columns, matrix.data.astype(np.float32, copy=False)
 
 
-def block_of(values: Floats, first: int) -> Floats:
+def block_of(values: Floats | Bools, first: int) -> Floats:
     """Return 16 columns from `first` on, padded with zeros."""
     block = aligned_zeros((len(values), LANES), np.float32)
     own = values[:, first : first + LANES]

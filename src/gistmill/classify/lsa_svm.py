@@ -47,11 +47,12 @@ def fit_in_semantic_space(
 
 def semantic_axes(vectors: csr_array, dimensions: int, seed: int) -> tuple[Floats, Floats]:
     """Return U as (terms, axes) and S as (axes,), with fewer axes if the rank is lower."""
-    from sklearn.utils.extmath import randomized_svd
+    import sklearn  # first and whole: two threads that each start with a submodule can clash
+    import sklearn.utils.extmath
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1):
-        _, singular_values, axes = randomized_svd(
+        _, singular_values, axes = sklearn.utils.extmath.randomized_svd(
             vectors, min(dimensions, *vectors.shape), n_iter=3, random_state=seed
         )
     real = singular_values > 1e-4 * singular_values[0]

@@ -36,7 +36,8 @@ def fit_profile(vectors: csr_array, groups: Ints, settings: FilterSettings, seed
     In the last round the surest of them join the examples.
     """
     background = groups == Group.BACKGROUND
-    relevance, cut = np.zeros(len(groups)), 1.0
+    relevance: Floats = np.zeros(len(groups))
+    cut = 1.0
     for turn in range(_ROUNDS if background.any() else 1):
         joined = background & (relevance >= _SURE) & (turn == _ROUNDS - 1)
         doubtful = background & ~joined & (relevance >= min(_SUSPECT, cut))

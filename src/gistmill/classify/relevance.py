@@ -18,6 +18,8 @@ from gistmill.classify.settings import FilterSettings
 _LOG_SLOPE = np.log(12), 0.5
 _MIDPOINT = 0.5, 0.25
 _LOG_SHARE = np.log(0.02), 1.2
+_GAP_WIDTH, _GAP_WEIGHT, _FEW = 0.1, 5.0, 3
+_HIGHEST_MIDPOINT = 0.8  # a typical example is relevant: without that, u has no single best value
 _LOWEST_CUT, _HIGHEST_CUT = 0.05, 0.95
 
 
@@ -49,10 +51,14 @@ def fit_relevance(scores: Floats, groups: Ints) -> tuple[float, float]:
         else:
             odds[Group.BACKGROUND] = 0
         likelihood = np.log(odds[groups, np.arange(len(groups))] / odds.sum(axis=0)).sum()
-        return float((((parameters - means) / deviations) ** 2).sum() / 2 - likelihood)
+        surprise = (((parameters - means) / deviations) ** 2).sum() / 2
+        # Examples tend to be a little more typical than other relevant documents. That must not
+        # draw the boundary into their midst when a gap offers itself.
+        crowd = np.exp(-(((standard - midpoint) / _GAP_WIDTH) ** 2) / 2).sum()
+        return float(surprise + _GAP_WEIGHT * crowd / (crowd + _FEW) - likelihood)
 
     means, deviations = np.array([_LOG_SLOPE, _MIDPOINT, _LOG_SHARE, (0, 1.5)]).T
-    bounds = [(0, 6), (-2, 4), (-12, 0), (-12, 0)]
+    bounds = [(0, 6), (-2, _HIGHEST_MIDPOINT), (-12, 0), (-12, 0)]
     log_slope, midpoint, *_ = minimize(loss, means, method="L-BFGS-B", bounds=bounds).x
     slope = np.exp(log_slope) / unit
     return float(slope), float(-slope * (base + midpoint * unit))
@@ -68,7 +74,8 @@ def choose_cut(relevance: Floats, groups: Ints, settings: FilterSettings) -> flo
     if settings.precision is not None:
         background = groups == Group.BACKGROUND
         ranked = -np.sort(-(relevance[background] if background.any() else relevance))
-        precise = ranked.cumsum() >= settings.precision * np.arange(1, len(ranked) + 1)
+        # The probabilities are estimates, so only half of the allowed errors are planned for.
+        precise = ranked.cumsum() >= (1 + settings.precision) / 2 * np.arange(1, len(ranked) + 1)
         cut = max(ranked[precise].min(initial=1), _LOWEST_CUT)
         return float(min(cut, settings.precision))
     ranked = -np.sort(-relevance)

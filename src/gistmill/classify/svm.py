@@ -34,7 +34,7 @@ def fit_svm(
     rows, labels = rows_of(vectors), targets.shape[1]
     weights, bias = np.empty((vectors.shape[1], labels), np.float32), np.empty(labels, np.float32)
     for first in range(0, labels, LANES):
-        signed_costs = block_of(costs, first) * (2 * block_of(targets, first) - 1)
+        signed_costs = np.copysign(block_of(costs, first), block_of(targets, first) - 0.5)
         block, offsets = _solve(rows, vectors.shape[1], signed_costs, seed, tolerance)
         weights[:, first : first + LANES] = block[:, : labels - first]
         bias[first : first + LANES] = offsets[: labels - first]

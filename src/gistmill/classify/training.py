@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,15 +12,14 @@ from gistmill.classify.catalogue import METHODS
 from gistmill.classify.classifier import Classifier
 from gistmill.classify.evaluation import Outcomes, averaged_f1
 from gistmill.classify.examples import FOLDS, Examples
+from gistmill.classify.gram_space import untokenised
 from gistmill.classify.method import Lesson, Scorer
 from gistmill.classify.registry import FITS
 from gistmill.classify.settings import ClassifySettings
-from gistmill.features.pretrained import load_vectors
+from gistmill.features.pretrained import word_vectors
 from gistmill.features.selection import Selection, select_features
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.signatures import SignatureSpace, fit_space
-from gistmill.features.vectors import Kind, WordVectors, train_vectors
-from gistmill.text.corpus import Corpus
 
 _ENOUGH_VALIDATED = 2000  # examples, after which no further fold is run
 _MOST_VALIDATED = 5000  # examples of one fold
@@ -40,7 +40,12 @@ def train(
     delivered model then learns from every example.
     """
     traits = METHODS[method]
-    usable = examples.known.any(axis=1) if traits.partial else examples.complete
+    languages = examples.corpus.languages
+    if traits.needs == "characters":
+        examples = replace(
+            examples, corpus=untokenised(examples.corpus.titles, examples.corpus.texts)
+        )
+    usable = np.asarray(examples.known.any(axis=1) if traits.partial else examples.complete)
     training = usable & ~examples.held_out
     multilabel = examples.multilabel or settings.threshold is not None
 
@@ -76,8 +81,8 @@ def train(
     calibration = calibrate(scores, targets, priors, multilabel, settings.threshold)
     validation = sum(averaged_f1(targets, calibration.decide(scores)[0])) / 2
 
-    scorer, unseen = scorer.blended(shares), examples.corpus.take(held_out)
-    predicted, _ = calibration.decide(scorer.scores(unseen))
+    scorer = scorer.blended(shares)
+    predicted, _ = calibration.decide(scorer.scores(examples.corpus.take(held_out)))
     if len(held_out):
         scorer = learn(usable).blended(shares)
     return Classifier(
@@ -87,9 +92,12 @@ def train(
         calibration=calibration,
         validation=round(validation, 6) if rows is validated else 0.0,
         held_out=Outcomes(
-            examples.label_names, examples.targets[held_out], predicted, unseen.languages
+            examples.label_names,
+            examples.targets[held_out],
+            predicted,
+            [languages[row] for row in held_out],
         ),
-        languages=dict(sorted(Counter(examples.corpus.languages).items())),
+        languages=dict(sorted(Counter(languages).items())),
     )
 
 
@@ -102,11 +110,11 @@ def train_alone(
 ) -> Classifier:
     """Train a method, after the word vectors and features that it needs, on the examples alone."""
     needs, corpus, rows = METHODS[method].needs, examples.corpus, examples.training_rows
-    space = selection = None
+    budget, space, selection = features.embedding.budget, None, None
     if needs == "space":
-        space = fit_space(_word_vectors(corpus, "word2vec", features, seed), features, seed)
+        space = fit_space(word_vectors(corpus, "word2vec", features, seed, budget), features, seed)
     if needs == "selection":
-        vectors = _word_vectors(corpus, "fasttext", features, seed)
+        vectors = word_vectors(corpus, "fasttext", features, seed, budget)
         labelled = corpus.take(rows), examples.targets[rows], examples.label_names
         selection = select_features(*labelled, vectors, features)
     return train(method, examples, settings, features, seed, space, selection)
@@ -116,12 +124,6 @@ def best(classifiers: Iterable[Classifier]) -> Classifier:
     """Return the best in validation; of equals, the one that comes first in the catalogue."""
     order = list(METHODS)
     return min(classifiers, key=lambda one: (-one.validation, order.index(one.method)))
-
-
-def _word_vectors(corpus: Corpus, kind: Kind, features: FeatureSettings, seed: int) -> WordVectors:
-    if features.vectors is not None:
-        return load_vectors(features.vectors, corpus, features)
-    return train_vectors(corpus, kind, features, seed, features.embedding.budget)
 
 
 def _validate(
