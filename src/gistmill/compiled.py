@@ -1,13 +1,16 @@
 """The one way to compile a function with numba."""
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
-
-import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cache the machine code, and release the GIL while it runs."""
+    if os.environ.get("NUMBA_DISABLE_JIT") == "1":  # then even the import can be saved
+        return function
+    import numba
+
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))

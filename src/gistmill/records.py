@@ -55,6 +55,8 @@ def from_parquet(content: bytes | pa.Buffer, kind: type[R]) -> R:
     file = pq.ParquetFile(pa.BufferReader(content))
     layout = json.loads((file.schema_arrow.metadata or {}).get(_LAYOUT, "null"))
     record = _restore(layout, file.read(use_threads=False))
+    # The arrays are copies, and Arrow would otherwise keep the memory of their originals.
+    pa.default_memory_pool().release_unused()
     if not isinstance(record, kind):
         raise StoreError(f"This file does not hold a gistmill {kind.__name__}.")
     return record

@@ -69,7 +69,8 @@ _AFTER_HYPHEN: dict[int, int] = {  # the role of a hyphenated word, by that of i
 _ALL_ENDINGS = tuple(_ENDINGS)
 _PLURAL_ENDINGS = [
     ("yses", "ysis"), ("theses", "thesis"), ("crises", "crisis"), ("gnoses", "gnosis"),
-    ("sses", "ss"), ("s", ""), ("ies", "y"), ("es", ""), ("ves", "f"), ("ves", "fe"),
+    ("sses", "ss"), ("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"),
+    ("ches", "ch"), ("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"),
     ("ices", "ex"), ("ices", "ix"), ("men", "man"), ("children", "child"), ("feet", "foot"),
     ("teeth", "tooth"), ("mice", "mouse"), ("criteria", "criterion"), ("omena", "omenon"),
 ]  # fmt: skip

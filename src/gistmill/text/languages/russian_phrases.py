@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product, repeat
+from os.path import commonprefix
 from typing import Any
 
 from gistmill.text.characters import script_of
@@ -46,6 +47,8 @@ def nominative(forms: Sequence[str]) -> list[str]:
     words = list(forms)
     if len(words) > 1 and all(map(_is_person, words)) and (person := _person(words)):
         return person
+    if len(words) == 1 and _is_surname_like(words[0]):
+        return words
     head, agreed = 0, _ANY
     while head < len(words) - 1 and _is_modifier(words[head], words[head + 1]):
         agreed &= cases(words[head])
@@ -103,15 +106,26 @@ def _reading(form: str, agreed: int, parts: tuple[str, ...]) -> Any:
 def _is_modifier(form: str, following: str) -> bool:
     """Whether a word is an adjective that agrees with the next, even if it can be a noun too."""
     parses = _parses(form) if _declines(form) else []
-    return any(
-        parse.tag.POS in _MODIFIERS and _cells(parse) & cases(following)
-        for parse in parses
-        if parse.score >= _LIKELY * parses[0].score
-    )
+    own = [parse for parse in parses if parse.tag.POS in _MODIFIERS]
+    is_likely = bool(own) and own[0].score >= _LIKELY * parses[0].score
+    return is_likely and any(_cells(parse) & cases(following) for parse in own)
 
 
 def _is_person(form: str) -> bool:
     return form.istitle() and any(parse.tag.grammemes & _PERSONS for parse in _parses(form))
+
+
+def _is_surname_like(form: str) -> bool:
+    """Whether a word is a name in the nominative, though it can be a genitive plural: "Песков"."""
+    parses = _parses(form) if form.istitle() and _declines(form) else []
+    return (
+        bool(parses)
+        and {"plur", "gent"} <= parses[0].tag.grammemes
+        and any(
+            parse.tag.grammemes & _PERSONS and {"sing", "nomn"} <= parse.tag.grammemes
+            for parse in parses
+        )
+    )
 
 
 def _is_plural_name(words: list[str], noun: Any) -> bool:
@@ -122,12 +136,21 @@ def _is_plural_name(words: list[str], noun: Any) -> bool:
 
 def _inflect(form: str, parse: Any, target: str) -> str:
     """Return a word in the nominative of a gender or of the plural, with its capitals kept."""
-    if parse is None:
+    if parse is None or (parse.tag.case == "nomn" and _class_of(parse) == target):
         return form
     grammemes = {"nomn", "plur"} if target == "plur" else {"nomn", "sing"}
     if target != "plur" and parse.tag.POS in _MODIFIERS:
         grammemes.add(target)
-    inflected = parse.inflect(grammemes)
+    # `Parse.inflect` goes by tags alone, and takes "лучшего" to "наихороший".
+    inflected = max(
+        (own for own in parse.lexeme if grammemes <= own.tag.grammemes),
+        key=lambda own: (
+            own.tag.POS == parse.tag.POS,
+            len(own.tag.grammemes & parse.tag.grammemes) - len(own.tag.grammemes),
+            len(commonprefix([own.word, parse.word])),  # noqa: RUF071
+        ),
+        default=None,
+    )
     if inflected is None:
         return form
     word: str = inflected.word if "ё" in form.lower() else inflected.word.replace("ё", "е")
