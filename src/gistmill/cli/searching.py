@@ -1,5 +1,7 @@
 """The commands that rank documents: `search` and `similar`."""
 
+import atexit
+import gc
 import os
 import sys
 from dataclasses import asdict
@@ -94,10 +96,16 @@ def _search_options(arguments: dict[str, Any]) -> SearchOptions:
 
 
 def _start_quickly() -> None:
-    """Spare a fresh process numba's compiler, and the pandas that Arrow imports if it can."""
+    """Spare a fresh process what would take most of its time.
+
+    That is numba's compiler, the pandas that Arrow imports if it can, and collecting garbage
+    among the modules, above all at exit.
+    """
     if "numba" not in sys.modules:
         os.environ["NUMBA_DISABLE_JIT"] = "1"
         sys.meta_path.insert(0, _WithoutPandas())
+        gc.disable()
+        atexit.register(gc.freeze)
 
 
 class _WithoutPandas:

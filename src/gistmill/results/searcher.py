@@ -18,6 +18,7 @@ from gistmill.search.snippets import Sought, highlights, snippet
 from gistmill.storage.objects import read_record
 
 _LIMIT = 10
+_READERS = 4
 _SNIPPET_TERMS = 8
 _DIGITS = 6  # beyond them a cosine is rounding noise
 
@@ -27,7 +28,7 @@ class Searcher:
         self._catalogue = catalogue
         self._store, self._manifest = catalogue.snapshot.store, catalogue.snapshot.manifest
         published = (own.published for own in self._manifest.documents.partitions if own.published)
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(_READERS) as pool:
             parts = pool.map(lambda own: read_record(self._store, own.index, Index), published)
         self._index = Index.merge(list(parts))
         self._idf = spaces.idf(self._index)
