@@ -5,9 +5,11 @@ import pyarrow as pa
 
 from gistmill.classify import training
 from gistmill.classify.classifier import Classifier
+from gistmill.classify.ehfs_lstm import LstmScorer
 from gistmill.classify.examples import Examples
 from gistmill.classify.filters import BACKGROUND, Filters, train_filters
 from gistmill.classify.settings import ClassifySettings, FilterSettings
+from gistmill.classify.signature import SignatureScorer
 from gistmill.features.selection import Selection
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.signatures import SignatureSpace
@@ -30,6 +32,7 @@ class Comparison(Model):
     chosen: str | None
     validation: dict[str, float]
     metrics: Ref
+    exhibits: dict[str, Ref]
 
 
 @step(version=1)
@@ -55,16 +58,24 @@ def filters(
     return work.save(train_filters(work.record(examples, Examples), background, settings, seed))
 
 
-@step(version=1)
+@step(version=2)
 def metrics(work: Workspace, classifiers: list[Ref], filters: Ref | None) -> Comparison:
     trained = [work.record(ref, Classifier) for ref in classifiers]
     tables = [classifier.metrics() for classifier in trained]
     if filters:
         tables.append(work.record(filters, Filters).metrics())
+    best = training.best(trained) if trained else None
+    exhibits = {"confusion": best.confusion()} if best else {}
+    for classifier in trained:
+        if isinstance(classifier.scorer, LstmScorer):
+            exhibits["curve"] = classifier.scorer.curve()
+        elif isinstance(classifier.scorer, SignatureScorer):
+            exhibits["signatures"] = classifier.scorer.table(classifier.labels)
     return Comparison(
-        chosen=training.best(trained).method if trained else None,
+        chosen=best.method if best else None,
         validation={classifier.method: classifier.validation for classifier in trained},
         metrics=work.save(pa.concat_tables(tables)),
+        exhibits={name: work.save(table) for name, table in exhibits.items()},
     )
 
 
