@@ -10,26 +10,10 @@ from gistmill.phrases.wordnet import wordnet
 from gistmill.records import from_parquet, to_parquet
 
 NOUNS = [
-    "car",
-    "automobile",
-    "truck",
-    "engine",
-    "doctor",
-    "physician",
-    "nurse",
-    "hospital",
-    "river",
-    "lake",
-    "ocean",
-    "sorrow",
-    "piano",
-    "violin",
-    "onion",
-    "garlic",
-    "theorem",
-    "zorbex",
-    "quillon",
-]
+    "car", "automobile", "truck", "engine", "doctor", "physician", "nurse", "hospital",
+    "river", "lake", "ocean", "sorrow", "piano", "violin", "onion", "garlic",
+    "theorem", "zorbex", "quillon",
+]  # fmt: skip
 
 
 def chain_sets(result):

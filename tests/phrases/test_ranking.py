@@ -190,37 +190,10 @@ def test_texts_without_words_have_no_rows(run, texts, preset):
 
 
 PIECES = [
-    "solar",
-    "panel",
-    "Panels",
-    "of",
-    "the",
-    "(SP)",
-    "SP",
-    "U.S.",
-    "747",
-    "Boeing",
-    "机器",
-    "学习",
-    "可",
-    "点",
-    "了",
-    "·",
-    "сеть",
-    "новой",
-    "Москвы",
-    "From:",
-    "writes:",
-    "--",
-    "@",
-    ".",
-    ",",
-    "(",
-    ")",
-    "-",
-    "é",
-    "�",
-]
+    "solar", "panel", "Panels", "of", "the", "(SP)", "SP", "U.S.", "747", "Boeing",
+    "机器", "学习", "可", "点", "了", "·", "сеть", "новой", "Москвы", "From:", "writes:",
+    "--", "@", ".", ",", "(", ")", "-", "é", "�",
+]  # fmt: skip
 TEXTS = st.lists(st.sampled_from([*PIECES, " ", " ", " ", "\n", "\n\n"]), max_size=40).map("".join)
 
 

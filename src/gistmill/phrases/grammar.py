@@ -45,7 +45,7 @@ class Grammar:
         members = opens | serials | suffixes | links
         continues = adjacent & members & _before(members)
         if reading.shaped(Shape.CYRILLIC).any():
-            continues &= _agreement(reading, nouns)
+            continues &= _agreement(reading, nouns, continues | _after(continues))
         return Grammar(opens, nouns | serials | suffixes, continues, links)
 
     def spans(self) -> tuple[Ints, Ints]:
@@ -90,7 +90,7 @@ def _predicates() -> list[str]:
     return (files("gistmill.phrases") / "data" / "predicates.zh.txt").read_text("utf-8").split()
 
 
-def _agreement(reading: Reading, nouns: Bools) -> Bools:
+def _agreement(reading: Reading, nouns: Bools, paired: Bools) -> Bools:
     """Return whether Russian grammar lets each token follow the one before it.
 
     A modifier agrees with the next word. After a noun comes a genitive, or the rest of a name.
@@ -98,7 +98,7 @@ def _agreement(reading: Reading, nouns: Bools) -> Bools:
     form, russian = reading.corpus.form, reading.shaped(Shape.CYRILLIC)
     forms = reading.corpus.lexicon.forms
     readings = np.full(len(forms), -1, np.int32)
-    used = np.flatnonzero(np.bincount(form[russian & reading.content]))
+    used = np.flatnonzero(np.bincount(form[russian & paired]))
     readings[used] = [cases(forms[index]) for index in used.tolist()]
     case = readings[form]
     agrees = (case & np.roll(case, 1)) != 0

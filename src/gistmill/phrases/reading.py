@@ -28,10 +28,10 @@ class Shape(Enum):
     """Kinds of written form, as regular expressions."""
 
     CAPITALISED = r"^\p{Lu}"
-    ACRONYM = r"^\p{Lu}\p{Ll}?[\p{Lu}\d&.-]{0,8}\p{Lu}[\d.]*s?$"
+    ACRONYM = r"^[A-ZА-ЯЁ][a-zа-я]?[A-ZА-ЯЁ\d&.-]{0,8}[A-ZА-ЯЁ][\d.]*s?$"
     HYPHENATED = r"-"
     COMPOUND = r"^[A-Za-z]+([-._][A-Za-z][a-z]+)+$"
-    CODED = r"[\d_]|\p{Ll}\.\p{Ll}"
+    CODED = r"[\d_]|[a-z]\.[a-z]"
     CHINESE = r"\p{Han}"
     CYRILLIC = r"\p{Cyrillic}"
     LINK = r"^of$"
