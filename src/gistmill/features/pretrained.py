@@ -61,8 +61,7 @@ def load_vectors(path: str | Path, corpus: Corpus, settings: FeatureSettings) ->
 
 def _read(path: Path) -> Any:
     """Return gensim's KeyedVectors, through its readers that never unpickle."""
-    from gensim.models import KeyedVectors
-    from gensim.models.fasttext import load_facebook_vectors
+    import gensim
 
     if not path.is_file():
         raise SettingsError(f"There is no file {path}. Set features.vectors to a local file.")
@@ -71,8 +70,8 @@ def _read(path: Path) -> Any:
         is_fasttext = file.read(4) == _FASTTEXT_MAGIC
     try:
         if is_fasttext:
-            return load_facebook_vectors(name)
-        return KeyedVectors.load_word2vec_format(
+            return gensim.models.fasttext.load_facebook_vectors(name)
+        return gensim.models.KeyedVectors.load_word2vec_format(
             name, binary=".bin" in path.suffixes, limit=_MAX_WORDS, unicode_errors="replace"
         )
     except _UNREADABLE as error:

@@ -113,7 +113,7 @@ def _sample_passages(sequences: list[Ints], max_tokens: int, seed: int) -> list[
 
 
 def _untrained_model(kind: Kind, terms: list[str], settings: FeatureSettings, seed: int) -> Any:
-    from gensim.models import FastText, Word2Vec
+    import gensim
 
     shared = {
         "vector_size": settings.embedding.dimensions,
@@ -124,10 +124,10 @@ def _untrained_model(kind: Kind, terms: list[str], settings: FeatureSettings, se
         "workers": 1,  # more threads give other vectors each time
     }
     if kind == "word2vec":
-        return Word2Vec(**shared)
+        return gensim.models.Word2Vec(**shared)
     # Chinese words have two or three characters, alphabetic ones about seven.
     length = 3 if np.median([len(term) for term in terms]) <= 3 else 5
-    model = FastText(min_n=length, max_n=length, bucket=8 * len(terms), **shared)
+    model = gensim.models.FastText(min_n=length, max_n=length, bucket=8 * len(terms), **shared)
     # Whole words learn ten times as fast as their parts. At equal rates, spelling outweighs the
     # meaning that a small corpus gives, and "principal" passes for a duplicate of "principle".
     model.wv.vectors_vocab_lockf[:], model.wv.vectors_ngrams_lockf[:] = 3, 0.3
