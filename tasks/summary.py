@@ -2,13 +2,11 @@
 
 from typing import Any
 
-import pyarrow.compute as pc
-
+from gistmill.report.problems import newest_problems
+from gistmill.results.snapshot import Snapshot
 from gistmill.storage.manifest import Changes, Manifest, Tally
 from gistmill.storage.objects import Model, read_table
 from gistmill.storage.store import Store
-
-_LISTED_FAILURES = 100
 
 
 class Summary(Model):
@@ -32,6 +30,7 @@ class Summary(Model):
 def summarise(store: Store, manifest: Manifest, run: str, delivered: list[str]) -> Summary:
     own, labels = manifest.run == run, manifest.models.labels
     topics = read_table(store, manifest.tables["topics"][0])
+    failed = newest_problems(Snapshot(store, manifest), "failed")
     return Summary(
         run=run,
         store=str(store),
@@ -43,7 +42,7 @@ def summarise(store: Store, manifest: Manifest, run: str, delivered: list[str]) 
         method=labels.chosen if labels else None,
         leaderboard=_leaderboard(store, manifest),
         profiles=manifest.settings.filter.labels,
-        failures=_failures(store, manifest),
+        failures=[{"id": row["id"], "reason": row["reason"]} for row in failed],
         notes=manifest.notes if own else [],
         report=f"{store}/report.html",
         delivered=delivered,
@@ -64,18 +63,3 @@ def _leaderboard(store: Store, manifest: Manifest) -> list[dict[str, Any]]:
         }
         for method, score in sorted(labels.validation.items(), key=lambda pair: -pair[1])
     ]
-
-
-def _failures(store: Store, manifest: Manifest) -> list[dict[str, str]]:
-    failures: list[dict[str, str]] = []
-    for partition in reversed(manifest.documents.partitions):
-        published = partition.published
-        if (
-            published
-            and published.tally.statuses.get("failed")
-            and len(failures) < _LISTED_FAILURES
-        ):
-            table = read_table(store, published.tables["documents"], ["id", "status", "reason"])
-            failed = table.filter(pc.field("status") == "failed").drop_columns("status")
-            failures += failed.slice(0, _LISTED_FAILURES - len(failures)).to_pylist()
-    return failures

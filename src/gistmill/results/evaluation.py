@@ -15,7 +15,7 @@ from gistmill.ledger.keys import column
 from gistmill.phrases.evaluation import PhraseScores, score_phrases
 from gistmill.readers.registry import split_list
 from gistmill.readers.tables.columns import column_key
-from gistmill.readers.tables.table import _separators
+from gistmill.readers.tables.table import label_separators
 from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.gold import PHRASE_COLUMNS, first_header, phrases_in, read_rows
 from gistmill.results.tables import KEY, document_keys
@@ -92,7 +92,7 @@ def _read_gold(catalogue: Catalogue, url: str, split: str | None, source: str | 
         if split in (None, row.get("split")):
             id, header = row.get(first_header(row, ids), "").strip(), first_header(row, labels)
             cell = row.get(header, "").strip()
-            own = split_list(cell, *_separators(header)) if cell else None
+            own = split_list(cell, *label_separators(header)) if cell else None
             rows.append((id, source or row.get("source") or url, own, phrases_in(row)))
     if splits and not rows:
         raise InputError(f'{shown(url)} has no split "{split}". It has: {listing(sorted(splits))}.')

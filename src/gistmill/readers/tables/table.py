@@ -72,7 +72,9 @@ def documents(table: Table, name: str, settings: InputSettings) -> Iterator[Docu
             (cells[columns.id].strip() or None) if columns.id else None,
             cells[columns.title] if columns.title and columns.title not in columns.texts else "",
             text,
-            split_list(cells[columns.label], *_separators(columns.label)) if columns.label else (),
+            split_list(cells[columns.label], *label_separators(columns.label))
+            if columns.label
+            else (),
             date,
             cells,
             text_column,
@@ -96,7 +98,7 @@ def _text(cells: dict[str, str], columns: Columns) -> tuple[str, str | None]:
 
 
 @lru_cache(maxsize=256)
-def _separators(header: str) -> tuple[str, ...]:
+def label_separators(header: str) -> tuple[str, ...]:
     """Under a singular header, such as `label` or `Class`, a comma belongs to the name."""
     key = column_key(header)
     return () if key.endswith("s") and not key.endswith(("ss", "us", "is")) else (";；|",)
