@@ -31,7 +31,7 @@ from gistmill.text.vocabulary import positions
 
 SEED = 0
 DEFAULT, PAPER = FeatureSettings(), FeatureSettings(preset="paper")
-RUNS = [("qqnews", DEFAULT), ("qqnews", PAPER), ("newsru", DEFAULT), ("newsgroups", DEFAULT)]
+RUNS = [("qqnews", DEFAULT), ("qqnews", PAPER), ("newsru", DEFAULT)]
 
 
 def main(data: Path) -> None:
