@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -32,12 +33,20 @@ def _task(work: Callable[[], State[Any]]) -> State[Any]:
     return work()
 
 
+@dataclass(frozen=True, eq=False)
+class _Node:
+    """A finished task, and the tasks whose objects it was given."""
+
+    state: State[Any]
+    inputs: "set[_Node]"
+
+
 class PrefectExecutor:
     """Runs inside a flow. Only states pass through Prefect: values stay in this process."""
 
     def __init__(self, store: Store, cluster: Cluster, retries: int) -> None:
         self._store, self._cluster, self._retries = store, cluster, retries
-        self._makers: dict[str, State[Any]] = {}  # by the path of the object that a task made
+        self._makers: dict[str, _Node] = {}  # by the path of the object that a task made
         self._stopped = False
         self._under_way: set[Future[None]] = set()
         self.states: list[tuple[str, str]] = []  # each task's name, and how it ended
@@ -97,19 +106,20 @@ class PrefectExecutor:
             retry_delay_seconds=delays(self._retries),
             retry_condition_fn=lambda *_: not self._stopped and is_transient(outcome["error"]),
         )
-        makers = {
-            id(state): state for ref in refs_in(inputs) if (state := self._makers.get(ref.path))
-        }
+        makers = {maker for ref in refs_in(inputs) if (maker := self._makers.get(ref.path))}
+        # The UI's graph is a thicket unless it leaves out the edges that others imply.
+        nearest = [maker.state for maker in makers.difference(*(own.inputs for own in makers))]
         with self._tracked():
-            state = named(attempt, return_state=True, wait_for=list(makers.values()))  # type: ignore[call-overload]
-            self.states.append((name, state.name))
+            state = named(attempt, return_state=True, wait_for=nearest)
+            self.states.append((name, str(state.name)))
         if "result" not in outcome:
             error = outcome.get("error") or RuntimeError(state.message)
             if isinstance(error, GistmillError) and not is_transient(error):
                 raise error
             raise TaskFailed(f"Task {name} failed: {_sentence(error)}") from error
+        node = _Node(state, makers)
         for ref in refs_in(outcome["result"]):
-            self._makers.setdefault(ref.path, state)
+            self._makers.setdefault(ref.path, node)
         return outcome["result"]
 
     @contextmanager

@@ -2,30 +2,33 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from urllib.parse import quote
 
 from prefect.artifacts import create_markdown_artifact
 
 from gistmill.storage.locations import canonical
 from gistmill.tasks.summary import Summary
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_MARKUP = re.compile(r"[!#$&*<>\[\\\]_`|~]")
 
 
 def publish_artifacts(summary: Summary) -> None:
     for key, markdown in artifact_pages(summary).items():
-        create_markdown_artifact(markdown, key=f"gistmill-{key}", description=key.capitalize())
+        title = key.replace("-", " ").capitalize()
+        create_markdown_artifact(markdown, key=f"gistmill-{key}", description=title)
 
 
 def artifact_pages(summary: Summary) -> dict[str, str]:
-    counts = dict(summary.changes) | summary.tally.statuses
-    del counts["drift"]
-    report = canonical(summary.report)
+    changes = summary.changes.model_dump(exclude={"drift"})
+    report = quote(canonical(summary.report), safe="%/:")
     pages = {
         "summary": "\n\n".join(
             [
                 f"Snapshot {summary.snapshot} of {_text(summary.store)}",
-                _table(["Documents", "Count"], counts.items()),
-                f"Report: [{_text(summary.report)}](<{report.replace('>', '%3E')}>)",
+                _table(["This run", "Documents"], changes.items()),
+                _table(["The collection", "Documents"], summary.tally.statuses.items()),
+                # A browser follows no link from a web page to a file, so the address is shown.
+                f"Report: [`{report}`]({report})",
                 *map(_text, summary.notes),
             ]
         ),
@@ -56,9 +59,5 @@ def _table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def _text(value: object) -> str:
-    """As a character reference, no punctuation mark can start a tag, link or table cell."""
-    return _PUNCTUATION.sub(_escape, " ".join(str(value).split()))
-
-
-def _escape(match: re.Match[str]) -> str:
-    return match[0] if match[0] in ",%-" else f"&#{ord(match[0])};"
+    """As a character reference, no mark can start a tag, link, emphasis or table cell."""
+    return _MARKUP.sub(lambda mark: f"&#{ord(mark[0])};", " ".join(str(value).split()))

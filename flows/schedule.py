@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import PurePosixPath
+from typing import Any
 
 from gistmill.errors import SettingsError
 from gistmill.flows.cluster import open_cluster
@@ -10,6 +11,7 @@ from gistmill.storage.objects import digest
 from gistmill.storage.store import Store
 from gistmill.tasks.attempts import prepare
 from gistmill.tasks.jobs import Request, plan_request
+from gistmill.tasks.summary import Summary
 
 
 def serve_job(
@@ -19,8 +21,12 @@ def serve_job(
     timezone: str,
     port: int,
     announce: Callable[[str], None],
+    report: Callable[[Summary], None],
 ) -> None:
-    """Check the job, then start a run at each of the schedule's times until stopped."""
+    """Check the job, then start a run at each of the schedule's times until stopped.
+
+    `announce` gets the UI's address, and `report` is called in the process of each finished run.
+    """
     from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
     from prefect.client.schemas.schedules import CronSchedule
     from prefect.types.entrypoint import EntrypointType
@@ -41,11 +47,16 @@ def serve_job(
     name = f"{PurePosixPath(store.url).name}-{digest(store.url)[:6]}"
     job = plan.job.model_dump(mode="json", exclude={"overrides"})
     flags = {"refit": request.refit, "prune": request.prune, "forget": True}
+
+    def completed(flow: object, flow_run: object, state: Any) -> None:
+        report(state.result())
+
     with start_server(port, ui=True) as service, connected(service):
         mark_dead_runs(store)
         free_deployment(store, name)
         announce(ui_address())
-        pipeline.serve(
+        reporting = pipeline.with_options(on_completion=[completed])
+        reporting.serve(
             name=name,
             schedules=[schedule],
             parameters={**job, **flags, "store": store.url, "settings": plan.job.overrides},

@@ -111,4 +111,5 @@ def _require_task(store: Store, task: str) -> None:
     names = {name for run in recent_runs(store) for name in run.tasks}
     if task not in names and not any(name.startswith(f"{task}-") for name in names):
         nearest = get_close_matches(task, names, n=3, cutoff=0)
-        raise InputError(f'No run has a task "{task}". Did you mean {", ".join(nearest)}?')
+        remedy = f"Did you mean {', '.join(nearest)}?" if nearest else "Retry without --task."
+        raise InputError(f'No run has a task "{task}". {remedy}')

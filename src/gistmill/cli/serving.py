@@ -1,13 +1,18 @@
 """The commands that keep running: `serve` and `ui`."""
 
+import os
 import signal
-from typing import Annotated
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gistmill.cli import options
 from gistmill.cli.terminal import errors, plain
 from gistmill.defaults import STORE
+
+if TYPE_CHECKING:
+    from gistmill.tasks.summary import Summary
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The UI's port, on 127.0.0.1.")]
 
@@ -23,6 +28,7 @@ def serve(
     assignments: options.Assignments = None,
     output: options.Output = None,
     forget: options.Forget = False,
+    verbose: options.Verbose = False,
     id_column: options.IdColumn = None,
     text_columns: options.TextColumns = None,
     label_column: options.LabelColumn = None,
@@ -46,7 +52,10 @@ def serve(
             plain(f"Running at {cron} ({timezone}). Prefect UI: {address}"), soft_wrap=True
         )
 
-    serve_job(Store(store), options.request_of(context.params), cron, timezone, port, announce)
+    if not verbose:
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "WARNING")
+    request = options.request_of(context.params)
+    serve_job(Store(store), request, cron, timezone, port, announce, _print_outcome)
 
 
 def ui(port: Port = 4200, store: options.Store = STORE) -> None:
@@ -62,3 +71,10 @@ def ui(port: Port = 4200, store: options.Store = STORE) -> None:
         print(f"Prefect UI: {ui_address()}", flush=True)
         if service:
             service.wait()
+
+
+def _print_outcome(summary: "Summary") -> None:
+    changes = summary.changes
+    counts = f"{changes.added:,} added, {changes.updated:,} updated, {changes.removed:,} removed"
+    outcome = f"snapshot {summary.snapshot}: {counts}" if summary.computed else "nothing new"
+    print(f"{datetime.now():%Y-%m-%d %H:%M:%S} {outcome}", flush=True)
