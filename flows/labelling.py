@@ -1,8 +1,7 @@
 """From examples to classifiers, filters and the `features` table."""
 
-from typing import Literal
-
 from gistmill.classify.catalogue import METHODS
+from gistmill.features.vectors import Kind
 from gistmill.flows.modelling import Corpora
 from gistmill.flows.runner import Runner
 from gistmill.storage.manifest import Generation, Labels, Models
@@ -100,7 +99,7 @@ class _Branch:
         stages = run.each("Selecting features", select, ehfs.label_groups(self._split.labels))
         return run(ehfs.features, counts, stages, words)
 
-    def _vectors(self, kind: Literal["word2vec", "fasttext"], budget: int) -> Ref:
+    def _vectors(self, kind: Kind, budget: int) -> Ref:
         run, settings = self._run.part(kind), self._settings.features
         embedding = Embedding(
             kind=kind, budget=budget, seed=self._seed, stamp=self._plan.vectors_stamp

@@ -1,12 +1,10 @@
 """Word vectors, and the clusters of them that signatures are made of."""
 
-from typing import Literal
-
 from gistmill.classify.examples import Examples
-from gistmill.features.pretrained import load_vectors
+from gistmill.features.pretrained import word_vectors
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.signatures import fit_space
-from gistmill.features.vectors import WordVectors, train_vectors
+from gistmill.features.vectors import Kind, WordVectors
 from gistmill.storage.objects import Model, Ref
 from gistmill.tasks.step import Workspace, step
 from gistmill.text.corpus import Corpus
@@ -15,7 +13,7 @@ _ENOUGH_TOKENS = 1_000_000
 
 
 class Embedding(Model):
-    kind: Literal["word2vec", "fasttext"]
+    kind: Kind
     budget: int
     seed: int
     stamp: str  # of the user's file
@@ -29,10 +27,8 @@ def vectors(
     corpus = work.record(examples, Examples).corpus
     if len(corpus.form) < _ENOUGH_TOKENS:
         corpus = Corpus.concat([corpus, work.record(sample, Corpus)])
-    if settings.vectors:
-        return work.save(load_vectors(settings.vectors, corpus, settings))
     kind, seed, budget = embedding.kind, embedding.seed, embedding.budget
-    return work.save(train_vectors(corpus, kind, settings, seed, budget))
+    return work.save(word_vectors(corpus, kind, settings, seed, budget))
 
 
 @step(version=1)

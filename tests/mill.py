@@ -24,7 +24,9 @@ def story(theme, number):
     """Return a short text on a theme, which differs for each number."""
     draw, phrases = random.Random(f"{theme} {number}"), THEMES[theme].split(", ")
     pairs = (draw.sample(phrases, 2) for _ in range(5))
-    return " ".join(f"The {one} was with the {other}." for one, other in pairs) + f" It is {number}."
+    return (
+        " ".join(f"The {one} was with the {other}." for one, other in pairs) + f" It is {number}."
+    )
 
 
 def stories(count, themes=("sport", "cooking"), start=0, labelled=False):
@@ -59,7 +61,9 @@ class Mill:
     def run(self, *inputs, examples=None, **request):
         """Do what `gistmill run` does up to the commit. Takes the fields of `Request`."""
         paths = {key: str(own) for key, own in request.items() if hasattr(own, "__fspath__")}
-        request = Request(list(map(str, inputs)), examples=examples and [str(examples)], **request | paths)
+        request = Request(
+            list(map(str, inputs)), examples=examples and [str(examples)], **request | paths
+        )
         return self.execute_plan(plan_request(self.store, request))
 
     def execute_plan(self, plan):
