@@ -1,5 +1,6 @@
 """Classifiers and filters beside scikit-learn: trained on train rows, scored on test rows."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
@@ -164,6 +165,7 @@ def paper_rows(data: Path) -> Iterator[list[str]]:
 
 
 def main(data: Path) -> None:
+    warnings.filterwarnings("ignore", "Label not")  # 200 examples lack some of Reuters' labels
     runs = [method_rows(data, method) for method in PEERS]
     runs += [method_rows(data, "auto", examples=200), method_rows(data, "auto", characters=50)]
     print_table(["Micro / macro F1", *CORPORA], (row for rows in runs for row in rows))

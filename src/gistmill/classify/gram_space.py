@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.classify.grams import WORD, GramCounts, GramKinds, count_grams
-from gistmill.classify.linear import label_sums
+from gistmill.classify.linear import divergence, label_sums
 from gistmill.compiled import kernel
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
@@ -87,8 +87,8 @@ def fit_gram_space(
     space = GramSpace(kinds, grams, importance)
     frequencies = space.look_up(counts)
     if classes is not None:
-        divergence = _divergence(label_sums(frequencies, classes, count=True)[:, :-1])
-        importance = importance**_RARITY_POWER * divergence**_DIVERGENCE_POWER
+        telling = divergence(label_sums(frequencies, classes, count=True)[:, :-1])
+        importance = importance**_RARITY_POWER * telling**_DIVERGENCE_POWER
     unknown = _UNKNOWN * np.median(importance) if len(grams) else 1
     space = replace(space, importance=np.append(importance, unknown).astype(np.float32))
     return space, space.weigh(frequencies)
@@ -110,17 +110,6 @@ def _commonest(grams: Ints, limit: int) -> tuple[Ints, Ints]:
     priority = 2 * np.minimum(frequency, 2**14 - 1).astype(np.int16) + (distinct & 3 == WORD)
     kept = np.sort(np.argsort(-priority, kind="stable")[:limit])
     return distinct[kept], frequency[kept]
-
-
-def _divergence(counts: Floats) -> Floats:
-    """Return each gram's KL(P(class | gram) ‖ P(class)), smoothed with one average text."""
-    sizes = counts.sum(axis=1, dtype=float) + 1
-    totals = counts.sum(axis=0) + 1
-    divergence = np.zeros(counts.shape[1])
-    for own, prior in zip(counts, (sizes / sizes.sum()).tolist(), strict=True):
-        posterior = (own + prior) / totals
-        divergence += posterior * np.log(posterior / prior)
-    return np.maximum(divergence, 1e-4)
 
 
 @kernel

@@ -45,6 +45,17 @@ def label_sums(vectors: csr_array, targets: Bools, count: bool = False) -> Float
     return sums
 
 
+def divergence(counts: Floats) -> Floats:
+    """Return each feature's smoothed KL(P(class | feature) ‖ P(class)), from `label_sums`."""
+    sizes = counts.sum(axis=1, dtype=float) + 1
+    seen = counts.sum(axis=0) + 1
+    total = np.zeros(counts.shape[1])
+    for own, prior in zip(counts, (sizes / sizes.sum()).tolist(), strict=True):
+        posterior = (own + prior) / seen
+        total += posterior * np.log(posterior / prior)
+    return np.maximum(total, 1e-4)
+
+
 @kernel
 def multiply_row(rows: Rows, row: int, block: Floats, products: Floats) -> None:
     starts, columns, values = rows

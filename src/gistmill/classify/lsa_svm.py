@@ -5,36 +5,50 @@ so the profile w is stored as weights on terms and U is never needed again.
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from gistmill.arrays import Bools, Floats
+from gistmill.classify.linear import divergence, label_sums
 from gistmill.classify.method import Lesson
 from gistmill.classify.svm import fit_svm, label_costs
-from gistmill.classify.term_space import TermScorer, tfidf
+from gistmill.classify.term_space import TermScorer, tfidf, with_stop_words
 from gistmill.text.corpus import Corpus
 from gistmill.text.vocabulary import Vocabulary
 
 _MAX_TERMS = 30_000
+_FOCUS = 0.25
 
 
 def fit(lesson: Lesson) -> TermScorer:
     costs = label_costs(lesson.targets, lesson.known, lesson.settings.cost)
+    corpus = with_stop_words(lesson.corpus)  # style and dates tell labels apart too
     return fit_in_semantic_space(
-        lesson.corpus, lesson.targets, costs, lesson.settings.dimensions, lesson.seed
+        corpus, lesson.targets, costs, lesson.settings.dimensions, lesson.seed, focus=_FOCUS
     )
 
 
 def fit_in_semantic_space(
-    corpus: Corpus, targets: Bools, costs: Floats, dimensions: int, seed: int, whiten: bool = False
+    corpus: Corpus,
+    targets: Bools,
+    costs: Floats,
+    dimensions: int,
+    seed: int,
+    whiten: bool = False,
+    focus: float = 0.0,
 ) -> TermScorer:
-    """Return a profile for each label. With `whiten` the SVM sees rows of V, as in the paper."""
+    """Return a profile for each label. With `whiten` the SVM sees rows of V, as in the paper.
+
+    With a `focus` above 0, the few axes are spent on the terms that tell the labels apart.
+    """
     vocabulary = Vocabulary.of(corpus)
     rank = np.argsort(np.argsort(-vocabulary.document_frequency, kind="stable"))
     vocabulary = vocabulary.keep(rank < _MAX_TERMS)
-    vectors = tfidf(vocabulary, corpus)
+    vectors = tfidf(vocabulary, with_stop_words(corpus))
     if not len(vocabulary):
         return TermScorer(vocabulary, *fit_svm(vectors, targets, costs, seed))
-    axes, singular_values = semantic_axes(vectors, dimensions, seed)
+    emphasis = divergence(label_sums(vectors, targets, count=True)).astype(np.float32) ** focus
+    axes, singular_values = semantic_axes(vectors @ diags_array(emphasis), dimensions, seed)
+    axes *= emphasis[:, None]
     if whiten:
         axes /= singular_values
     points = vectors @ axes

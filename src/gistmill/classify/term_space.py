@@ -1,6 +1,6 @@
 """The vector space of terms, and linear models in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,14 +24,19 @@ def tfidf(vocabulary: Vocabulary, corpus: Corpus) -> csr_array:
     return unit_vectors(vocabulary.counts(corpus), vocabulary.idf())
 
 
+def with_stop_words(corpus: Corpus) -> Corpus:
+    """Return a corpus in which stop words and numbers count as terms."""
+    return replace(corpus, lexicon=replace(corpus.lexicon, stop=np.zeros_like(corpus.lexicon.stop)))
+
+
 @dataclass(frozen=True)
 class TermScorer(Scorer):
-    vocabulary: Vocabulary
+    vocabulary: Vocabulary  # which may hold stop words
     weights: Floats  # (terms, labels) float32
     bias: Floats  # (labels,) float32
 
     def scores(self, corpus: Corpus) -> Floats:
-        vectors = tfidf(self.vocabulary, corpus)
+        vectors = tfidf(self.vocabulary, with_stop_words(corpus))
         known = np.diff(vectors.indptr) > 0
         return np.where(known[:, None], vectors @ self.weights + self.bias, np.nan)
 
