@@ -14,7 +14,7 @@ from gistmill.errors import SettingsError
 from gistmill.flows.faults import WorkerLost
 from gistmill.flows.services import Service
 from gistmill.settings import RunSettings
-from gistmill.storage.locations import is_local, shown
+from gistmill.storage.locations import Unreachable, is_local, shown
 from gistmill.storage.store import Store
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ class Cluster:
                 return inbox.get(timeout=_WORKER_SECONDS)
             except Empty:
                 if not self._client().nthreads():
-                    raise ConnectionError("The Dask cluster has no workers left.") from None
+                    raise Unreachable("The Dask cluster has no workers left.") from None
 
     def _require_open(self) -> None:
         if self._closed:
@@ -151,12 +151,25 @@ class Cluster:
             self._require_open()
             if self._connected is None:
                 self._connected = self._connect()
+                self.slots = sum(self._connected.nthreads().values())
+                self._free.release(self.slots)
+            elif self._connected.status == "closed":
+                self._connected = self._reconnect()
             return self._connected
+
+    def _reconnect(self) -> "Client":
+        """The scheduler has died. Start a new cluster, or see if the user's is back."""
+        self._exits.close()
+        self._service = None
+        try:
+            return self._connect()
+        except SettingsError as error:
+            raise Unreachable(str(error)) from None
 
     def _connect(self) -> "Client":
         from distributed import Client
 
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.getLogger("distributed").setLevel(logging.ERROR)
         self.start()
         address = self._service.address() if self._service else self._settings.scheduler
         try:
@@ -172,8 +185,6 @@ class Cluster:
             raise SettingsError(
                 f"The Dask scheduler has no workers. Start some: dask worker {address}"
             ) from None
-        self.slots = sum(client.nthreads().values())
-        self._free.release(self.slots)
         client.subscribe_topic(self._topic, self._receive)
         return client
 

@@ -1,11 +1,13 @@
 """Servers that run as child processes, and end when their parent does, however it ends."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from gistmill.errors import GistmillError
@@ -50,10 +52,10 @@ class Service:
     def __exit__(self, *_: object) -> None:
         assert self._process.stdin
         self._process.stdin.close()
-        try:
+        with suppress(subprocess.TimeoutExpired):
             self._process.wait(timeout=10)
-        except subprocess.TimeoutExpired:
-            self._process.kill()
+        with suppress(ProcessLookupError, PermissionError):  # how Linux and macOS say "none left"
+            os.killpg(self._process.pid, signal.SIGKILL)  # a killed server leaves its children
         with self._process, self._log:
             pass
 

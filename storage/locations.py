@@ -21,14 +21,18 @@ _NETWORK_LIBRARIES = ("aiobotocore", "aiohttp", "botocore")
 
 
 class Unreachable(GistmillError, ConnectionError):
-    """A remote file system does not answer, or refuses the credentials. It may pass."""
+    """A server does not answer, or refuses the credentials. It may pass."""
 
 
 def canonical(location: str | Path) -> str:
     """Return the one URL of a path or URL, which is the same from any working directory."""
     location = str(location)
     if is_local(location):
-        return file_url(str(Path(shown(location)).expanduser().resolve()))
+        # A link keeps its own name, which has the suffix and may point elsewhere tomorrow.
+        path = Path(shown(location)).expanduser().absolute()
+        return file_url(
+            str(path.parent.resolve() / path.name if path.is_symlink() else path.resolve())
+        )
     if _SECRET.search(location):
         raise InputError(
             "A URL holds a password or token, which would be stored with the results. "
@@ -62,10 +66,11 @@ def file_system(url: str) -> tuple[AbstractFileSystem, str]:
     if is_local(url):
         return LocalFileSystem(), shown(url)
     try:
-        # With the cache, a listing can miss what another process has written or deleted.
-        fs, path = url_to_fs(url, use_listings_cache=False)
+        fs, path = url_to_fs(url)
     except (ImportError, ValueError) as error:
         raise InputError(f"Cannot open {url}: {error}.") from None
+    # With the cache, a listing can miss what another process has written or deleted.
+    fs.dircache.use_listings_cache = False
     return fs, path
 
 

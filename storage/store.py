@@ -10,6 +10,7 @@ from gistmill.errors import StoreError
 from gistmill.storage.locations import canonical, file_system, is_local, reaching, shown
 
 MARKER = ".gistmill-store"
+REPORT = "report.html"
 
 
 class Store:

@@ -17,7 +17,7 @@ BUCKET = "mill"
 
 def start_s3(rig, folder):
     """Return the port of a server with one bucket: SeaweedFS if it is installed, or else moto."""
-    port = _seaweed(rig, folder) if shutil.which("weed") else _moto()
+    port = _seaweed(rig, folder) if shutil.which("weed") else start_moto()
     once = Config(retries={"total_max_attempts": 1})
     client = boto3.client("s3", endpoint_url=f"http://127.0.0.1:{port}", config=once)
 
@@ -47,7 +47,7 @@ def _seaweed(rig, folder):
     return ports["s3.port"]
 
 
-def _moto():
+def start_moto():
     from moto.server import create_backend_app
     from werkzeug.serving import make_server
 

@@ -4,6 +4,7 @@ import signal
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from gistmill.storage.manifest import snapshots
@@ -106,6 +107,17 @@ def test_a_killed_command_takes_its_servers_with_it(rig, table):
     trap.catch(process)
     assert len(process.family()) >= 4
     os.kill(process.pid, signal.SIGKILL)
+    assert process.leaves_nothing()
+
+
+def test_a_run_outlasts_the_death_of_its_own_cluster(rig, table, store, clean):
+    first, second = rig.trap("objects/ingest/*.json"), rig.trap("objects/lda/*.json")
+    process = rig.gistmill("run", table, *OPTIONS)
+    os.killpg(os.getpgid(first.catch(process)), signal.SIGKILL)
+    psutil.Process(second.catch(process)).parent().kill()  # which orphans the new workers
+    second.remove()
+    process.finish()
+    assert tables(store) == clean.tables
     assert process.leaves_nothing()
 
 

@@ -5,11 +5,12 @@ import socket
 from gistmill.storage.store import Store
 from tests.flows.job import DOCUMENTS, OPTIONS, SETTINGS, last_run, tables, tasks_in
 from tests.flows.rig import free_ports
+from tests.flows.s3 import start_moto
 from tests.mill import story
 
 
 def test_a_run_stays_on_loopback_and_leaves_no_process(clean, servers):
-    assert not clean.process.family()
+    assert clean.process.leaves_nothing()
     assert len(clean.tables["documents"]) == DOCUMENTS
     assert servers.network("blocked") == []
     # The command, the Prefect server, the Dask scheduler and a worker were all under the guard.
@@ -48,7 +49,7 @@ def test_ctrl_c_leaves_no_process_and_one_worker_gives_the_same_tables(
     output = process.finish(130)
     assert "gistmill retry" in output
     assert "Traceback" not in output
-    assert not process.family()
+    assert process.leaves_nothing()
     trap.remove()
     store = tmp_path / "gistmill-store"
     stopped = last_run(store).flow_run
@@ -132,14 +133,15 @@ def test_a_flow_of_ones_own_can_call_the_pipeline(rig, cluster, table, clean, pr
 def test_what_cannot_be_reached_is_one_line_with_the_remedy(rig, table, tmp_path):
     (port,) = free_ports(1)
     nowhere = f"127.0.0.1:{port}"
+    strict = f"http://127.0.0.1:{start_moto()}"  # SeaweedFS would create the bucket
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy = f"--port={taken.getsockname()[1]}"
         processes = {
             "s3://absent/a does not exist. Create it": rig.gistmill(
-                "run", table, "--store=s3://absent/a"
+                "run", table, "--store=s3://absent/a", AWS_ENDPOINT_URL=strict
             ),
             "s3://absent/b does not exist. Create it": rig.gistmill(
-                "run", table, "--output=s3://absent/b"
+                "run", table, "--output=s3://absent/b", AWS_ENDPOINT_URL=strict
             ),
             "AWS_ENDPOINT_URL": rig.gistmill(
                 "run", table, "--store=s3://mill/a", AWS_ENDPOINT_URL=f"http://{nowhere}"
