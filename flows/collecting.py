@@ -30,6 +30,7 @@ def collect(run: Runner, plan: Plan, stored: Collection, examples: bool) -> Reco
         snapshot=plan.base + 1,
         capacity=plan.settings.run.partition_characters,
         damaged=[] if examples else plan.damage.contents,
+        purge=plan.refit,
     )
     ingested = [own for group in groups for own in group]
     corrections = [] if examples else plan.corrections

@@ -13,8 +13,9 @@ from gistmill.flows.faults import patiently
 from gistmill.settings import RunSettings
 from gistmill.storage.plan import Plan
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import open_run, plan_retry, waiting_runs
+from gistmill.tasks.attempts import open_run, waiting_runs
 from gistmill.tasks.jobs import Request, plan_request
+from gistmill.tasks.retrying import plan_retry
 from gistmill.tasks.summary import Summary
 
 

@@ -90,7 +90,9 @@ def _finish(store: Store, executor: PrefectExecutor, plan: Plan, manifest: Manif
     def delivered() -> list[str]:
         if not manifest.undelivered:
             return []
-        return executor.act("deliver", partial(deliver, store, manifest), manifest.plan)
+        return executor.act(
+            "deliver", partial(deliver, store, manifest, plan.job.output), manifest.plan
+        )
 
     def summarised(files: list[str]) -> Summary:
         summary = summarise(store, manifest, plan.run, files)

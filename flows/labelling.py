@@ -32,6 +32,8 @@ def fit_labels(
 
     documents = corpora.gathered(run, "labelled", picked.examples)
     split = run(split_examples, documents, picked.examples.table, seed)
+    if not split.classifiable and not settings.filter.labels:
+        return None  # the sample of the examples holds one label
     branch = _Branch(run, plan, split, sample)
     methods = settings.classify.methods if split.classifiable else ()
     classifiers, _ = run.both(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from gistmill import __version__
 from gistmill.flows.runner import Runner
 from gistmill.storage.manifest import Changes, Collection, Generation, Models, Partition, Topics
 from gistmill.storage.objects import Ref, digest
@@ -62,7 +63,7 @@ def current_generation(
     """Keep the sample and the vocabulary that the models stand on, or renew them for a refit."""
     settings = plan.settings
     sampling = settings.run.seed, settings.run.sample_characters
-    basis = digest(settings.text, settings.topics.fitting, sampling)
+    basis = digest(__version__, settings.text, settings.topics.fitting, sampling)
     if previous and previous.generation.basis == basis and not (plan.refit or plan.damage.models):
         drift = previous.generation.drift + changes.drift
         if drift <= settings.run.refit_share * previous.generation.documents:
@@ -86,7 +87,7 @@ def current_generation(
         text=corpora.settings,
         sample=sample,
         vocabulary=terms,
-        documents=corpora.documents.count,
+        documents=picked.texts,
         intermediates=tables,
     )
 
@@ -108,7 +109,7 @@ def fit_topics(
 
     model, phrases = run.both(
         lambda: run(lda, sample, terms, settings.topics.fitting, settings.run.seed),
-        lambda: run(phrase_model, sample, terms, generation.text, settings.phrases),
+        lambda: run(phrase_model, sample, terms, generation.text),
     )
     numbering = Numbering(ids=last.ids, next_id=last.next_id) if last else Numbering()
     if not last or last.model != model:

@@ -10,16 +10,21 @@ from gistmill.tasks.index import index
 from gistmill.tasks.lda import fold_in
 from gistmill.tasks.phrases import Ranker, phrases
 from gistmill.tasks.predict import match, predict
-from gistmill.tasks.publish import Scored, publish
+from gistmill.tasks.publish import Names, Scored, publish
 from gistmill.tasks.survey import part_name
 
 
-def score_partitions(run: Runner, plan: Plan, corpora: Corpora, models: Models) -> list[Partition]:
+def score_partitions(
+    run: Runner, plan: Plan, corpora: Corpora, models: Models, spellings: dict[str, str]
+) -> list[Partition]:
     """Return the partitions with their results. Those that are up to date cost no task."""
     ranker = Ranker.of(models.topics, plan.settings.phrases)
     classifier = models.labels and models.labels.classifier
     filters = models.labels and models.labels.filters
-    shared = digest(corpora.settings, ranker, models.topics.ids, classifier, filters, plan.reruns)
+    profiles = plan.settings.filter.labels
+    names = Names(topic_ids=models.topics.ids, profiles=profiles, spellings=spellings)
+    basis = models.generation.basis, corpora.settings, plan.reruns
+    shared = digest(basis, ranker, classifier, filters, names)
 
     def is_current(partition: Partition) -> bool:
         published, damaged = partition.published, partition.number in plan.damage.results
@@ -40,9 +45,7 @@ def score_partitions(run: Runner, plan: Plan, corpora: Corpora, models: Models) 
             predictions=predictions,
             matches=matches,
         )
-        result = own(
-            publish, scored, partition.roll, models.topics.ids, plan.settings.filter.labels
-        )
+        result = own(publish, scored, partition.roll, names)
         published = Published(
             basis=digest(shared, partition.roll),
             index=searchable,

@@ -35,7 +35,7 @@ def build_snapshot(run: Runner, plan: Plan, base: Manifest | None) -> Draft:
     ranker = Ranker.of(topics, plan.settings.phrases)
     descriptions, partitions = run.both(
         lambda: run(describe_topics, generation.sample, ranker),
-        lambda: score_partitions(run, plan, corpora, models),
+        lambda: score_partitions(run, plan, corpora, models, picked.spellings),
     )
     tally = total_tally(partitions)
     names = plan.settings.topics.names

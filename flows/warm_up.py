@@ -21,6 +21,6 @@ def warm_up() -> None:
     vocabulary = Vocabulary.of(corpus)
     topics = fit_topics(corpus, vocabulary, settings.topics.fitting, seed=0)
     mixtures = fold_in(topics, corpus)
-    model = fit_phrase_model(corpus, vocabulary, settings.text, settings.phrases)
+    model = fit_phrase_model(corpus, vocabulary, settings.text)
     chains = build_chains(corpus, topics, mixtures, settings.phrases)
     rank_phrases(corpus, chains, topics, mixtures, model, settings.phrases)

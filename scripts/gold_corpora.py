@@ -44,7 +44,7 @@ class Collection:
     def context(self) -> tuple[TopicModel, Mixtures, PhraseModel]:
         vocabulary = Vocabulary.of(self.corpus)
         topics = fit_topics(self.corpus, vocabulary, self.topic_settings, 0)
-        model = fit_phrase_model(self.corpus, vocabulary, TextSettings(), PhraseSettings())
+        model = fit_phrase_model(self.corpus, vocabulary, TextSettings())
         return topics, fold_in(topics, self.corpus), model
 
     @property

@@ -13,6 +13,7 @@ class File(Model):
     name: str  # its path under the input
     source: str
     size: int
+    version: str  # of its bytes, and of the choice of sheet
     stamp: str  # differs whenever reading the file could give something else
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
@@ -11,6 +12,7 @@ from gistmill.storage.locations import canonical, file_system, is_local, reachin
 
 MARKER = ".gistmill-store"
 REPORT = "report.html"
+_REQUESTS = 10  # at a time, which is the size of botocore's pool
 
 
 class Store:
@@ -73,9 +75,12 @@ class Store:
         return sorted(path.stem for path in paths if path.suffix == ".json")
 
     def delete(self, names: Iterable[str]) -> None:
-        for name in names:
+        def remove(name: str) -> None:
             with suppress(FileNotFoundError), reaching(self.url):
                 self.fs.rm_file(self.path(name))
+
+        with ThreadPoolExecutor(_REQUESTS) as threads:
+            list(threads.map(remove, names))
 
     @contextmanager
     def probe(self) -> Iterator[str]:

@@ -1,19 +1,15 @@
-"""A run's life in the store: its start, its end, and the plan for retrying it."""
+"""A run's life in the store: its start and its end."""
 
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from difflib import get_close_matches
 
-from gistmill.errors import InputError
 from gistmill.storage.job import Job
 from gistmill.storage.leases import GC, lease, live_holders
-from gistmill.storage.manifest import latest_manifest
-from gistmill.storage.plan import Plan, plan_name, read_plan, save_plan, unfinished_runs
-from gistmill.storage.runs import Run, new_run_id, read_run, recent_runs, remembered_job, save_run
+from gistmill.storage.plan import Plan, plan_name, save_plan, unfinished_runs
+from gistmill.storage.runs import Run, read_run, remembered_job, save_run
 from gistmill.storage.store import MARKER, Store
-from gistmill.tasks.planning import make_plan, plan_again, replay
 
 
 def prepare(store: Store, job: Job) -> None:
@@ -66,50 +62,9 @@ def save_as_killed(store: Store, run: Run) -> None:
     save_run(store, run.model_copy(update={"state": "failed", "error": "Its process was killed."}))
 
 
-def plan_retry(store: Store, name: str | None = None, task: str | None = None) -> Plan | None:
-    """Return the plan that redoes a run's failed tasks, and `task`; or None if nothing failed.
-
-    Without a name it is the last run that failed, or else the last that changed the store.
-    """
-    latest, waiting = latest_manifest(store), waiting_runs(store)
-    record = _find(store, name) if name else waiting[-1] if waiting else None
-    run = new_run_id()
-    if record and record.id in live_holders(store):
-        raise InputError(f"Run {record.id} is still going on. Wait for it to end.")
-    if record and record.id in {own.id for own in waiting}:
-        plan = read_plan(store, record.id).model_copy(update={"run": run})
-        if plan.parent != (latest.snapshot if latest else 0):
-            plan = plan_again(store, plan)
-    elif latest and task:
-        job = next(own.job for own in recent_runs(store) if own.state != "refused")
-        plan = replay(store, latest, run) or make_plan(store, run, job)
-    else:
-        return None
-    if task:
-        _require_task(store, task)
-        reruns = plan.reruns | {task: plan.reruns.get(task, 0) + 1}
-        plan = plan.model_copy(update={"reruns": reruns, "idle": False})
-    return plan
-
-
 def _records(store: Store, names: Iterable[str]) -> list[Run]:
     runs = []
     for name in names:
         with suppress(FileNotFoundError, ValueError):  # a power cut can leave an empty file
             runs.append(read_run(store, name))
     return runs
-
-
-def _find(store: Store, name: str) -> Run:
-    for run in recent_runs(store):
-        if name in (run.id, run.flow_run, run.flow_run_name):
-            return run
-    raise InputError(f'{store} has no run "{name}". `gistmill status` lists the runs.')
-
-
-def _require_task(store: Store, task: str) -> None:
-    names = {name for run in recent_runs(store) for name in run.tasks}
-    if task not in names and not any(name.startswith(f"{task}-") for name in names):
-        nearest = get_close_matches(task, names, n=3, cutoff=0)
-        remedy = f"Did you mean {', '.join(nearest)}?" if nearest else "Retry without --task."
-        raise InputError(f'No run has a task "{task}". {remedy}')

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from itertools import count
 
 import pyarrow as pa
 
@@ -11,8 +13,10 @@ from gistmill.ledger.keys import key_of
 from gistmill.ledger.layout import ROW_COST
 from gistmill.readers import registry
 from gistmill.readers.document import Document
+from gistmill.readers.names import suffix_of
 from gistmill.readers.settings import InputSettings
-from gistmill.storage.locations import file_system, is_local
+from gistmill.storage.files import open_file, size_of
+from gistmill.storage.locations import is_local
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.plan import File
 from gistmill.storage.schemas import CONTENT
@@ -47,8 +51,11 @@ def ingest(work: Workspace, files: list[File], settings: InputSettings, examples
 
     def documents() -> Iterator[tuple[File, Document]]:
         for file in files:
-            for document in _read(file, settings):
-                yield file, _labelled_by_folder(document, file) if examples else document
+            read = _blanks_numbered(_read(file, settings))
+            for document in _labelled_by_folder(list(read), file) if examples else read:
+                if settings.label_column == "":  # this withdraws the labels that were read before
+                    document = replace(document, label_column="")
+                yield file, document
 
     return _store(work, documents())
 
@@ -61,23 +68,36 @@ def quarantine(work: Workspace, file: File) -> Ingested:
 
 
 def _read(file: File, settings: InputSettings) -> Iterator[Document]:
-    fs, path = file_system(file.url)
-    try:
-        opened = fs.open(path, "rb")
-    except PermissionError:
-        if not is_local(file.url):
-            raise
-        yield Document(file.name, reason=f"{file.name} may not be read. Change its permissions.")
-        return
-    with opened:
-        yield from registry.read(opened, file.name, opened.size, settings)
+    with ExitStack() as stack:
+        try:
+            opened = stack.enter_context(open_file(file.url))
+        except PermissionError:
+            if not is_local(file.url):
+                raise
+            reason = f"{file.name} may not be read. Change its permissions."
+            yield Document(file.name, reason=reason)
+        else:
+            yield from registry.read(opened, file.name, size_of(opened), settings)
 
 
-def _labelled_by_folder(document: Document, file: File) -> Document:
-    path = file.name if document.columns else document.id or file.name
-    *folders, _ = path.split("/")
-    labels = [folder for folder in folders if not folder.lower().endswith(".zip")][:1]
-    return document if document.labels else replace(document, labels=tuple(labels))
+def _blanks_numbered(documents: Iterable[Document]) -> Iterator[Document]:
+    """Rows with no id and no content to hash would be one document, and lose their places."""
+    numbers = count(1)
+    for own in documents:
+        is_blank = own.id is None and not any(own.columns.values()) and not own.reason
+        yield replace(own, id=f"blank-{next(numbers)}") if is_blank else own
+
+
+def _labelled_by_folder(documents: list[Document], file: File) -> list[Document]:
+    """An archive's name is no label, nor is a folder that holds all of its labels' folders."""
+    paths = (file.name if own.columns else own.id or file.name for own in documents)
+    folders = [[own for own in path.split("/")[:-1] if suffix_of(own) != ".zip"] for path in paths]
+    tops = {own[0] for own in folders if own}
+    wrapped = "/" not in file.name and len(tops) == 1 and any(own[1:] for own in folders)
+    return [
+        own if own.labels else replace(own, labels=tuple(names[wrapped:][:1]))
+        for own, names in zip(documents, folders, strict=True)
+    ]
 
 
 def _store(work: Workspace, documents: Iterable[tuple[File, Document]]) -> Ingested:

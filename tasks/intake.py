@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import Any
 
 from gistmill.errors import InputError
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
+from gistmill.storage.files import open_file
 from gistmill.storage.job import Job
-from gistmill.storage.locations import file_system
 from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import digest, read_table
 from gistmill.storage.plan import File, Intake
@@ -36,20 +37,44 @@ def document_intake(
 
 
 def example_intake(
-    store: Store, stored: Collection, listing: list[Found], job: Job, settings: InputSettings
+    store: Store, stored: Collection, listing: list[Found], settings: InputSettings
 ) -> Intake:
-    """The examples are always those that the job names now, in the input's columns or the usual."""
-    settings = settings.model_copy(update={"label_column": settings.label_column or None})
-    try:
-        _check_tables(listing, set(job.examples), settings)
-    except InputError:
-        settings = InputSettings(**settings.model_dump(exclude=_OF_ONE_TABLE))
-        _check_tables(listing, set(job.examples), settings)
+    """The examples are always those that the job names now."""
     known = _known_files(store, stored)
     for file in listing:
         if file.url in known:  # a file's path under the examples gives its label
             known[file.url]["name"] = file.name
     return _compare(known, listing, settings, None, lambda url, source: True)
+
+
+def shared_columns(
+    documents: list[Found], examples: list[Found], job: Job, settings: InputSettings
+) -> tuple[InputSettings, InputSettings]:
+    """Return how to read the inputs and the examples. Only one of them needs a named column."""
+    if not examples:
+        return settings, settings
+    labelled = settings.model_copy(update={"label_column": settings.label_column or None})
+    for_documents, lacking = _fitting(documents, set(job.inputs), settings)
+    for_examples, also_lacking = _fitting(examples, set(job.examples), labelled)
+    if lacking & also_lacking:
+        misnamed = InputSettings(**settings.model_dump(exclude=lacking - also_lacking))
+        _check_tables(documents, set(job.inputs), misnamed)
+    return for_documents, for_examples
+
+
+def _fitting(
+    listing: list[Found], named: set[str], settings: InputSettings
+) -> tuple[InputSettings, set[str]]:
+    """Return the settings without the fewest named columns that the tables lack, and those."""
+    given = sorted(_OF_ONE_TABLE & settings.model_dump(exclude_defaults=True).keys())
+    for count in range(len(given) + 1):
+        for lacking in map(set, combinations(given, count)):
+            fewer = InputSettings(**settings.model_dump(exclude=lacking))
+            with suppress(InputError):
+                _check_tables(listing, named, fewer)
+                return fewer, lacking
+    _check_tables(listing, named, settings)
+    return settings, set()
 
 
 def _known_files(store: Store, stored: Collection) -> dict[str, dict[str, Any]]:
@@ -71,9 +96,11 @@ def _compare(
         before = known.get(found.url, {})
         name, own = before.get("name", found.name), before.get("source", found.url)
         own = source if source and registry.is_table(name) else own
-        stamp = digest(found.version, name, own, reading)
+        version = f"{found.version} {settings.sheet or ''}"
+        stamp = digest(version, name, own, reading)
         if stamp != before.get("stamp"):
-            files.append(File(url=found.url, name=name, source=own, size=found.size, stamp=stamp))
+            marks = {"version": version, "stamp": stamp}
+            files.append(File(url=found.url, name=name, source=own, size=found.size, **marks))
     listed, changed = {found.url for found in listing}, {file.url for file in files}
     pruned = [
         url
@@ -99,6 +126,5 @@ def _check_tables(listing: Sequence[Found], named: set[str], settings: InputSett
 
 def _check(file: Found, settings: InputSettings) -> None:
     if registry.is_table(file.name):
-        fs, path = file_system(file.url)
-        with suppress(PermissionError), fs.open(path, "rb") as opened:
+        with suppress(PermissionError), open_file(file.url) as opened:
             registry.check(opened, file.name, settings)

@@ -67,14 +67,23 @@ def join(last: Job, request: Request) -> Job:
     return Job(
         inputs=inputs,
         source=request.source or (last.source if inputs == last.inputs else None),
-        examples=tuple(map(canonical, request.examples or ())) or last.examples,
-        corrections=canonical(request.corrections) if request.corrections else last.corrections,
-        gold_phrases=canonical(request.gold_phrases) if request.gold_phrases else last.gold_phrases,
-        output=canonical(request.output) if request.output else last.output,
+        examples=tuple(map(canonical, filter(None, request.examples)))
+        if request.examples
+        else last.examples,
+        corrections=_location(request.corrections, last.corrections),
+        gold_phrases=_location(request.gold_phrases, last.gold_phrases),
+        output=_location(request.output, last.output),
         config=_config(request.config, last.config),
         overrides={key: value for key, value in last.overrides.items() if key not in replaced}
         | given,
     )
+
+
+def _location(given: str | None, remembered: str | None) -> str | None:
+    """An empty string withdraws what was remembered."""
+    if given is None:
+        return remembered
+    return canonical(given) if given else None
 
 
 def _config(given: str | None, remembered: str | None) -> str | None:

@@ -1,6 +1,7 @@
 """Finds the files in an input: a file, folder, glob or URL."""
 
 import glob
+import mimetypes
 import os
 import re
 import stat
@@ -13,7 +14,7 @@ from uuid import uuid4
 from fsspec.utils import glob_translate
 
 from gistmill.errors import InputError
-from gistmill.readers.names import is_ignored
+from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.storage.locations import file_system, file_url, is_beneath, is_local, shown
 from gistmill.storage.store import MARKER
 
@@ -38,8 +39,6 @@ def list_input(url: str, excluded: list[str]) -> list[Found]:
         if file.url == url
         or not (is_ignored(file.name) or any(is_beneath(file.url, other) for other in excluded))
     ]
-    if not files:
-        raise InputError(f"{shown(url)} holds no files. Give a file, or a folder with documents.")
     return sorted(files, key=lambda file: (_natural(file.name), file.url))
 
 
@@ -74,6 +73,7 @@ def _walk(path: str, prefix: int, entered: set[tuple[int, int]]) -> Iterator[Fou
         if stat.S_ISREG(status.st_mode):
             # The change time moves even when a copy keeps the size and the modification time.
             version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            version += "" if os.access(path, os.R_OK) else " closed"
             yield Found(file_url(path), name, status.st_size, version)
         elif stat.S_ISDIR(status.st_mode) and (status.st_dev, status.st_ino) not in entered:
             entered.add((status.st_dev, status.st_ino))
@@ -91,7 +91,10 @@ def _walk(path: str, prefix: int, entered: set[tuple[int, int]]) -> Iterator[Fou
 def _remote(url: str) -> Iterator[Found]:
     fs, path = file_system(url)
     if fs.isfile(path):
-        yield _found(url, PurePosixPath(path.partition("?")[0]).name, fs.info(path))
+        name, info = PurePosixPath(path.partition("?")[0]).name, fs.info(path)
+        served_as = mimetypes.guess_extension(info.get("mimetype", "text/plain")) or ""
+        is_typed = suffix_of(name) or served_as in (".txt", ".bin")
+        yield _found(url, name if is_typed else name + served_as, info)
         return
     base = _base(path) if glob.has_magic(path) else path
     details = fs.find(base, detail=True)

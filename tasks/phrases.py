@@ -32,11 +32,9 @@ class Ranker(Model):
 
 
 @step(version=1)
-def phrase_model(
-    work: Workspace, sample: Ref, vocabulary: Ref, text: TextSettings, settings: PhraseSettings
-) -> Ref:
+def phrase_model(work: Workspace, sample: Ref, vocabulary: Ref, text: TextSettings) -> Ref:
     corpus, terms = work.record(sample, Corpus), work.record(vocabulary, Vocabulary)
-    return work.save(fit_phrase_model(corpus, terms, text, settings))
+    return work.save(fit_phrase_model(corpus, terms, text))
 
 
 @step(version=1)

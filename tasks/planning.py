@@ -1,16 +1,21 @@
 """Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
 
+from gistmill import __version__
 from gistmill.configuration import load_settings, named_files
 from gistmill.errors import InputError, StoreError
+from gistmill.readers.registry import is_table
 from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, is_beneath, shown
 from gistmill.storage.manifest import Collection, Manifest, latest_manifest, snapshots
 from gistmill.storage.objects import digest, is_intact, read_bytes
 from gistmill.storage.plan import Damage, Plan
+from gistmill.storage.runs import remembered_job
 from gistmill.storage.store import Store
-from gistmill.tasks.intake import document_intake, example_intake
+from gistmill.tasks.intake import document_intake, example_intake, shared_columns
 from gistmill.tasks.listing import Found, list_input
 from gistmill.tasks.side_files import read_corrections, read_gold_phrases
 
@@ -36,19 +41,23 @@ def make_plan(
     side_files = [job.corrections, job.gold_phrases, job.output]
     own_files = [*side_files, *named_files(job.config, job.overrides)]
     excluded = [store.url, *(canonical(file) for file in own_files if file)]
-    listing = _listing(job.inputs, [*excluded, *job.examples], prune)
+    # A folder that has brought documents may have been emptied since.
+    inboxes = remembered_job(store).inputs if base and not prune else ()
+    listing = _listing(job.inputs, [*excluded, *job.examples], prune, inboxes)
+    labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
+    for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
     stored = base.documents if base else Collection()
-    documents = document_intake(store, stored, listing, job, settings.input, prune)
+    documents = document_intake(store, stored, listing, job, for_documents, prune)
     stored = base.examples if base and not (damage and damage.examples) else Collection()
-    examples = example_intake(store, stored, _listing(job.examples, excluded), job, settings.input)
+    examples = example_intake(store, stored, labelled, for_examples)
 
-    corrections = read_corrections(job.corrections) if job.corrections else []
+    corrections = read_corrections(job.corrections, settings.input) if job.corrections else []
     gold_phrases = read_gold_phrases(job.gold_phrases) if job.gold_phrases else {}
     vectors = _listing([canonical(path)], []) if (path := settings.features.vectors) else []
     vectors_stamp = digest([file.version for file in vectors])
     reruns = (base.reruns if base else {}) | (reruns or {})
     shaping = settings.model_dump(exclude=_NO_EFFECT_ON_RESULTS)  # type: ignore[arg-type]
-    basis = digest(shaping, corrections, gold_phrases, vectors_stamp)
+    basis = digest(__version__, shaping, corrections, gold_phrases, vectors_stamp)
     asked = [refit, damage, base is None or (base.basis, base.reruns) != (basis, reruns)]
     work = [*asked, documents.files, documents.pruned, examples.files, examples.pruned]
     return Plan(
@@ -78,11 +87,17 @@ def plan_again(store: Store, plan: Plan) -> Plan:
     )
 
 
+def finished_plan(store: Store, manifest: Manifest) -> Plan | None:
+    if not is_intact(store, manifest.plan):
+        return None
+    return Plan.model_validate_json(read_bytes(store, manifest.plan), extra="ignore")
+
+
 def replay(store: Store, latest: Manifest, run: str) -> Plan | None:
     """Return the plan that made the latest snapshot, to execute again, if its base is kept."""
-    if not is_intact(store, latest.plan) or latest.base not in (0, *snapshots(store)):
+    plan = finished_plan(store, latest)
+    if plan is None or latest.base not in (0, *snapshots(store)):
         return None
-    plan = Plan.model_validate_json(read_bytes(store, latest.plan), extra="ignore")
     return plan.model_copy(update={"run": run, "parent": latest.snapshot, "mends": False})
 
 
@@ -112,11 +127,29 @@ def _damage(store: Store, latest: Manifest) -> Damage | None:
     )
 
 
-def _listing(inputs: Sequence[str], excluded: list[str], prune: bool = False) -> list[Found]:
+def _listing(
+    inputs: Sequence[str], excluded: list[str], prune: bool = False, inboxes: Sequence[str] = ()
+) -> list[Found]:
     found: dict[str, Found] = {}
     for url in inputs:
-        for file in list_input(url, [other for other in excluded if not is_beneath(url, other)]):
+        files = list_input(url, [other for other in excluded if not is_beneath(url, other)])
+        if not files and url not in inboxes:
+            raise InputError(
+                f"{shown(url)} leads to no file. Give a file, or a folder with documents."
+            )
+        for file in files:
             if prune and not file.listed:
                 raise InputError(f"{shown(file.url)} cannot be listed. Run without --prune.")
             found.setdefault(file.url, file)
     return list(found.values())
+
+
+def _example_listing(url: str, excluded: list[str]) -> list[Found]:
+    """A folder of documents with no sub-folder is itself one label's folder."""
+    files = _listing([url], excluded)
+    if any("/" in file.name or file.url == url or is_table(file.name) for file in files):
+        return files
+    return [
+        replace(file, name=f"{PurePosixPath(shown(file.url)).parent.name}/{file.name}")
+        for file in files
+    ]

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.ledger.keys import column, first, with_columns
+from gistmill.ledger.labels import respelt
 from gistmill.ledger.overrides import final_matches, final_predictions
 from gistmill.storage.manifest import Tally
 from gistmill.storage.objects import Model, Ref
@@ -28,23 +29,30 @@ class Scored(Model):
     matches: Ref | None
 
 
+class Names(Model):
+    """What the results are published under."""
+
+    topic_ids: list[int]
+    profiles: tuple[str, ...]
+    spellings: dict[str, str]
+
+
 class Tables(Model):
     tables: dict[str, Ref]
     tally: Tally
 
 
 @step(version=1)
-def publish(
-    work: Workspace, scored: Scored, roll: Ref, topic_ids: list[int], profiles: tuple[str, ...]
-) -> Tables:
-    live, mixtures = work.table(roll), work.record(scored.mixtures, Mixtures)
+def publish(work: Workspace, scored: Scored, roll: Ref, names: Names) -> Tables:
+    live, topic_ids = respelt(work.table(roll), names.spellings), names.topic_ids
+    mixtures = work.record(scored.mixtures, Mixtures)
     predicted, matched = (ref and work.table(ref) for ref in (scored.predictions, scored.matches))
     by_row = {
         "phrases": work.table(scored.phrases),
         "chains": work.table(scored.chains),
         "document_topics": _topic_weights(mixtures, topic_ids),
         "predictions": final_predictions(predicted, live),
-        "matches": final_matches(matched, live, profiles),
+        "matches": final_matches(matched, live, names.profiles),
     }
     tables = {name: _identified(table, live) for name, table in by_row.items()}
     tables["documents"] = documents = _documents(work, scored.analysed, live)

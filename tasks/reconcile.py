@@ -9,7 +9,7 @@ from gistmill.errors import StoreError
 from gistmill.ledger.corrections import Correction, correct
 from gistmill.ledger.entries import ENTRIES, UNPLACED, compare, merge
 from gistmill.ledger.identity import ARRIVALS
-from gistmill.ledger.keys import column, rows_by_value, with_columns
+from gistmill.ledger.keys import column, first, rows_by_value, with_columns
 from gistmill.ledger.layout import divide, worn_partitions
 from gistmill.ledger.remarks import remarks
 from gistmill.ledger.sightings import FILES, SIGHTINGS, Sightings, observe, prune
@@ -33,6 +33,7 @@ class Layout(Model):
     snapshot: int  # the number that changed documents get
     capacity: int  # of a partition, in characters
     damaged: list[int] = []
+    purge: bool = False  # pack again every partition that has lost a row
 
 
 @dataclass
@@ -67,12 +68,13 @@ def reconcile(
     read = pa.Table.from_pylist([dict(file) for file in intake.files], FILES)
 
     seen = Sightings(load(stored.files, FILES), load(stored.sightings, SIGHTINGS))
-    seen = prune(observe(seen, read, arrivals), intake.pruned, intake.gone)
+    seen, arrivals = observe(seen, read, arrivals)
+    seen = prune(seen, intake.pruned, intake.gone)
     old = _rescued(work, load(stored.entries, ENTRIES), stored, layout.damaged, origins)
     entries, unknown = correct(merge(old, arrivals, seen), corrections)
     revision = compare(old, entries, layout.snapshot)
 
-    entries, packings = _place(work, revision.entries, stored, layout.capacity, origins)
+    entries, packings = _place(work, revision.entries, stored, layout, origins)
     collection = Collection(
         files=work.save(seen.files),
         sightings=work.save(seen.rows),
@@ -108,17 +110,25 @@ def _rescued(
                     f"{work.store}/{partition.documents.path} and its published copy are both "
                     "damaged. Restore them, or use a new --store."
                 )
-            entries = _unplace(entries, partition.number, origins.add([published]), compact=True)
+            # That table holds only the live rows, in their order.
+            own, row = (
+                column(entries, "partition") == partition.number,
+                column(entries, "row").copy(),
+            )
+            row[own] = row[own].argsort().argsort()
+            entries = with_columns(entries, row=row)
+            entries = _unplace(entries, [partition.number], origins.add([published]))
     return entries
 
 
 def _place(
-    work: Workspace, entries: pa.Table, stored: Collection, capacity: int, origins: _Origins
+    work: Workspace, entries: pa.Table, stored: Collection, layout: Layout, origins: _Origins
 ) -> tuple[pa.Table, list[Packing]]:
     """Give new partitions to new documents, and to those of worn partitions."""
     known = {partition.number: partition for partition in stored.partitions}
-    for number in worn_partitions(entries, {n: own.rows for n, own in known.items()}, capacity):
-        entries = _unplace(entries, number, origins.add([known[number].documents]), compact=False)
+    capacity, written = layout.capacity, {number: own.rows for number, own in known.items()}
+    worn = worn_partitions(entries, written, capacity, layout.purge)
+    entries = _unplace(entries, worn, origins.add([known[number].documents for number in worn]))
     partition, row = column(entries, "partition").copy(), column(entries, "row").copy()
     unplaced = np.flatnonzero(partition == UNPLACED)
     packings = []
@@ -138,17 +148,13 @@ def _place(
     return with_columns(entries, partition=partition, row=row), packings
 
 
-def _unplace(entries: pa.Table, number: int, origin: int, compact: bool) -> pa.Table:
-    """With `compact`, the origin holds only the partition's live rows, in their order."""
-    own = column(entries, "partition") == number
-    row = column(entries, "row").copy()
-    if compact:
-        row[own] = row[own].argsort().argsort()
+def _unplace(entries: pa.Table, numbers: list[int], first_origin: int) -> pa.Table:
+    """Have these partitions' documents copied from consecutive origins."""
+    position = first(column(entries, "partition"), np.array(numbers, np.int64))
     return with_columns(
         entries,
-        partition=np.where(own, UNPLACED, column(entries, "partition")),
-        origin=np.where(own, origin, column(entries, "origin")),
-        row=row,
+        partition=np.where(position >= 0, UNPLACED, column(entries, "partition")),
+        origin=np.where(position >= 0, first_origin + position, column(entries, "origin")),
     )
 
 
@@ -169,4 +175,4 @@ def _kept_partitions(
 
 
 def _roll(entries: pa.Table) -> pa.Table:
-    return entries.select(ROLL.names).sort_by("row")
+    return entries.select(ROLL.names).sort_by("row").cast(ROLL)

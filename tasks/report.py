@@ -4,9 +4,8 @@ from gistmill.report.page import render_report
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.manifest import read_manifest
 from gistmill.storage.objects import Ref
+from gistmill.storage.store import REPORT
 from gistmill.tasks.step import Workspace, step
-
-REPORT = "report.html"
 
 
 @step(version=1)

@@ -2,17 +2,27 @@
 
 from gistmill.errors import InputError
 from gistmill.ledger.corrections import Correction
+from gistmill.readers.settings import InputSettings
+from gistmill.readers.tables.columns import column_key
 from gistmill.results.gold import PHRASE_COLUMNS, phrases_in, read_rows
 from gistmill.storage.locations import shown
 
 _YES = {"yes", "y", "true", "1", "да", "是"}
 _NO = {"no", "n", "false", "0", "нет", "否"}
-_IF_MISSING = "Give another file, or use --forget."
+_IF_MISSING = 'Give another file, or withdraw it with {} "".'
 
 
-def read_corrections(url: str) -> list[Correction]:
+def read_corrections(url: str, named: InputSettings) -> list[Correction]:
     """Read rows of `id`, `label` and yes or no. With no column for that, every row says yes."""
-    rows = list(read_rows(url, ["id"], ["label"], remedy=_IF_MISSING))
+    own = {
+        column_key(named.id_column or "id"): "id",
+        column_key(named.label_column or "label"): "label",
+    }
+    wanted = ([usual, header] for header, usual in own.items())
+    rows = [
+        {own.get(header, header): cell for header, cell in row.items()}
+        for row in read_rows(url, *wanted, remedy=_IF_MISSING.format("--corrections"))
+    ]
     others = dict.fromkeys(name for row in rows for name in row)
     others = {name: None for name in others if name not in ("id", "source", "label")}
     answers = {name: {row.get(name, "").strip().lower() for row in rows} for name in others}
@@ -39,7 +49,7 @@ def read_corrections(url: str) -> list[Correction]:
 def read_gold_phrases(url: str) -> dict[str, list[str]]:
     """Read each document's own phrases: a list in one cell, or a row for each."""
     gold: dict[str, list[str]] = {}
-    for row in read_rows(url, ["id"], PHRASE_COLUMNS, remedy=_IF_MISSING):
+    for row in read_rows(url, ["id"], PHRASE_COLUMNS, remedy=_IF_MISSING.format("--gold-phrases")):
         if phrases := phrases_in(row):
             gold.setdefault(row.get("id", "").strip(), []).extend(phrases)
     return gold

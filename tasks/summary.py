@@ -6,7 +6,7 @@ from gistmill.report.problems import newest_problems
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.manifest import Changes, Manifest, Tally
 from gistmill.storage.objects import Model, read_table
-from gistmill.storage.store import Store
+from gistmill.storage.store import REPORT, Store
 
 
 class Summary(Model):
@@ -44,7 +44,7 @@ def summarise(store: Store, manifest: Manifest, run: str, delivered: list[str]) 
         profiles=manifest.settings.filter.labels,
         failures=[{"id": row["id"], "reason": row["reason"]} for row in failed],
         notes=manifest.notes if own else [],
-        report=f"{store}/report.html",
+        report=f"{store}/{REPORT}",
         delivered=delivered,
     )
 

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from gistmill.classify.examples import check_labels
 from gistmill.errors import ExamplesError, InputError
-from gistmill.ledger.corrections import given_labels
 from gistmill.ledger.keys import column, flags, with_columns
+from gistmill.ledger.labels import common_spellings, given_labels, respelt
 from gistmill.ledger.sampling import sample_examples, sample_texts
 from gistmill.storage.objects import Model, Ref, digest
 from gistmill.storage.plan import Plan
@@ -50,9 +50,11 @@ class Picks(Model):
 
 
 class Survey(Model):
+    texts: int  # documents that are neither empty nor failed
     sample: Picks
     examples: Picks | None
     gold: Picks | None
+    spellings: dict[str, str]  # of labels that differ from a commoner one only in case or spacing
     notes: list[str]
 
 
@@ -67,11 +69,21 @@ def survey(work: Workspace, documents: Ref | None, examples: Ref | None, brief: 
     own = _with_parts(work.table(documents), examples=False)
     given = _with_parts(work.table(examples), examples=True) if examples else own.slice(0, 0)
     sample = own.take(sample_texts(own, brief.sample_characters))
-    picks, notes = _examples(work, pa.concat_tables([own, given]), brief)
+    both = pa.concat_tables([own, given])
+    spellings = common_spellings(both, brief.filters)
+    picks, notes = _examples(work, respelt(both, spellings), brief)
     if left_out := int((_has(given, "labels") <= flags(given, "failed")).sum()):
         notes.append(f"Examples left out, being unreadable or without a label: {left_out:,}.")
     gold = _gold(work, own, brief.gold_phrases) if brief.gold_phrases else None
-    return Survey(sample=_picks(work, sample), examples=picks, gold=gold, notes=notes)
+    texts = int(np.count_nonzero(column(own, "size")))
+    return Survey(
+        texts=texts,
+        sample=_picks(work, sample),
+        examples=picks,
+        gold=gold,
+        spellings=spellings,
+        notes=notes,
+    )
 
 
 def _examples(work: Workspace, entries: pa.Table, brief: Brief) -> tuple[Picks | None, list[str]]:

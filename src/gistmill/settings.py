@@ -43,7 +43,7 @@ class RunSettings(Section):
     sample_characters: int = Field(default=24_000_000, ge=1)
     """How much text the topic and phrase models are fitted on."""
 
-    example_characters: int = Field(default=64_000_000, ge=1)
+    example_characters: int = Field(default=64_000_000, ge=100_000)
     """How much labelled text the classifiers learn from. Past it, common labels are sampled."""
 
     refit_share: float = Field(default=0.2, ge=0)

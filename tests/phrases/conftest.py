@@ -27,7 +27,7 @@ def _run(texts, titles=None, text=None, **options):
     vocabulary = Vocabulary.of(corpus)
     topics = fit_topics(corpus, vocabulary, TopicSettings(count=3), 0)
     mixtures = fold_in(topics, corpus)
-    model = fit_phrase_model(corpus, vocabulary, text, settings)
+    model = fit_phrase_model(corpus, vocabulary, text)
     chains = build_chains(corpus, topics, mixtures, settings)
     table = rank_phrases(corpus, chains, topics, mixtures, model, settings)
     rows = table.to_pylist()

@@ -1,7 +1,12 @@
 import json
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from gistmill import open_store
 from gistmill.errors import InputError
 from tests.mill import stories, story, write_csv
 
@@ -164,3 +169,80 @@ def test_a_url_with_a_secret_is_refused_without_repeating_it(mill, url):
     with pytest.raises(InputError, match="password or token") as error:
         mill.run(url)
     assert "secret" not in str(error.value)
+
+
+@pytest.mark.parametrize("source", [None, "tickets"])
+def test_touching_an_old_export_does_not_bring_it_back(mill, tmp_path, source):
+    rows = stories(20, labelled=True)
+    old = write_csv(tmp_path / "in/day-1.csv", [row | {"label": ""} for row in rows])
+    write_csv(tmp_path / "in/day-2.csv", rows)
+    mill.run(tmp_path / "in", source=source)
+    old.touch()
+    assert counts(mill.run()) == (0, 0, 20, 0)
+    assert len(mill.rows("predictions")) == 20
+
+
+def test_naming_the_id_column_later_replaces_the_documents(mill, tmp_path):
+    rows = [{"ticket": row["id"], "text": row["text"]} for row in stories(10)]
+    mill.run(write_csv(tmp_path / "a.csv", rows))
+    mill.run(settings={"input.id_column": "ticket"})
+    assert [row["id"] for row in mill.rows("documents")] == [row["ticket"] for row in rows]
+
+
+def test_a_changed_setting_keeps_the_rows_that_a_rolling_file_once_held(mill, tmp_path):
+    mill.run(write_csv(tmp_path / "feed.csv", stories(5, labelled=True)))
+    mill.run(write_csv(tmp_path / "feed.csv", stories(5, start=5, labelled=True)))
+    assert mill.run(settings={"input.label_column": ""}).documents.count == 10
+    given = [row["id"] for row in mill.rows("predictions") if row["method"] == "given"]
+    assert given == ["0", "1", "2", "3", "4"]
+
+
+def test_a_link_is_followed_afresh_on_each_run(mill, tmp_path):
+    link = tmp_path / "latest.csv"
+    for count in (3, 5):
+        link.unlink(missing_ok=True)
+        link.symlink_to(write_csv(tmp_path / f"blob{count}", stories(count)))
+        assert (mill.run(link) if count == 3 else mill.run()).documents.count == count
+
+
+def test_a_web_server_need_not_serve_ranges(mill, tmp_path):
+    with zipfile.ZipFile(tmp_path / "news.zip", "w") as archive:
+        archive.write(write_csv(tmp_path / "a.csv", stories(4)), "a.csv")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        manifest = mill.run(f"http://127.0.0.1:{server.server_port}/news.zip")
+        server.shutdown()
+    assert manifest.tally.statuses == {"ok": 4}
+
+
+def test_unreadable_files_do_not_put_off_the_first_fit(mill, tmp_path):
+    (tmp_path / "in").mkdir()
+    for number in range(150):
+        (tmp_path / f"in/{number}.jpg").write_bytes(b"")
+    mill.run(tmp_path / "in")
+    write_csv(tmp_path / "in/a.csv", stories(20))
+    assert mill.run().models.topics.ids
+
+
+def test_naming_the_latest_export_as_a_source_brings_the_earlier_ones_along(mill, tmp_path):
+    rows = stories(10)
+    for day in ("monday", "tuesday", "wednesday"):
+        rows[0]["text"] = f"The comet tail was bright on {day}."
+        mill.run(write_csv(tmp_path / f"{day}.csv", rows))
+    manifest = mill.run(source="tickets")
+    assert texts(mill) == sorted(row["text"] for row in rows) and not manifest.notes
+
+
+def test_blank_rows_without_ids_each_have_a_row(mill, tmp_path):
+    values = ["", " ", None, "the of", "solar panels"]
+    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in values))
+    assert mill.run(tmp_path / "a.jsonl").tally.statuses == {"empty": 4, "ok": 1}
+
+
+def test_a_word_of_another_language_is_found_by_itself(mill, tmp_path):
+    german = (
+        "Die Bundesregierung will mehr Windkraftanlagen bauen, und sie hat dafür auch das Geld."
+    )
+    mill.run(write_csv(tmp_path / "a.csv", [*stories(4), {"id": "de", "text": german}]))
+    assert [hit.id for hit in open_store(mill.store.url).search("Windkraftanlagen")] == ["de"]

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from gistmill.classify.catalogue import METHODS
@@ -127,3 +129,32 @@ def test_a_language_with_too_few_examples_is_named(mill, examples, tmp_path):
     rows = [*stories(5), {"id": "ru", "text": "Сборная выиграла футбольный матч на стадионе."}]
     manifest = mill.run(write_csv(tmp_path / "a.csv", rows), examples=examples)
     assert any(note.startswith("Russian has too few examples") for note in manifest.notes)
+
+
+def test_labels_that_differ_in_case_are_one_label(mill, tmp_path):
+    rows = stories(30, labelled=True)
+    rows[0]["label"], rows[1]["label"], rows[2]["label"] = "SPORT", "Cooking", ""
+    fix = write_csv(tmp_path / "fix.csv", [{"id": "4", "label": "Sport", "correct": "no"}])
+    manifest = mill.run(write_csv(tmp_path / "a.csv", rows), corrections=fix)
+    assert manifest.tally.labels.keys() == {"sport", "cooking"}
+    assert labels(mill)["0"] == ("sport", "given") and labels(mill)["4"][0] != "sport"
+
+
+def test_a_named_column_need_only_be_in_the_examples(mill, collection, tmp_path):
+    rows = [{"Body": own["text"], "Kind": own["label"]} for own in stories(20, THEMES, 600, True)]
+    examples = write_csv(tmp_path / "examples.csv", rows)
+    settings = {"input.text_column": "Body", "input.label_column": "Kind"}
+    with pytest.raises(InputError, match="Knid"):
+        mill.run(collection, examples=examples, settings=settings | {"input.label_column": "Knid"})
+    mill.run(collection, examples=examples, settings=settings)
+    assert labels(mill)["0"] == ("sport", "auto")
+
+
+def test_a_zipped_folder_and_one_labels_own_folder_give_labels(mill, collection, tmp_path):
+    for row in stories(20, start=600, labelled=True):
+        (tmp_path / "ex" / row["label"]).mkdir(parents=True, exist_ok=True)
+        (tmp_path / "ex" / row["label"] / f"{row['id']}.txt").write_text(row["text"])
+    archive = shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "ex")
+    assert mill.run(collection, examples=archive).tally.labels.keys() == {"sport", "cooking"}
+    mill.run(examples=tmp_path / "ex/sport", settings={"filter.labels": ["sport"]})
+    assert "0" in selected(mill) and "1" not in selected(mill)

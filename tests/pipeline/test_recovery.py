@@ -7,7 +7,7 @@ from gistmill.errors import InputError, StoreError
 from gistmill.storage.garbage import collect_garbage
 from gistmill.storage.leases import lease
 from gistmill.storage.objects import refs_in
-from gistmill.tasks.attempts import plan_retry
+from gistmill.tasks.retrying import plan_retry
 from tests.mill import Mill, stories, write_csv
 from tests.pipeline.test_incremental import SMALL, tables
 
@@ -53,6 +53,22 @@ def test_a_named_task_is_redone_with_the_same_results(mill, table, task):
         assert mill.computed == [task, "publish-001"]
     assert tables(mill) == before
     assert mill.run().snapshot == 2
+
+
+def test_redoing_a_task_leaves_changed_files_to_the_next_run(mill, table):
+    mill.run(table)
+    collect_garbage(mill.store, keep=3)
+    write_csv(table, stories(26))
+    assert mill.execute_plan(plan_retry(mill.store, task="lda")).documents.count == 24
+    assert "lda" in mill.computed
+    assert mill.run().changes.added == 2
+
+
+def test_an_inbox_may_be_emptied_between_runs(mill, tmp_path):
+    table = write_csv(tmp_path / "inbox/a.csv", stories(4))
+    first = mill.run(table.parent)
+    table.unlink()
+    assert mill.run() == first
 
 
 def test_a_misspelt_task_is_refused(mill, table):

@@ -6,7 +6,7 @@ import pytest
 from gistmill.text.characters import fold, script_of
 from gistmill.text.corpus import Tag
 from gistmill.text.languages.registry import LANGUAGES
-from gistmill.text.languages.russian_phrases import GENITIVE, NOMINATIVE, cases, nominative
+from gistmill.text.languages.russian_phrases import GENITIVE, PLURAL, cases, nominative
 
 # Each registered language needs a sentence here, and two spellings of a noun in it.
 SAMPLES = {
@@ -157,7 +157,7 @@ def test_russian_phrase_is_shown_in_the_nominative(phrase, expected):
 
 def test_russian_words_agree_by_case_gender_and_number():
     assert cases("нейронных") & cases("сетей") & GENITIVE
-    assert cases("нейронная") & cases("сеть") & NOMINATIVE
+    assert cases("нейронная") & cases("сеть") & ~PLURAL
     assert cases("нового") & cases("Linux")
     assert not cases("нейронный") & cases("сеть")
     assert not cases("читать")

@@ -12,7 +12,6 @@ from gistmill.classify.catalogue import METHODS
 from gistmill.classify.classifier import explain
 from gistmill.classify.filters import explain_match, train_filters
 from gistmill.classify.knn import KnnScorer
-from gistmill.classify.label_input import read_labels
 from gistmill.classify.learner import Learner, Texts
 from gistmill.classify.method import Evidence, index_of
 from gistmill.classify.relevance import sigmoid
@@ -21,6 +20,7 @@ from gistmill.classify.training import best, train_alone
 from gistmill.errors import ExamplesError, SettingsError
 from gistmill.estimator import as_texts
 from gistmill.features.settings import FeatureSettings
+from gistmill.label_input import read_labels
 
 
 class TextClassifier(Learner):

@@ -4,13 +4,11 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 import numpy as np
-from pydantic import ValidationError
 from sklearn.base import ClassifierMixin
 
 from gistmill.arrays import Bools
 from gistmill.classify.examples import Examples, make_examples
 from gistmill.classify.gram_space import untokenised
-from gistmill.errors import SettingsError
 from gistmill.estimator import TextEstimator, as_texts
 from gistmill.section import Section
 from gistmill.text.analysis import analyse
@@ -30,11 +28,7 @@ class Learner(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         own = {
             key: value for key, value in self.get_params().items() if key in section.model_fields
         }
-        try:
-            return section.model_validate(own | values)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise SettingsError(": ".join([*map(str, fault["loc"]), fault["msg"]]) + ".") from error
+        return section.checked(own | values)
 
     def _corpus(self, texts: Texts, tokenised: bool = True) -> Corpus:
         strings = as_texts(texts)

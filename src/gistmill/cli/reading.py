@@ -96,7 +96,7 @@ def report(
     from gistmill.results.destination import destination
     from gistmill.results.snapshot import latest_snapshot
     from gistmill.storage.locations import canonical, shown
-    from gistmill.tasks.report import REPORT
+    from gistmill.storage.store import REPORT
 
     snapshot = latest_snapshot(store)
     url = canonical(file or f"{snapshot.store.url}/{REPORT}")

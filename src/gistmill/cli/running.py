@@ -72,7 +72,7 @@ def retry(
     """Redo what failed, or one task and what depends on it."""
     from gistmill.storage.manifest import require_manifest
     from gistmill.storage.store import Store
-    from gistmill.tasks.attempts import plan_retry
+    from gistmill.tasks.retrying import plan_retry
 
     if plan := plan_retry(Store(store), name, task):
         _execute(store, plan, verbose)

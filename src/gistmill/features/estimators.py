@@ -3,33 +3,30 @@
 from collections.abc import Iterable
 from copy import copy
 from os import PathLike, fspath
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pydantic import ValidationError
 from scipy.sparse import csr_array
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from gistmill.arrays import Floats
-from gistmill.classify.label_input import read_labels
-from gistmill.errors import InputError, SettingsError
+from gistmill.errors import InputError
 from gistmill.estimator import TextEstimator, as_texts
 from gistmill.features.pretrained import word_vectors
 from gistmill.features.selection import select_features
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.signatures import Standardiser, fit_space
 from gistmill.features.vectors import Kind, WordVectors
-from gistmill.section import Section
+from gistmill.label_input import read_labels
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import positions
 
 Texts = Iterable[str | None]
-S = TypeVar("S", bound=Section)
 
 
 class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
@@ -45,11 +42,13 @@ class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
 
     def _analyse(self, texts: Texts) -> Corpus:
         strings = as_texts(texts)
-        return analyse([""] * len(strings), strings, _checked(TextSettings, language=self.language))
+        return analyse(
+            [""] * len(strings), strings, TextSettings.checked({"language": self.language})
+        )
 
     def _settings(self, **sections: dict[str, Any]) -> FeatureSettings:
         vectors = self.vectors and fspath(self.vectors)
-        return _checked(FeatureSettings, preset=self.preset, vectors=vectors, **sections)
+        return FeatureSettings.checked({"preset": self.preset, "vectors": vectors, **sections})
 
     def _word_vectors(
         self, corpus: Corpus, kind: Kind, settings: FeatureSettings, budget: int
@@ -57,14 +56,6 @@ class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
         if corpus.lexicon.stop[corpus.form].all():
             raise InputError("The texts have no words but stop words. Pass texts with content.")
         return word_vectors(corpus, kind, settings, self.random_state or 0, budget)
-
-
-def _checked(section: type[S], **values: object) -> S:
-    try:
-        return section.model_validate(values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise SettingsError(f"{fault['loc'][-1]}: {fault['msg']}.") from error
 
 
 class EHFSSelector(_VectorTransformer):

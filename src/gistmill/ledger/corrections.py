@@ -39,6 +39,8 @@ def correct(entries: pa.Table, corrections: Sequence[Correction]) -> tuple[pa.Ta
             for row, source in named[correction.id]
             if correction.source is None or f"/{source}".endswith(ending)
         ]
+        # A file that later brings the id again does not take the correction, or stop the runs.
+        found = [row for row in found if entries["accepted"][row].is_valid] or found
         if len(found) > 1:
             raise InputError(
                 f'The correction for id "{correction.id}" fits documents of {len(found)} sources. '
@@ -56,21 +58,3 @@ def correct(entries: pa.Table, corrections: Sequence[Correction]) -> tuple[pa.Ta
     corrected = first(np.arange(len(entries)), np.array(list(verdicts), np.int64))
     table = take(pa.table(lists, _VERDICTS), corrected)
     return with_columns(entries, accepted=table["accepted"], rejected=table["rejected"]), unknown
-
-
-def given_labels(table: pa.Table) -> list[list[str]]:
-    """Return each document's known labels, from its `labels`, `accepted` and `rejected`.
-
-    An accepted label replaces a lone label from the input, and joins a list of several.
-    """
-    columns = (table[name].to_pylist() for name in ("labels", "accepted", "rejected"))
-    return [
-        _given(labels or [], accepted or [], rejected or [])
-        for labels, accepted, rejected in zip(*columns, strict=True)
-    ]
-
-
-def _given(labels: list[str], accepted: list[str], rejected: list[str]) -> list[str]:
-    if accepted and len(labels) == 1:
-        return accepted
-    return [label for label in dict.fromkeys(labels + accepted) if label not in rejected]

@@ -17,7 +17,7 @@ _LABELS = pa.list_(pa.string())
 ENTRIES = pa.schema(
     [
         ("id", pa.string()),
-        ("source", pa.string()),
+        ("source", pa.large_string()),
         ("source_key", pa.int64()),
         *(field for field in ARRIVALS if field.name != "file"),
         ("partition", pa.int64()),
@@ -56,6 +56,8 @@ def merge(old: pa.Table, arrivals: pa.Table, seen: Sightings) -> pa.Table:
         entries,
         source=seen.files["source"].take(places),
         source_key=keys_of(seen.files["source"].to_pylist())[places],
+        accepted=stored["accepted"],
+        rejected=stored["rejected"],
         labels=pc.coalesce(_stated_labels(identities, arrivals), stored["labels"]),
     )
     return with_columns(entries, id=_distinct_ids(entries)).select(ENTRIES.names).cast(ENTRIES)
@@ -75,7 +77,7 @@ def compare(old: pa.Table, new: pa.Table, snapshot: int) -> Revision:
         added=int(added.sum()),
         updated=int((~same & ~added).sum()),
         removed=int(removed.sum()),
-        drift=int((rows < 0).sum() + removed.sum()),
+        drift=int(column(new, "size")[rows < 0].astype(bool).sum() + removed.sum()),
     )
 
 

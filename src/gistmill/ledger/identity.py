@@ -28,7 +28,7 @@ def arrival(document: Document, file: int, origin: int, row: int) -> tuple[objec
     failed = document.reason is not None
     content = key_of(document.title, document.text)
     cells = _other_cells(document)
-    labels = document.labels if document.labels or document.label_column else None
+    labels = document.labels if document.labels or document.label_column is not None else None
     own_id = document.id
     if own_id is None:
         # Without its label, so that a row stays the same document when it is labelled.

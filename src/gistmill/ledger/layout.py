@@ -14,16 +14,18 @@ ROW_COST = 200  # in characters: a document costs work even when it is empty
 _SMALL_PARTITIONS = 8  # are merged once there are this many
 
 
-def worn_partitions(entries: pa.Table, rows: Mapping[int, int], capacity: int) -> list[int]:
+def worn_partitions(
+    entries: pa.Table, rows: Mapping[int, int], capacity: int, purge: bool
+) -> list[int]:
     """Return the partitions to pack again, given how many rows each was written with.
 
-    Those are the ones that have lost most of their rows, and the small ones once there are many.
+    Those have lost most of their rows, or with `purge` any; or are small, once many are.
     """
     placed = column(entries, "partition") != UNPLACED
     numbers, partition = np.unique(column(entries, "partition")[placed], return_inverse=True)
     left = np.bincount(partition)
     sizes = np.bincount(partition, column(entries, "size")[placed] + ROW_COST)
-    hollow = 2 * left < np.array([rows[number] for number in numbers.tolist()])
+    hollow = (1 if purge else 2) * left < np.array([rows[number] for number in numbers.tolist()])
     small = sizes < capacity / 4
     worn: list[int] = numbers[hollow | (small & (small.sum() >= _SMALL_PARTITIONS))].tolist()
     return worn

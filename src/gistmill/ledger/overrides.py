@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.ledger.corrections import given_labels
 from gistmill.ledger.keys import column, with_columns
+from gistmill.ledger.labels import given_labels
 
 _PREDICTED = pa.schema(
     {"document": pa.int64(), "label": pa.string(), "score": pa.float64(), "method": pa.string()}

@@ -18,7 +18,7 @@ def remarks(seen: Sightings, arrivals: pa.Table) -> list[str]:
     if name := _reexported(seen, arrivals):
         notes.append(
             f"{name} mostly repeats the ids of another file, so a row with changed text is a "
-            "second document. If the files are versions of one table, run them with --source NAME."
+            "second document. If the files are versions of one table, run it with --source NAME."
         )
     return notes
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gistmill.arrays import Ints
+from gistmill.arrays import Bools, Ints
 from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.keys import BASE, span_keys
 from gistmill.phrases.mentions import number_within
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary
-from gistmill.text.languages.russian_phrases import nominative
+from gistmill.text.languages.russian_phrases import PLURAL, cases, nominative
 
 
 def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
@@ -32,7 +32,21 @@ def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
     return first[typical], stop[typical]
 
 
-def written(reading: Reading, first: Ints, stop: Ints) -> list[str]:
+def always_plural(candidates: Candidates) -> Bools:
+    """Return which Russian phrases of several words recur, and only ever in the plural."""
+    reading, mentions = candidates.reading, candidates.mentions
+    own = reading.shaped(Shape.CYRILLIC)[mentions.first] & (mentions.stop - mentions.first > 1)
+    forms, opener = np.unique(reading.corpus.form[mentions.first[own]], return_inverse=True)
+    readings = np.array([cases(reading.corpus.lexicon.forms[form]) for form in forms], int)[opener]
+
+    def tally(mask: Bools) -> Ints:
+        return np.bincount(mentions.entry[own][mask], minlength=len(mentions))
+
+    possible, certain = tally(readings & PLURAL > 0), tally(readings & ~PLURAL == 0)
+    return np.asarray((possible == np.maximum(mentions.count, 2)) & (certain > 0))
+
+
+def written(reading: Reading, first: Ints, stop: Ints, plural: Bools) -> list[str]:
     """Return each span as it stands, but with single spaces, and Russian in the nominative."""
     corpus, field = reading.corpus, reading.field(first)
     fields = corpus.texts + corpus.titles
@@ -41,5 +55,5 @@ def written(reading: Reading, first: Ints, stop: Ints) -> list[str]:
     )
     phrases = [" ".join(fields[index][start:end].split()) for index, start, end in places]
     for span in np.flatnonzero(reading.shaped(Shape.CYRILLIC)[first]).tolist():
-        phrases[span] = " ".join(nominative(phrases[span].split()))
+        phrases[span] = " ".join(nominative(phrases[span].split(), plural[span]))
     return phrases

@@ -5,11 +5,9 @@ from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import ValidationError
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gistmill.errors import SettingsError
 from gistmill.estimator import TextEstimator, as_texts
 from gistmill.phrases.chains import build_chains
 from gistmill.phrases.model import fit_phrase_model
@@ -108,7 +106,7 @@ class PhraseExtractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=Non
         collection = Corpus.concat(corpora)
         sample = collection.take(sample_rows(collection, SAMPLE_WORDS))
         self.topics_ = fit_topics(sample, vocabulary, topic_settings, self.random_state)
-        self.model_ = fit_phrase_model(sample, vocabulary, text_settings, settings)
+        self.model_ = fit_phrase_model(sample, vocabulary, text_settings)
         self.degree_ = None
         if (gold := _gold(y)) is not None:
             mixtures = fold_in(self.topics_, collection)
@@ -131,20 +129,13 @@ class PhraseExtractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=Non
 
     def _settings(self) -> tuple[TextSettings, TopicSettings, PhraseSettings]:
         topics = (PAPER if self.preset == "paper" else TopicSettings()).model_dump()
-        try:
-            return (
-                TextSettings(language=self.language, keep=self.keep, stop_words=self.stop_words),
-                TopicSettings(**topics | {"count": self.n_topics}),
-                PhraseSettings(preset=self.preset, count=self.n_phrases, banned=self.banned),
-            )
-        except ValidationError as error:
-            fault = error.errors()[0]
-            name = fault["loc"][0]
-            if name == "count":
-                name = "n_topics" if error.title == "TopicSettings" else "n_phrases"
-            raise SettingsError(
-                f"{name}={fault['input']!r} cannot work: {fault['msg']}."
-            ) from error
+        text = {"language": self.language, "keep": self.keep, "stop_words": self.stop_words}
+        phrases = {"preset": self.preset, "count": self.n_phrases, "banned": self.banned}
+        return (
+            TextSettings.checked(text),
+            TopicSettings.checked(topics | {"count": self.n_topics}, count="n_topics"),
+            PhraseSettings.checked(phrases, count="n_phrases"),
+        )
 
 
 def _analysed(texts: list[str], settings: TextSettings) -> Iterator[Corpus]:

@@ -11,7 +11,6 @@ from gistmill.phrases.candidates import Candidates, find_candidates
 from gistmill.phrases.keys import Tally, digests
 from gistmill.phrases.mentions import Mentions
 from gistmill.phrases.reading import Reading, sample_rows
-from gistmill.phrases.settings import PhraseSettings
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
@@ -35,7 +34,7 @@ class PhraseModel(Record):
 
 
 def fit_phrase_model(
-    sample: Corpus, vocabulary: Vocabulary, text_settings: TextSettings, settings: PhraseSettings
+    sample: Corpus, vocabulary: Vocabulary, text_settings: TextSettings
 ) -> PhraseModel:
     """Count the words, phrases and repeated passages of a sample. Both presets use the same."""
     reading = Reading(sample.take(sample_rows(sample, MOST_TOKENS)))

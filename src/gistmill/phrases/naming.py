@@ -9,7 +9,7 @@ from gistmill.arrays import Floats, Ints
 from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.chains import build_chains
 from gistmill.phrases.degree import default_degree
-from gistmill.phrases.display import typical_mentions, written
+from gistmill.phrases.display import always_plural, typical_mentions, written
 from gistmill.phrases.mentions import ranks
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.ranking import shortlist
@@ -110,11 +110,13 @@ def _repeats(words: set[int], others: set[int]) -> bool:
 def _spellings(candidates: Candidates, phrase: Ints, wanted: list[int]) -> dict[int, str]:
     """Return the commonest way to write each wanted phrase."""
     is_wanted = np.isin(phrase, wanted)
-    first, stop = typical_mentions(candidates.keep(is_wanted))
+    kept = candidates.keep(is_wanted)
+    (first, stop), plural = typical_mentions(kept), always_plural(kept)
     order = np.argsort(phrase[is_wanted], kind="stable")
     owner = phrase[is_wanted][order]
     votes = ranks(owner, candidates.mentions.count[is_wanted][order]) < SPELLINGS
-    spellings = written(candidates.reading, first[order[votes]], stop[order[votes]])
+    voters = order[votes]
+    spellings = written(candidates.reading, first[voters], stop[voters], plural[voters])
     counted = Counter(zip(owner[votes].tolist(), spellings, strict=True))
     return {index: spelling for (index, spelling), _ in reversed(counted.most_common())}
 

@@ -7,7 +7,7 @@ from gistmill.arrays import Bools, Ints
 from gistmill.phrases.candidates import Candidates, find_candidates
 from gistmill.phrases.chains import Chains
 from gistmill.phrases.degree import GROUPS, TopicDegree, default_degree
-from gistmill.phrases.display import typical_mentions, written
+from gistmill.phrases.display import always_plural, typical_mentions, written
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.paper import paper_degree, paper_selection
 from gistmill.phrases.reading import Reading, Shape
@@ -108,9 +108,10 @@ def _locate(candidates: Candidates, chosen: Ints) -> dict[str, object]:
     """Return the columns that say what the chosen candidates are, and where."""
     reading, is_chosen = candidates.reading, np.bincount(chosen, minlength=len(candidates)) > 0
     rows = is_chosen.cumsum()[chosen] - 1
-    first, stop = (tokens[rows] for tokens in typical_mentions(candidates.keep(is_chosen)))
+    kept = candidates.keep(is_chosen)
+    first, stop = (tokens[rows] for tokens in typical_mentions(kept))
     return {
-        "phrase": written(reading, first, stop),
+        "phrase": written(reading, first, stop, always_plural(kept)[rows]),
         "field": pa.array(["text", "title"]).take(reading.in_title(first).astype(np.int8)),
         "start": reading.corpus.start[first],
         "end": reading.corpus.end[stop - 1],

@@ -14,7 +14,7 @@ from gistmill.ledger.keys import column, rows_by_value
 from gistmill.ledger.layout import divide
 from gistmill.results.cell_types import TYPES, fitting_types, typed_cells
 from gistmill.results.snapshot import Snapshot
-from gistmill.results.tables import document_keys
+from gistmill.results.tables import KEY, document_keys
 from gistmill.storage.objects import Ref, read_table
 
 _RESULTS = pa.schema(
@@ -69,21 +69,22 @@ def _partitions(snapshot: Snapshot, since: int) -> Iterator[pa.Table]:
     collection = snapshot.manifest.documents
     if collection.entries is None:
         return
-    entries = read_table(snapshot.store, collection.entries, ["id", "source", "partition"])
+    entries = read_table(snapshot.store, collection.entries, [*KEY.names, "partition", "snapshot"])
     positions = rows_by_value(column(entries, "partition"))
     topics = pa.concat_tables(snapshot.parts("topics", ["topic", "name"]))
     for partition in collection.partitions:
+        if column(entries, "snapshot")[positions[partition.number]].max() <= since:
+            continue
         assert partition.published
         files = partition.published.tables
         documents = read_table(snapshot.store, files["documents"])
         documents = documents.filter(pc.greater(documents["snapshot"], since))
-        if len(documents):
-            places = positions[partition.number]
-            found = pc.index_in(document_keys(documents), document_keys(entries.take(places)))
-            columns = dict(zip(documents.column_names, documents.columns, strict=True))
-            columns |= _results(snapshot, files, document_keys(documents), topics)
-            columns["position"] = places[np.asarray(found)]
-            yield pa.table(columns, _SPILLED).sort_by("position")
+        places = positions[partition.number]
+        found = pc.index_in(document_keys(documents), document_keys(entries.take(places)))
+        columns = dict(zip(documents.column_names, documents.columns, strict=True))
+        columns |= _results(snapshot, files, document_keys(documents), topics)
+        columns["position"] = places[np.asarray(found)]
+        yield pa.table(columns, _SPILLED).sort_by("position")
 
 
 def _results(

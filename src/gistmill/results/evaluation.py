@@ -12,6 +12,7 @@ from gistmill.arrays import Bools
 from gistmill.classify.evaluation import score_labels
 from gistmill.errors import InputError
 from gistmill.ledger.keys import column
+from gistmill.ledger.labels import respellings
 from gistmill.phrases.evaluation import PhraseScores, score_phrases
 from gistmill.readers.registry import split_list
 from gistmill.readers.tables.columns import column_key
@@ -120,7 +121,9 @@ def _score_labels(catalogue: Catalogue, gold: dict[int, list[str]]) -> LabelScor
     manifest = catalogue.snapshot.manifest
     told, copied = _known_to_models(catalogue)
     numbers = [number for number in gold if not told[number]]
-    right = [gold[number] for number in numbers]
+    usual = [*manifest.settings.filter.labels, *manifest.tally.labels]
+    spellings = respellings((label for own in gold.values() for label in own), usual)
+    right = [[spellings.get(label, label) for label in gold[number]] for number in numbers]
     predictions: Scores = []
     if manifest.models.labels and manifest.models.labels.chosen:
         languages = _languages(catalogue, numbers)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from gistmill.errors import InputError
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
+from gistmill.storage.files import open_file
 from gistmill.storage.locations import file_system, shown
 
 PHRASE_COLUMNS = ("keyphrases", "phrases", "keywords")
@@ -18,7 +19,7 @@ def read_rows(url: str, *wanted: Sequence[str], remedy: str) -> Iterator[dict[st
     fs, path = file_system(url)
     if not fs.isfile(path):
         raise InputError(f"{shown(url)} does not exist, or is no file. {remedy}")
-    with fs.open(path, "rb") as file:
+    with open_file(url) as file:
         for number, row in enumerate(registry.read_rows(file, shown(url), InputSettings())):
             for names in wanted if number == 0 else ():
                 if not row.keys() & set(names):

@@ -38,13 +38,19 @@ class Searcher:
 
     def search(self, query: str, options: SearchOptions) -> Hits:
         from gistmill.text.analysis import analyse
+        from gistmill.text.languages.registry import USUAL
 
         if not query.strip():
             raise InputError("The query is empty. Give some words to search for.")
+        # A word or two cannot be told from English, so take the reading that the index knows best.
+        settings = self._manifest.models.generation.text
+        others = [code for code in self._manifest.tally.languages if code not in USUAL.values()]
+        readings = [settings, *(settings.model_copy(update={"language": own}) for own in others)]
         # Words are hashed modulo 2⁶⁴, which NumPy warns of where numba's compiler is switched off.
         with np.errstate(over="ignore"):
-            corpus = analyse([""], [query], self._manifest.models.generation.text)
-        return self._rank(self._index.count(corpus), self._allowed(options), options)
+            counts = [self._index.count(analyse([""], [query], own)) for own in readings]
+        best = max(counts, key=lambda own: np.count_nonzero(self._idf[own.indices]))
+        return self._rank(best, self._allowed(options), options)
 
     def similar(self, number: int, options: SearchOptions) -> Hits:
         allowed = self._allowed(options)

@@ -42,7 +42,7 @@ def whole(snapshot: Snapshot, table: str) -> pa.Table:
 
 def document_keys(table: pa.Table) -> pa.ChunkedArray:
     """Return a string for each row that tells its document from all others."""
-    return pc.binary_join_element_wise(table["source"], table["id"], "\0")
+    return pc.binary_join_element_wise(table["source"].cast(pa.string()), table["id"], "\0")
 
 
 def _changed(snapshot: Snapshot, table: str, since: int) -> Iterator[pa.Table]:

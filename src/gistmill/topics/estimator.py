@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
-from pydantic import ValidationError
 from scipy.sparse import csr_array
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
@@ -123,15 +122,8 @@ class GibbsLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):  #
 
     def _settings(self) -> TopicSettings:
         given = {name: getattr(self, parameter) for name, parameter in _PARAMETERS.items()}
-        try:
-            return TopicSettings.model_validate(
-                {name: "auto" if value is None else value for name, value in given.items()}
-            )
-        except ValidationError as error:
-            first = error.errors()[0]
-            name = str(first["loc"][0])
-            message = f"{_PARAMETERS[name]}={given[name]!r} cannot work: {first['msg'].lower()}."
-            raise SettingsError(message) from None
+        values = {name: "auto" if value is None else value for name, value in given.items()}
+        return TopicSettings.checked(values, **_PARAMETERS)
 
     def _counts(self, X: Any, *, reset: bool) -> csr_array:
         X = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float64)

@@ -18,7 +18,7 @@ _PERSONS = frozenset({"Name", "Surn", "Patr"})
 _LIKELY = 0.2  # of the best reading's probability
 _ANY = (1 << len(_CELLS)) - 1
 
-NOMINATIVE = sum(_CELLS["nomn", name] for name in _CLASSES)
+PLURAL = sum(_CELLS[case, "plur"] for case in _CASES)
 GENITIVE = sum(_CELLS["gent", name] for name in _CLASSES)
 
 _parses = lru_cache(1 << 12)(parses_of)
@@ -38,11 +38,12 @@ def cases(form: str) -> int:
     return mask
 
 
-def nominative(forms: Sequence[str]) -> list[str]:
+def nominative(forms: Sequence[str], plural: bool = False) -> list[str]:
     """Return a noun phrase as a dictionary lists it.
 
     The first noun and the words that agree with it take the nominative singular, and what depends
-    on it stays: "методами машинного обучения" becomes "метод машинного обучения".
+    on it stays: "методами машинного обучения" becomes "метод машинного обучения". With
+    `plural` they take the plural, as in "вооружённые силы".
     """
     words = list(forms)
     if len(words) > 1 and all(map(_is_person, words)) and (person := _person(words)):
@@ -60,7 +61,7 @@ def nominative(forms: Sequence[str]) -> list[str]:
         return _inflect_first(words, parses, next(classes, "plur"))
     singular = noun.inflect({"nomn", "sing"})
     is_plural = singular is None or "Pltm" in noun.tag or _is_plural_name(words, noun)
-    target = "plur" if is_plural else _class_of(singular)
+    target = "plur" if plural or is_plural else _class_of(singular)
     parses = [*(_reading(form, _cells(noun), _MODIFIERS) for form in words[:head]), noun]
     return _inflect_first(words, parses, target)
 
