@@ -40,7 +40,8 @@ def _run_flow(
     from gistmill.flows.execution import execute
 
     if not plan.idle:
-        import gistmill.flows.stages  # noqa: F401
+        import gistmill.flows.stages
+        import gistmill.flows.worker  # noqa: F401
     gc.freeze()
     gc.enable()
     executor = PrefectExecutor(store, cluster, plan.settings.run.retries)

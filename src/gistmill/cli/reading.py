@@ -1,5 +1,6 @@
 """The commands that read a store."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated
 
@@ -105,4 +106,11 @@ def report(
     output.print(plain(shown(url)), soft_wrap=True)
 
 
-COMMANDS = [export, show, searching.search, searching.similar, evaluate, report]
+COMMANDS: list[Callable[..., None]] = [
+    export,
+    show,
+    searching.search,
+    searching.similar,
+    evaluate,
+    report,
+]

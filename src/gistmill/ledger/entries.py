@@ -106,7 +106,7 @@ def _stated_labels(identities: Ints, arrivals: pa.Table) -> pa.ChunkedArray:
     if len(repeats := np.flatnonzero(final != np.arange(len(final)))):
         lists = labels.to_pylist()
         earlier: dict[int, list[str]] = defaultdict(list)
-        for row in repeats:
+        for row in repeats.tolist():
             earlier[final[row]] += lists[row]
         for row, others in earlier.items():
             lists[row] = list(dict.fromkeys(others + lists[row]))
