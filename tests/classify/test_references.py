@@ -113,6 +113,12 @@ def test_semantic_axes_are_the_singular_vectors_and_stop_at_the_rank():
     np.testing.assert_allclose(abs(vectors[:3] @ axes), np.eye(3), atol=1e-3)
 
 
+def test_lsa_svm_tells_labels_apart_that_its_singular_vectors_miss():
+    labels = each(20)
+    scorer = trained(examples_of(write(labels), labels), "lsa-svm", dimensions=1).scorer
+    assert scorer.scores(corpus_of(write(labels, seed=1))).argmax(axis=1).tolist() == [0, 1, 2] * 20
+
+
 def test_the_blend_favours_the_opinion_that_is_right():
     targets = np.eye(3, dtype=bool)[np.arange(3000) % 3]
     opinions = np.random.default_rng(0).normal(size=(2, 3000, 3))

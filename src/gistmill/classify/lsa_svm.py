@@ -6,6 +6,7 @@ so the profile w is stored as weights on terms and U is never needed again.
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
+from threadpoolctl import threadpool_limits
 
 from gistmill.arrays import Bools, Floats
 from gistmill.classify.linear import divergence, label_sums
@@ -38,7 +39,8 @@ def fit_in_semantic_space(
 ) -> TermScorer:
     """Return a profile for each label. With `whiten` the SVM sees rows of V, as in the paper.
 
-    With a `focus` above 0, the few axes are spent on the terms that tell the labels apart.
+    With a `focus` above 0, the few axes are spent on the terms that tell the labels apart, and each
+    label adds an axis for what they miss of its centroid.
     """
     vocabulary = Vocabulary.of(corpus)
     rank = np.argsort(np.argsort(-vocabulary.document_frequency, kind="stable"))
@@ -47,10 +49,14 @@ def fit_in_semantic_space(
     if not len(vocabulary):
         return TermScorer(vocabulary, *fit_svm(vectors, targets, costs, seed))
     emphasis = divergence(label_sums(vectors, targets, count=True)).astype(np.float32) ** focus
-    axes, singular_values = semantic_axes(vectors @ diags_array(emphasis), dimensions, seed)
-    axes *= emphasis[:, None]
+    focused = vectors @ diags_array(emphasis)
+    axes, singular_values = semantic_axes(focused, dimensions, seed)
     if whiten:
         axes /= singular_values
+    if focus:
+        with threadpool_limits(1):
+            axes = np.linalg.qr(np.hstack([axes, label_sums(focused, targets).T])).Q
+    axes *= emphasis[:, None]
     points = vectors @ axes
     # One scale for all, so that a cost means the same as on vectors of unit length.
     scale = np.float32(1 / np.sqrt(np.square(points).sum(axis=1).mean()))
@@ -63,7 +69,6 @@ def semantic_axes(vectors: csr_array, dimensions: int, seed: int) -> tuple[Float
     """Return U as (terms, axes) and S as (axes,), with fewer axes if the rank is lower."""
     import sklearn  # first and whole: two threads that each start with a submodule can clash
     import sklearn.utils.extmath
-    from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1):
         _, singular_values, axes = sklearn.utils.extmath.randomized_svd(
