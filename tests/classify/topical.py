@@ -30,7 +30,7 @@ WORDS = {
     },
 }
 LABELS = ["food", "money", "sport"]
-QUICK = FeatureSettings(embedding={"dimensions": 16, "budget": 60_000})
+QUICK = FeatureSettings(embedding={"dimensions": 16})
 
 
 def write(labels, seed=0, language="en", length=8, noise=0.0):
