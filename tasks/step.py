@@ -18,6 +18,7 @@ from gistmill.records import Record, to_parquet
 from gistmill.storage import objects
 from gistmill.storage.objects import Ref
 from gistmill.storage.store import Store
+from gistmill.text.corpus import Corpus
 from gistmill.topics.pool import Pool, ThreadPool
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -54,7 +55,7 @@ class Workspace:
         return objects.read_table(self.store, ref, columns)
 
     def record(self, ref: Ref, kind: type[R]) -> R:
-        if ref.size > _KEPT_BYTES:
+        if ref.size > _KEPT_BYTES or kind is Corpus:
             return objects.read_record(self.store, ref, kind)
         return cast(R, _kept_record(self.store.url, ref, cast(Any, kind)))
 
@@ -100,7 +101,7 @@ def _results_of(function: Callable[..., Any]) -> TypeAdapter[Any]:
     return TypeAdapter(get_type_hints(function)["return"])
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=8)
 def _kept_record(store: str, ref: Ref, kind: type[Record]) -> Record:
     """Every partition is scored by the same few models."""
     return objects.read_record(Store(store), ref, kind)

@@ -37,8 +37,8 @@ class RunSettings(Section):
     scheduler: str | None = Field(default=None, min_length=1)
     """The address of a running Dask cluster, used in place of a local one."""
 
-    partition_characters: int = Field(default=4_000_000, ge=1)
-    """How much text a partition holds."""
+    partition_characters: int = Field(default=8_000_000, ge=1)
+    """The most text that a partition is meant to hold."""
 
     sample_characters: int = Field(default=24_000_000, ge=1)
     """How much text the topic and phrase models are fitted on."""

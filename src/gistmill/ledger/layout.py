@@ -11,6 +11,7 @@ from gistmill.ledger.entries import UNPLACED
 from gistmill.ledger.keys import column
 
 ROW_COST = 200  # in characters: a document costs work even when it is empty
+_ENOUGH_PARTS = 8
 _SMALL_PARTITIONS = 8  # are merged once there are this many
 
 
@@ -26,7 +27,7 @@ def worn_partitions(
     left = np.bincount(partition)
     sizes = np.bincount(partition, column(entries, "size")[placed] + ROW_COST)
     hollow = (1 if purge else 2) * left < np.array([rows[number] for number in numbers.tolist()])
-    small = sizes < capacity / 4
+    small = sizes < capacity / 8
     worn: list[int] = numbers[hollow | (small & (small.sum() >= _SMALL_PARTITIONS))].tolist()
     return worn
 
@@ -38,5 +39,7 @@ def divide(sizes: Ints, capacity: int) -> list[Ints]:
     costs = sizes + ROW_COST
     total = int(costs.sum())
     middles = np.cumsum(costs) - costs / 2
-    part = (middles / total * math.ceil(total / capacity)).astype(np.int64)
+    # Each part costs tasks, but a few full ones would leave workers idle.
+    parts = max(math.ceil(total / capacity), min(_ENOUGH_PARTS, 2 * total // capacity))
+    part = (middles / total * parts).astype(np.int64)
     return np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(part)) + 1)
