@@ -102,5 +102,5 @@ def _write_office_files(folder: Path, texts: list[str]) -> None:
             pdf.add_page()
             pdf.set_font("Helvetica", size=10)
             for line in printable.split("\n"):
-                pdf.cell(text=line, h=5, new_x="LMARGIN", new_y="NEXT")
+                pdf.cell(0, 5, line, new_x="LMARGIN", new_y="NEXT")
             pdf.output(folder / f"{number}.pdf")
