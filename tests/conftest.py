@@ -22,3 +22,14 @@ def mill(tmp_path):
     from tests.mill import Mill
 
     return Mill(tmp_path / "store")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop in the test's thread, so it must not outlast its module."""
+    from tests.report import pages
+
+    if pages.CHROMIUM is None:
+        pytest.skip("Chromium is not installed")
+    with pages.chromium() as browser:
+        yield browser

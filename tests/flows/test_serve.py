@@ -1,9 +1,7 @@
-import shutil
 import signal
 
 import psutil
 import pytest
-from playwright.sync_api import sync_playwright
 
 from gistmill.storage.manifest import snapshots
 from gistmill.storage.runs import recent_runs
@@ -28,18 +26,9 @@ def serve(rig, cluster):
 
 
 @pytest.fixture
-def page(prefect):
+def page(browser, prefect):
     """A page in Chromium that can load only what the shared Prefect server has."""
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("There is no chromium on PATH.")
-    flags = [
-        *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-        *("--disable-quic", "--no-first-run"),
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=flags)
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+    with browser.new_page(viewport={"width": 1400, "height": 1000}) as page:
         page.set_default_timeout(1000 * PATIENCE)
         page.route(lambda url: not url.startswith(f"{prefect.ui}/"), lambda route: route.abort())
         yield page

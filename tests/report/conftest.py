@@ -25,14 +25,6 @@ def mixed(tmp_path_factory):
     return mill
 
 
-@pytest.fixture(scope="package")
-def browser():
-    if pages.CHROMIUM is None:
-        pytest.skip("Chromium is not installed")
-    with pages.chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
 def open_report(browser, tmp_path):
     def open_report(snapshot, **options):

@@ -4,6 +4,7 @@ It blocks and records any use of the network beyond loopback, ends a process tha
 `poison.txt`, and springs the traps that a test has set on writes to a store.
 """
 
+import errno
 import json
 import os
 import signal
@@ -70,7 +71,7 @@ def spring_traps(path):
 
 def stat_unless_hidden(path, *arguments, stat=os.stat, **options):
     if str(path).startswith(str(FOLDER.parent)) and any(traps("hide", path)):
-        raise FileNotFoundError(path)
+        raise FileNotFoundError(errno.ENOENT, "No such file", path)
     return stat(path, *arguments, **options)
 
 
