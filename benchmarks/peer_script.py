@@ -28,7 +28,8 @@ def topics(texts: list[str]) -> list[list[float]]:
     model = tomotopy.LDAModel(k=20, seed=0)
     added = [model.add_doc(words[np.repeat(row.indices, row.data)].tolist()) for row in counts]
     model.train(200, workers=1)
-    return [[] if own is None else model.docs[own].get_topic_dist().tolist() for own in added]
+    mixtures = (document.get_topic_dist().tolist() for document in model.docs)
+    return [[] if own is None else next(mixtures) for own in added]
 
 
 def main(source: str, target: str) -> None:

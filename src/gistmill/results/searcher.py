@@ -16,8 +16,10 @@ from gistmill.search import spaces
 from gistmill.search.index import Index
 from gistmill.search.snippets import Sought, highlights, snippet
 from gistmill.storage.objects import read_record
+from gistmill.text.settings import TextSettings
 
 _LIMIT = 10
+_FEW_WORDS = 5
 _READERS = 4
 _SNIPPET_TERMS = 8
 _DIGITS = 6  # beyond them a cosine is rounding noise
@@ -37,25 +39,35 @@ class Searcher:
         self._with_topic = lru_cache(partial(subsets.with_topic, catalogue))
 
     def search(self, query: str, options: SearchOptions) -> Hits:
-        from gistmill.text.analysis import analyse
         from gistmill.text.languages.registry import USUAL
 
         if not query.strip():
             raise InputError("The query is empty. Give some words to search for.")
-        # A word or two cannot be told from English, so take the reading that the index knows best.
         settings = self._manifest.models.generation.text
-        others = [code for code in self._manifest.tally.languages if code not in USUAL.values()]
-        readings = [settings, *(settings.model_copy(update={"language": own}) for own in others)]
-        # Words are hashed modulo 2⁶⁴, which NumPy warns of where numba's compiler is switched off.
-        with np.errstate(over="ignore"):
-            counts = [self._index.count(analyse([""], [query], own)) for own in readings]
-        best = max(counts, key=lambda own: np.count_nonzero(self._idf[own.indices]))
-        return self._rank(best, self._allowed(options), options)
+        counts, known = self._read(query, settings)
+        if known < 1 and len(query.split()) <= _FEW_WORDS:
+            # A few words cannot be told from English: take the language that finds most of them.
+            others = (code for code in self._manifest.tally.languages if code not in USUAL.values())
+            again = (
+                self._read(query, settings.model_copy(update={"language": own})) for own in others
+            )
+            counts, _ = max([(counts, known), *again], key=lambda reading: reading[1])
+        return self._rank(counts, self._allowed(options), options)
 
     def similar(self, number: int, options: SearchOptions) -> Hits:
         allowed = self._allowed(options)
         allowed[number] = False
         return self._rank(self._index.counts[number : number + 1], allowed, options)
+
+    def _read(self, query: str, settings: TextSettings) -> tuple[csr_array, float]:
+        """Return the query's counts, and the share of its words that the collection has."""
+        from gistmill.text.analysis import analyse
+
+        # Words are hashed modulo 2⁶⁴, which NumPy warns of where numba's compiler is switched off.
+        with np.errstate(over="ignore"):
+            corpus = analyse([""], [query], settings)
+        counts, words = self._index.count(corpus), (~corpus.lexicon.stop[corpus.form]).sum()
+        return counts, counts.data[self._idf[counts.indices] > 0].sum() / max(words, 1)
 
     def _allowed(self, options: SearchOptions) -> Bools:
         if unknown := options.keys() - SearchOptions.__optional_keys__:

@@ -24,12 +24,18 @@ class ThreadPool:
     """A pool in this process. The kernels release the GIL, so threads use separate cores."""
 
     def __init__(self, threads: int = 1) -> None:
-        self._executor = ThreadPoolExecutor(threads) if threads > 1 else None
+        self._others = [ThreadPoolExecutor(1) for _ in range(threads - 1)]
         self._shards: Sequence[Any] = ()
 
     def start(self, shards: Sequence[Any]) -> None:
         self._shards = shards
 
     def call(self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
-        each = self._executor.map if self._executor else map
-        return list(each(lambda shard: function(shard, *arguments), self._shards))
+        """Each thread, the caller's too, always takes the same run of shards."""
+        size = -(-len(self._shards) // (len(self._others) + 1))
+
+        def share(number: int) -> list[Result]:
+            return [function(own, *arguments) for own in self._shards[number * size :][:size]]
+
+        futures = [thread.submit(share, number) for number, thread in enumerate(self._others, 1)]
+        return share(0) + [result for future in futures for result in future.result()]

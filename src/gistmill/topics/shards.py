@@ -75,8 +75,10 @@ def advance(
     def sample(job: tuple[Tokens, int]) -> Ints:
         return sweep(job[0], shard.word_topic, shard.document_topic, totals, priors, job[1])
 
-    for _, blocks in product(sweeps, shard.phases):
-        pool.start(list(zip(blocks, random.bit_generator.random_raw(len(blocks)), strict=True)))
+    for _, (shift, blocks) in product(sweeps, enumerate(shard.phases)):
+        jobs = list(zip(blocks, random.bit_generator.random_raw(len(blocks)), strict=True))
+        # In the order of their words, so that a thread finds its words' rows in its core's cache.
+        pool.start(jobs[-shift:] + jobs[:-shift])
         totals += sum(pool.call(sample))
     documents = document_counts(shard)
     return _sparse(shard.word_topic) - shard.agreed, Tally.of(documents.data, documents.indices)
