@@ -1,60 +1,223 @@
-"""From files to partitions: ingest, reconcile, pack."""
+"""From files to partitions: ingest, track the files, reconcile each shard, revise and pack."""
 
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from gistmill.errors import StoreError
 from gistmill.flows.faults import WorkerCrash
+from gistmill.flows.restoring import restored
 from gistmill.flows.runner import Runner
-from gistmill.readers.settings import InputSettings
-from gistmill.storage.manifest import Changes, Collection
+from gistmill.ledger.corrections import Correction, by_key
+from gistmill.ledger.layout import ROW_COST, crowded_partitions
+from gistmill.storage.manifest import Changes, Collection, Partition
+from gistmill.storage.objects import Ref
 from gistmill.storage.plan import File, Plan
-from gistmill.tasks.ingest import Ingested, group_files, ingest, quarantine
-from gistmill.tasks.pack import pack
-from gistmill.tasks.reconcile import Layout, Reconciled, reconcile
+from gistmill.storage.shards import Piece, Shard, Span, rows_in, split
+from gistmill.tasks.ingest import Ingested, Ledger, group_files, ingest, quarantine
+from gistmill.tasks.pack import lay_out, merge, pack
+from gistmill.tasks.reconcile import Arrivals, News, Reconciled, reconcile
+from gistmill.tasks.revise import revise
 from gistmill.tasks.survey import part_name
+from gistmill.tasks.track import Shards, Tracked, look_up, track
 
 _WAYS = 8  # in which a group of files is split to find the one that kills its worker
 
 
-def collect(run: Runner, plan: Plan, stored: Collection, examples: bool) -> Reconciled:
+@dataclass(frozen=True)
+class Collected:
+    collection: Collection
+    changes: Changes = field(default_factory=Changes)
+    notes: list[str] = field(default_factory=list)
+
+
+def collect(run: Runner, plan: Plan, stored: Collection, examples: bool) -> Collected:
     """Bring the documents, or the examples, up to date with their files."""
-    intake = plan.examples if examples else plan.documents
-    if examples and not intake.files and not intake.pruned:
-        return Reconciled(collection=stored, packings=[], changes=Changes(), notes=[])
+    stored, lost = restored(run, plan, stored, examples)
+    if examples and not (plan.examples.urgent or plan.erase):
+        return Collected(stored)
+    update = _Update(run, plan, stored, lost, examples)
+    ingested = update.read((plan.examples if examples else plan.documents).files)
+    tracked, shards = update.reconcile(ingested)
+    if wanted := sorted({url for shard in shards for url in shard.wanted}):
+        # A text counts again that only its file has, as when a table's last version is pruned.
+        ingested += update.read(update.unread(wanted), first=len(ingested))
+        tracked, shards = update.reconcile(ingested)
 
-    def read(group: tuple[int, list[File]]) -> list[Ingested]:
-        number, files = group
-        own = run.part(part_name(number, examples)).near(files[0].url)
-        return _ingest(own, files, intake.settings, examples)
-
-    title = "Reading examples" if examples else "Reading documents"
-    groups = run.each(title, read, list(enumerate(group_files(intake.files))))
-    layout = Layout(
-        snapshot=plan.base + 1,
-        capacity=plan.settings.run.partition_characters,
-        damaged=[] if examples else plan.damage.contents,
-        purge=plan.refit,
+    counts = sum((Counter(shard.counts) for shard in shards), Counter[str]())
+    if counts["lost"] and not (plan.prune or examples):
+        raise StoreError(
+            f"The store's {plan.damaged[0]} is damaged, and no file holds {counts['lost']:,} of its "
+            "documents any more. Restore it or the files, or drop those documents with --prune."
+        )
+    partitions, next_partition = update.partitions(shards, ingested)
+    collection = Collection(
+        files=tracked.files,
+        holdings=[shard.shard for shard in shards],
+        partitions=partitions,
+        next_partition=next_partition,
+        next_address=stored.next_address + _texts(ingested),
+        next_reading=tracked.next_reading,
     )
-    ingested = [own for group in groups for own in group]
-    corrections = [] if examples else plan.corrections
-    own = run.part("examples") if examples else run
-    result = own(reconcile, stored, intake, ingested, corrections, layout)
-    packed = run.each(
-        None, lambda new: run.part(part_name(new.number, examples))(pack, new), result.packings
-    )
-    partitions = result.collection.partitions + packed
-    collection = result.collection.model_copy(update={"partitions": partitions})
-    return result.model_copy(update={"collection": collection})
+    unchanged = collection.count - counts["added"] - counts["updated"]
+    notes = _notes(ingested) + tracked.notes + update.unused_corrections(shards)
+    return Collected(collection, Changes(**counts, unchanged=unchanged), notes)
 
 
-def _ingest(
-    run: Runner, files: list[File], settings: InputSettings, examples: bool
-) -> list[Ingested]:
-    try:
-        return [run(ingest, files, settings, examples)]
-    except WorkerCrash:
-        if len(files) == 1:
-            return [run(quarantine, files[0])]
-    size = -(-len(files) // _WAYS)
-    return [
-        ingested
-        for way, start in enumerate(range(0, len(files), size))
-        for ingested in _ingest(run.part(str(way)), files[start : start + size], settings, examples)
-    ]
+class _Update:
+    """The stages of one collection's update."""
+
+    def __init__(
+        self, run: Runner, plan: Plan, stored: Collection, lost: list[Ref], examples: bool
+    ) -> None:
+        self._run, self._plan, self._stored, self._examples = run, plan, stored, examples
+        self._whole = run.part("examples") if examples else run
+        self._intake = plan.examples if examples else plan.documents
+        self._corrections = [] if examples else plan.corrections
+        self._ledger = Ledger(holdings=stored.holdings, lost=lost)
+
+    def read(self, files: list[File], first: int = 0) -> list[Ingested]:
+        def read_group(group: tuple[int, list[File]]) -> list[Ingested]:
+            number, files = group
+            return self._ingest(self._part(number).near(files[0].url), files)
+
+        title = "Reading examples" if self._examples else "Reading documents"
+        groups = self._run.each(title, read_group, list(enumerate(group_files(files), first)))
+        return [own for group in groups for own in group]
+
+    def unread(self, urls: list[str]) -> list[File]:
+        read = {file.url for file in self._intake.files}
+        return self._whole(look_up, self._stored.files, [url for url in urls if url not in read])
+
+    def reconcile(self, ingested: list[Ingested]) -> tuple[Tracked, list[Reconciled]]:
+        """Only the shards that the run touches cost a task."""
+        plan, stored = self._plan, self._stored
+        ledger = Shards(**dict(stored), whole=plan.erase)
+        read = [own.files for own in ingested]
+        tracked = self._whole(track, ledger, self._intake, read, not self._examples)
+        news = News(
+            **dict(tracked), lost=self._ledger.lost, snapshot=plan.base + 1, whole=plan.erase
+        )
+        arrivals = [
+            Arrivals(pieces=own.arrivals, first_address=address)
+            for own, address in zip(ingested, self._first_addresses(ingested), strict=True)
+        ]
+        pieces = [piece for own in ingested for piece in own.arrivals]
+        keyed = by_key(self._corrections)
+
+        def reconcile_shard(item: tuple[int, tuple[Shard, bool]]) -> Reconciled:
+            number, (shard, is_touched) = item
+            met = [
+                own.model_copy(update={"pieces": _meeting(own.pieces, shard)}) for own in arrivals
+            ]
+            met = [own for own in met if own.pieces]
+            named = (
+                own
+                for key, group in keyed.items()
+                if shard.low <= key <= shard.high
+                for own in group
+            )
+            corrections = list(dict.fromkeys(named))
+            reasons = is_touched, met, corrections, shard.corrected, shard.is_shared
+            if not (any(reasons) or news.lost or news.whole):
+                return Reconciled(shard=shard, members=[], counts={}, wanted=[], corrected=[])
+            return self._part(number)(reconcile, shard, met, corrections, news)
+
+        shards = [
+            (part, shard.low in tracked.touched)
+            for shard in stored.holdings
+            for part in split(shard, rows_in(shard, pieces))
+        ]
+        return tracked, self._run.each(None, reconcile_shard, list(enumerate(shards)))
+
+    def partitions(
+        self, shards: list[Reconciled], ingested: list[Ingested]
+    ) -> tuple[list[Partition], int]:
+        """Return the partitions in the order of their addresses, and the next free number."""
+        stored, capacity = self._stored, self._plan.settings.run.partition_characters
+        members = [piece for shard in shards for piece in shard.members]
+        if not members:
+            return stored.partitions, stored.next_partition
+        spans = [Span(low=own.low, high=own.high) for own in stored.partitions]
+        layout = self._whole(lay_out, members, spans, stored.next_address, capacity)
+        texts = [
+            piece.model_copy(update={"low": piece.low + address, "high": piece.high + address})
+            for own, address in zip(ingested, self._first_addresses(ingested), strict=True)
+            for piece in own.texts
+        ]
+
+        def revised(item: tuple[Partition, bool]) -> Partition | None:
+            own, is_touched = item
+            if not is_touched:
+                return own
+            return self._part(own.number)(revise, own, _meeting(members, own)).partition
+
+        def packed(item: tuple[int, Span]) -> Partition:
+            number, span = item
+            return self._part(number)(pack, *item, _meeting(members, span), _meeting(texts, span))
+
+        old, new = self._run.both(
+            lambda: self._run.each(
+                None, revised, list(zip(stored.partitions, layout.revised, strict=True))
+            ),
+            lambda: self._run.each(
+                None, packed, list(enumerate(layout.new, stored.next_partition))
+            ),
+        )
+        partitions, number = [own for own in old if own] + new, stored.next_partition + len(new)
+        costs = {own.number: own.characters + ROW_COST * own.rows for own in partitions}
+        if crowded := crowded_partitions(costs, capacity):
+            small = [own for own in partitions if own.number in crowded]
+            partitions = [own for own in partitions if own.number not in crowded]
+            partitions, number = [*partitions, self._part(number)(merge, number, small)], number + 1
+        return sorted(partitions, key=lambda own: own.low), number
+
+    def unused_corrections(self, shards: list[Reconciled]) -> list[str]:
+        used: set[Correction] = {own for shard in shards for own in shard.corrected}
+        unknown = [own.id for own in self._corrections if own not in used]
+        if not unknown or self._plan.erase:  # the id may be that of what is being erased
+            return []
+        return [f'Corrections that name no document: {len(unknown):,}, such as "{unknown[0]}".']
+
+    def _ingest(self, run: Runner, files: list[File]) -> list[Ingested]:
+        try:
+            return [run(ingest, files, self._ledger, self._intake.settings, self._examples)]
+        except WorkerCrash:
+            if len(files) == 1:
+                return [run(quarantine, files[0], self._ledger)]
+        size = -(-len(files) // _WAYS)
+        return [
+            ingested
+            for way, start in enumerate(range(0, len(files), size))
+            for ingested in self._ingest(run.part(str(way)), files[start : start + size])
+        ]
+
+    def _first_addresses(self, ingested: list[Ingested]) -> list[int]:
+        counts = (_texts([own]) for own in ingested)
+        return list(accumulate(counts, initial=self._stored.next_address))[:-1]
+
+    def _part(self, number: int) -> Runner:
+        return self._run.part(part_name(number, self._examples))
+
+
+def _meeting(pieces: list[Piece], span: Span) -> list[Piece]:
+    return [piece for piece in pieces if piece.meets(span)]
+
+
+def _texts(ingested: list[Ingested]) -> int:
+    return sum(piece.rows for own in ingested for piece in own.texts)
+
+
+def _notes(ingested: list[Ingested]) -> list[str]:
+    counts = sum((Counter(own.counts) for own in ingested), Counter[str]())
+    notes = [
+        f"{name} is an export of this store, so its rows were not read. Give changed labels to "
+        "--corrections."
+        for own in ingested
+        for name in own.exports
+    ][:3]
+    if repeats := counts["repeat"]:
+        notes.append(f"Rows that repeat another row's id and text count once: {repeats:,}.")
+    if reused := counts["reuse"]:
+        notes.append(f"Rows that reuse an id for another text got a suffix after #: {reused:,}.")
+    return notes

@@ -13,17 +13,19 @@ from gistmill.flows.artifacts import publish_artifacts
 from gistmill.flows.faults import patiently
 from gistmill.flows.recovery import mark_dead_runs
 from gistmill.flows.runner import Runner
-from gistmill.storage.manifest import Manifest, read_manifest
+from gistmill.storage.garbage import StoreInUse, tidy
+from gistmill.storage.manifest import Manifest
 from gistmill.storage.objects import DamagedObject
 from gistmill.storage.plan import Plan, save_plan
 from gistmill.storage.runs import Run, save_run
+from gistmill.storage.snapshots import read_manifest
 from gistmill.storage.store import Store
 from gistmill.tasks.attempts import close_run
 from gistmill.tasks.commit import commit
 from gistmill.tasks.deliver import deliver
 from gistmill.tasks.planning import plan_again
 from gistmill.tasks.report import report
-from gistmill.tasks.summary import Summary, summarise
+from gistmill.tasks.summary import Summary, empty_summary, summarise
 
 _MOST_REPAIRS = 3
 
@@ -40,7 +42,10 @@ def execute(store: Store, plan: Plan, record: Run, executor: PrefectExecutor) ->
         insist(lambda: close_run(store, ended))
 
     try:
-        summary = _finish(store, executor, plan, _snapshot(store, executor, plan))
+        manifest = _snapshot(store, executor, plan)
+        summary = (
+            _finish(store, executor, plan, manifest) if manifest else empty_summary(store, plan)
+        )
     except BaseException as error:
         executor.stop()
         refused = isinstance(error, InputError | SettingsError | ExamplesError)
@@ -48,28 +53,39 @@ def execute(store: Store, plan: Plan, record: Run, executor: PrefectExecutor) ->
             close(state="refused" if refused else "failed", error=_reason(error))
         raise
     close(state="completed", snapshot=summary.snapshot)
+    if manifest:
+        _tidy(store, plan)
     return summary.model_copy(update={"tasks": dict(executor.states)})
+
+
+def _tidy(store: Store, plan: Plan) -> None:
+    """The results stand whether this succeeds or not, and the next run tries again."""
+    try:
+        tidy(store, plan.run, plan.settings.run.keep_hours)
+    except StoreInUse:
+        get_run_logger().info("Another run is going on, so the clean-up is left to it.")
+    except OSError as error:
+        get_run_logger().warning("Old objects could not be removed: %s", error)
 
 
 def _reason(error: BaseException) -> str:
     return str(error) if isinstance(error, Exception) else "It was stopped."
 
 
-def _snapshot(store: Store, executor: PrefectExecutor, plan: Plan) -> Manifest:
+def _snapshot(store: Store, executor: PrefectExecutor, plan: Plan) -> Manifest | None:
     """Build and commit. A run that loses the race plans again from the winner."""
     insist: Callable[..., Manifest] = partial(patiently, plan.settings.run.retries)
     repairs = 0
     while True:
         base = insist(partial(read_manifest, store, plan.base)) if plan.base else None
-        if base and plan.idle:
-            get_run_logger().info("Nothing has changed since snapshot %d.", base.snapshot)
+        if plan.idle:
+            get_run_logger().info("Nothing has changed since snapshot %d.", plan.base)
             return base
         from gistmill.flows.stages import build_snapshot  # an idle run needs none of the library
 
         try:
-            draft = build_snapshot(Runner(executor, plan.reruns), plan, base)
-            manifest = executor.act("commit", partial(commit, store, plan, draft), draft)
-            if manifest and not plan.mends:
+            built = build_snapshot(Runner(executor, plan.reruns), plan, base)
+            if manifest := executor.act("commit", partial(commit, store, plan, base, built), built):
                 return manifest
         except DamagedObject:
             # The new plan mends the base snapshot. Any other object is made again by its step.
@@ -85,22 +101,20 @@ def _plan_again(store: Store, plan: Plan) -> Plan:
 
 
 def _finish(store: Store, executor: PrefectExecutor, plan: Plan, manifest: Manifest) -> Summary:
-    run = Runner(executor, manifest.reruns)
+    run, after = Runner(executor, manifest.reruns), manifest.tables["topics"]
 
     def delivered() -> list[str]:
         if not manifest.undelivered:
             return []
-        return executor.act(
-            "deliver", partial(deliver, store, manifest, plan.job.output), manifest.plan
-        )
+        return executor.act("deliver", partial(deliver, store, manifest, plan.job.output), after)
 
     def summarised(files: list[str]) -> Summary:
-        summary = summarise(store, manifest, plan.run, files)
+        summary = summarise(store, manifest, plan, files)
         publish_artifacts(summary)
         return summary
 
     _, summary = run.both(
-        lambda: run(report, manifest.snapshot, manifest.plan),
-        lambda: executor.act("summary", partial(summarised, delivered()), manifest.plan),
+        lambda: run(report, manifest.snapshot, manifest.run, after),
+        lambda: executor.act("summary", partial(summarised, delivered()), after),
     )
     return summary

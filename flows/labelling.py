@@ -1,8 +1,10 @@
 """From examples to classifiers, filters and the `features` table."""
 
+from functools import partial
+
 from gistmill.classify.catalogue import METHODS
 from gistmill.features.vectors import Kind
-from gistmill.flows.modelling import Corpora
+from gistmill.flows.corpora import Corpora
 from gistmill.flows.runner import Runner
 from gistmill.storage.manifest import Generation, Labels, Models
 from gistmill.storage.objects import Ref, digest
@@ -10,8 +12,22 @@ from gistmill.storage.plan import Plan
 from gistmill.tasks import ehfs
 from gistmill.tasks.examples import Split, split_examples
 from gistmill.tasks.survey import Survey
-from gistmill.tasks.train import Recipe, filters, metrics, train
+from gistmill.tasks.train import Recipe, filters, metrics, scarce_languages, train
 from gistmill.tasks.vectors import Embedding, kmeans, vectors
+from gistmill.text.languages.names import language_name
+
+_STEPS = (
+    *("survey", "excerpt", "gather", "split-examples", "vectors", "kmeans", "class-tables"),
+    *(
+        "ac-deduplication",
+        "mad-selection",
+        "enhancement",
+        "features",
+        "train",
+        "filters",
+        "metrics",
+    ),
+)
 
 
 def fit_labels(
@@ -24,13 +40,17 @@ def fit_labels(
 ) -> Labels | None:
     if picked.examples is None:
         return None
-    settings, sample, seed = plan.settings, generation.sample, plan.settings.run.seed
+    settings, seed = plan.settings, plan.settings.run.seed
     learning = settings.classify, settings.filter, settings.features, plan.vectors_stamp
-    basis = digest(picked.examples.digest, sample, generation.basis, learning, plan.reruns)
-    if previous and previous.labels and previous.labels.basis == basis and not plan.damage.models:
-        return previous.labels
+    basis = digest(plan.code, picked.examples.digest, generation.phrase_model, learning, seed)
+    last = previous.labels if previous else None
+    if last and last.basis == basis and not (plan.finds_damaged(last) or plan.redoes(_STEPS)):
+        return last
 
-    documents = corpora.gathered(run, "labelled", picked.examples)
+    documents, sample = run.both(
+        partial(corpora.gathered, run, "labelled", picked.examples),
+        partial(corpora.sample, run, settings.run.sample_characters),
+    )
     split = run(split_examples, documents, picked.examples.table, seed)
     if not split.classifiable and not settings.filter.labels:
         return None  # the sample of the examples holds one label
@@ -51,6 +71,24 @@ def fit_labels(
         space=branch.space() if "space" in needs else None,
         **dict(comparison),
     )
+
+
+def with_scarce_languages(
+    run: Runner, models: Models, languages: list[str]
+) -> tuple[Models, list[str]]:
+    """Return the models with what they know of these languages, and a note for each weak one."""
+    if not (labels := models.labels) or not labels.classifier:
+        return models, []
+    known = labels.scarce
+    if unknown := [code for code in languages if code not in known]:
+        scarce = run(scarce_languages, labels.classifier, unknown)
+        known = known | {code: code in scarce for code in unknown}
+    notes = [
+        f"{language_name(code)} has too few examples, so its labels are weak. Add some in it."
+        for code in languages
+        if known[code]
+    ]
+    return models.model_copy(update={"labels": labels.model_copy(update={"scarce": known})}), notes
 
 
 class _Branch:

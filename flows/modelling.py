@@ -1,125 +1,130 @@
 """From partitions to the topic and phrase models."""
 
-from dataclasses import dataclass, replace
-
-from gistmill import __version__
+from gistmill.flows.corpora import Corpora
 from gistmill.flows.runner import Runner
-from gistmill.storage.manifest import Changes, Collection, Generation, Models, Partition, Topics
+from gistmill.settings import Settings
+from gistmill.storage.manifest import (
+    Changes,
+    Generation,
+    Manifest,
+    Models,
+    NumberedTopics,
+    Partition,
+    Ranking,
+)
 from gistmill.storage.objects import Ref, digest
 from gistmill.storage.plan import Plan
 from gistmill.tasks.df_tables import df_table, vocabulary
-from gistmill.tasks.index import index
-from gistmill.tasks.lda import lda
+from gistmill.tasks.lda import knows_only_present_words, lda
 from gistmill.tasks.phrases import Ranker, phrase_model, topic_degree
-from gistmill.tasks.preprocess import preprocess
-from gistmill.tasks.sample import collocations, excerpt, gather
-from gistmill.tasks.stem import Analysed, stem
-from gistmill.tasks.survey import Picks, Survey, part_name
-from gistmill.tasks.topics import Numbering, topic_ids
-from gistmill.text.settings import TextSettings
+from gistmill.tasks.sample import collocations
+from gistmill.tasks.survey import part_name, pick_gold
+from gistmill.tasks.topics import describe_topics, topic_ids
 
 _MERGED_AT_ONCE = 32
-
-
-@dataclass(frozen=True)
-class Corpora:
-    """The partitions as analysed text. Each is analysed when a step first needs it."""
-
-    documents: Collection
-    examples: Collection
-    settings: TextSettings
-
-    def with_settings(self, settings: TextSettings) -> "Corpora":
-        return replace(self, settings=settings)
-
-    def analysed(self, run: Runner, partition: Partition, examples: bool = False) -> Analysed:
-        own = run.part(part_name(partition.number, examples))
-        segments = own(preprocess, partition.documents, self.settings)
-        return own(stem, partition.documents, segments, self.settings)
-
-    def gathered(self, run: Runner, purpose: str, picks: Picks) -> Ref:
-        """Return the picked documents as one corpus."""
-        partitions = {
-            part_name(partition.number, examples): (partition, examples)
-            for collection, examples in ((self.documents, False), (self.examples, True))
-            for partition in collection.partitions
-        }
-
-        def take(part: str) -> Ref:
-            analysed = self.analysed(run, *partitions[part])
-            return run.part(f"{purpose}-{part}")(excerpt, analysed, picks.table, part)
-
-        return run.part(purpose)(gather, run.each(None, take, picks.parts), picks)
+_EARLIER_TOPICS = 3
+_GENERATION_STEPS = (
+    *("preprocess", "stem", "df-table", "vocabulary", "draw-sample", "excerpt", "gather"),
+    *("collocations", "lda", "topic-ids", "phrase-model"),
+)
+_RANKING_STEPS = ("pick-gold", "topic-degree", "describe-topics")
 
 
 def current_generation(
-    run: Runner,
-    plan: Plan,
-    corpora: Corpora,
-    picked: Survey,
-    previous: Models | None,
-    changes: Changes,
-) -> Generation:
-    """Keep the sample and the vocabulary that the models stand on, or renew them for a refit."""
-    settings = plan.settings
-    sampling = settings.run.seed, settings.run.sample_characters
-    basis = digest(__version__, settings.text, settings.topics.fitting, sampling)
-    if previous and previous.generation.basis == basis and not (plan.refit or plan.damage.models):
-        drift = previous.generation.drift + changes.drift
-        if drift <= settings.run.refit_share * previous.generation.documents:
-            return previous.generation.model_copy(update={"drift": drift})
+    run: Runner, plan: Plan, corpora: Corpora, base: Manifest | None, changes: Changes
+) -> tuple[Generation, str | None]:
+    """Keep the topic and phrase models, or fit them. Also return why topics were fitted again."""
+    settings, last = plan.settings, base.models.generation if base else None
+    refit = _why_refit(plan, base, changes) if base else None
+    if base and last and not refit:
+        last = last.model_copy(update={"drift": last.drift + changes.drift})
+        if base.code == plan.code:
+            return last, None
 
+    characters = settings.run.sample_characters
     if settings.text.collocations:
-        plain = corpora.gathered(run.part("plain"), "sample", picked.sample)
+        plain = corpora.sample(run.part("plain"), characters)
         corpora = corpora.with_settings(run(collocations, plain, settings.text))
 
     def count(partition: Partition) -> Ref:
-        own, analysed = run.part(part_name(partition.number)), corpora.analysed(run, partition)
-        own(index, analysed, partition.roll)
-        return own(df_table, analysed, partition.roll)
+        return run.part(part_name(partition.number))(df_table, corpora.analysed(run, partition))
 
     tables = run.each("Analysing text", count, corpora.documents.partitions)
-    sample, terms = run.both(
-        lambda: corpora.gathered(run, "sample", picked.sample), lambda: _merged(run, tables)
-    )
-    return Generation(
-        basis=basis,
-        text=corpora.settings,
-        sample=sample,
-        vocabulary=terms,
-        documents=picked.texts,
-        intermediates=tables,
-    )
+    sample, terms = run.both(lambda: corpora.sample(run, characters), lambda: _merged(run, tables))
 
+    def fit_phrases() -> Ref:
+        return run(phrase_model, sample, terms, corpora.settings)
 
-def fit_topics(
-    run: Runner,
-    plan: Plan,
-    corpora: Corpora,
-    picked: Survey,
-    generation: Generation,
-    previous: Models | None,
-) -> Topics:
-    settings, sample, terms = plan.settings, generation.sample, generation.vocabulary
-    gold = picked.gold and picked.gold.digest
-    basis = digest(sample, terms, generation.basis, settings.phrases, gold, plan.reruns)
-    last = previous.topics if previous else None
-    if last and last.basis == basis and not plan.damage.models:
-        return last
-
+    if last and not refit:
+        # After an upgrade people keep their topics, unless words are now read differently.
+        if run(knows_only_present_words, last.model, terms):
+            renewed = {"phrase_model": fit_phrases(), "text": corpora.settings}
+            return last.model_copy(update=renewed), None
+        refit = "gistmill or a library was upgraded"
     model, phrases = run.both(
-        lambda: run(lda, sample, terms, settings.topics.fitting, settings.run.seed),
-        lambda: run(phrase_model, sample, terms, generation.text),
+        lambda: run(lda, sample, terms, settings.topics.fitting, settings.run.seed), fit_phrases
     )
-    numbering = Numbering(ids=last.ids, next_id=last.next_id) if last else Numbering()
-    if not last or last.model != model:
-        numbering = run(topic_ids, model, last.model if last else None, numbering)
-    degree = None
-    if picked.gold:
-        ranker = Ranker(topics=model, model=phrases, settings=settings.phrases)
-        documents = corpora.gathered(run, "gold", picked.gold)
-        degree = run(topic_degree, documents, picked.gold.table, ranker)
-    return Topics(basis=basis, model=model, phrase_model=phrases, degree=degree, **dict(numbering))
+    previous, earlier = _history(plan, base) if base else (None, {})
+    numbering = run(topic_ids, model, previous, last.next_id if last else 0)
+    return Generation(
+        **dict(numbering),
+        model=model,
+        phrase_model=phrases,
+        text=corpora.settings,
+        documents=sum(partition.texts for partition in corpora.documents.partitions),
+        earlier=earlier,
+    ), refit
+
+
+def fit_ranking(
+    run: Runner, plan: Plan, corpora: Corpora, generation: Generation, previous: Models | None
+) -> Ranking:
+    gold = run(pick_gold, corpora.members(), plan.gold_phrases) if plan.gold_phrases else None
+    ranker = Ranker.of(generation, plan.settings.phrases, None)
+    basis = digest(plan.code, ranker, gold and gold.digest)
+    last = previous.ranking if previous else None
+    if (
+        last
+        and last.basis == basis
+        and not (plan.finds_damaged(last) or plan.redoes(_RANKING_STEPS))
+    ):
+        return last
+    degree = gold and run(topic_degree, corpora.gathered(run, "gold", gold), gold.table, ranker)
+    sample = corpora.sample(run, plan.settings.run.sample_characters)
+    descriptions = run(describe_topics, sample, ranker.model_copy(update={"degree": degree}))
+    return Ranking(basis=basis, degree=degree, descriptions=descriptions)
+
+
+def _why_refit(plan: Plan, base: Manifest, changes: Changes) -> str | None:
+    last = base.models.generation
+    drift = last.drift + changes.drift
+    reasons = {
+        "what has left was to be erased": plan.erase,
+        "it was asked for": plan.refit or plan.redoes(_GENERATION_STEPS),
+        "their settings changed": _fitting(base.settings) != _fitting(plan.settings),
+        "a model was damaged": plan.finds_damaged(last),
+        f"{drift:,} documents have changed": drift > plan.settings.run.refit_share * last.documents,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), None)
+
+
+def _history(plan: Plan, base: Manifest) -> tuple[NumberedTopics, dict[str, NumberedTopics]]:
+    """Return the topics whose ids to keep, and the others to remember.
+
+    Those are the last ones under the same settings, so a trial of other settings costs no id.
+    """
+    last = base.models.generation
+    latest = NumberedTopics(model=last.model, ids=last.ids)
+    known = last.earlier | {_fitting(base.settings): latest}
+    previous = known.pop(_fitting(plan.settings), latest)
+    kept = [] if plan.erase else [own for own in known.items() if not plan.finds_damaged(own[1])]
+    return previous, dict(kept[-_EARLIER_TOPICS:])
+
+
+def _fitting(settings: Settings) -> str:
+    """Return a digest of the settings whose change calls for a refit."""
+    sampling = settings.run.seed, settings.run.sample_characters
+    return digest(settings.text, settings.topics.fitting, sampling)
 
 
 def _merged(run: Runner, tables: list[Ref]) -> Ref:

@@ -1,60 +1,96 @@
-"""From partitions and models to result tables."""
+"""From partitions and models to result tables. Each group of tables is published by itself."""
 
-from gistmill.flows.modelling import Corpora
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gistmill.flows.corpora import Corpora
 from gistmill.flows.runner import Runner
-from gistmill.storage.manifest import Models, Partition, Published
-from gistmill.storage.objects import digest, refs_in
+from gistmill.storage.manifest import Collection, Models, Partition, Published
+from gistmill.storage.objects import digest
 from gistmill.storage.plan import Plan
 from gistmill.tasks.chains import chains
 from gistmill.tasks.index import index
 from gistmill.tasks.lda import fold_in
 from gistmill.tasks.phrases import Ranker, phrases
 from gistmill.tasks.predict import match, predict
-from gistmill.tasks.publish import Names, Scored, publish
+from gistmill.tasks.publish import Predicted, Scored, publish, publish_documents, publish_labels
 from gistmill.tasks.survey import part_name
+
+
+@dataclass(frozen=True)
+class _Group:
+    compute: Callable[[Runner, Partition], Published]
+    steps: tuple[str, ...]
+    basis: Callable[[Partition], object]  # what it depends on, beside the code and the texts
 
 
 def score_partitions(
     run: Runner, plan: Plan, corpora: Corpora, models: Models, spellings: dict[str, str]
-) -> list[Partition]:
-    """Return the partitions with their results. Those that are up to date cost no task."""
-    ranker = Ranker.of(models.topics, plan.settings.phrases)
+) -> Collection:
+    """Return the collection with its results. Tables that are up to date cost no task."""
+    generation, text = models.generation, digest(plan.code, corpora.settings)
+    ranker = Ranker.of(generation, plan.settings.phrases, models.ranking.degree)
     classifier = models.labels and models.labels.classifier
     filters = models.labels and models.labels.filters
-    profiles = plan.settings.filter.labels
-    names = Names(topic_ids=models.topics.ids, profiles=profiles, spellings=spellings)
-    basis = models.generation.basis, corpora.settings, plan.reruns
-    shared = digest(basis, ranker, classifier, filters, names)
+    names = {"profiles": plan.settings.filter.labels, "spellings": spellings}
 
-    def is_current(partition: Partition) -> bool:
-        published, damaged = partition.published, partition.number in plan.damage.results
-        return not damaged and bool(published and published.basis == digest(shared, partition.roll))
+    def documents(own: Runner, partition: Partition) -> Published:
+        analysed = corpora.analysed(run, partition)
+        return own(publish_documents, analysed, partition.documents, partition.members)
 
-    def score(partition: Partition) -> Partition:
-        own, analysed = run.part(part_name(partition.number)), corpora.analysed(run, partition)
-        searchable = own(index, analysed, partition.roll)
-        predictions = own(predict, analysed, classifier) if classifier else None
-        matches = own(match, analysed, filters) if filters else None
+    def searchable(own: Runner, partition: Partition) -> Published:
+        return Published(tables={"index": own(index, corpora.analysed(run, partition))})
+
+    def topics(own: Runner, partition: Partition) -> Published:
+        analysed = corpora.analysed(run, partition)
         mixtures = own(fold_in, analysed, ranker.topics)
         chained = own(chains, analysed, ranker.topics, mixtures, ranker.settings)
-        scored = Scored(
-            analysed=analysed,
-            mixtures=mixtures,
-            chains=chained.strong,
-            phrases=own(phrases, analysed, mixtures, chained.chains, ranker),
-            predictions=predictions,
-            matches=matches,
+        ranked = own(phrases, analysed, mixtures, chained.chains, ranker)
+        scored = Scored(mixtures=mixtures, chains=chained.strong, phrases=ranked)
+        return own(publish, scored, partition.members, generation.ids)
+
+    def labels(own: Runner, partition: Partition) -> Published:
+        predictions = classifier and own(predict, corpora.analysed(run, partition), classifier)
+        matches = filters and own(match, corpora.analysed(run, partition), filters)
+        predicted = Predicted.model_validate(
+            {"predictions": predictions, "matches": matches, **names}
         )
-        result = own(publish, scored, partition.roll, names)
-        published = Published(
-            basis=digest(shared, partition.roll),
-            index=searchable,
-            intermediates=[*refs_in(scored), chained.chains],
-            **dict(result),
-        )
-        return partition.model_copy(update={"published": published})
+        return own(publish_labels, predicted, partition.members)
+
+    of_topics, of_labels = digest(ranker, generation.ids), digest(classifier, filters, names)
+    groups = {
+        "documents": _Group(documents, ("publish-documents",), lambda _: None),
+        # A refit also clears the index of the words of documents that have left.
+        "index": _Group(searchable, ("index",), lambda _: generation.phrase_model),
+        "labels": _Group(
+            labels,
+            ("predict", "match", "publish-labels"),
+            lambda own: (of_labels, own.label_digest),
+        ),
+        "topics": _Group(topics, ("fold-in", "chains", "phrases", "publish"), lambda _: of_topics),
+    }
+
+    def outdated(partition: Partition) -> dict[str, str]:
+        """Return the new basis of each group that needs computing."""
+        bases = {name: digest(text, own.basis(partition)) for name, own in groups.items()}
+        return {
+            name: basis
+            for name, basis in bases.items()
+            if name not in partition.published
+            or partition.published[name].basis != basis
+            or plan.redoes(groups[name].steps, part_name(partition.number))
+        }
+
+    def score(partition: Partition) -> Partition:
+        own, published = run.part(part_name(partition.number)), dict(partition.published)
+        for name, basis in outdated(partition).items():
+            computed = groups[name].compute(own, partition)
+            published[name] = computed.model_copy(update={"basis": basis})
+        texts = published["documents"].tables["documents"]
+        return partition.model_copy(update={"published": published, "documents": texts})
 
     partitions = corpora.documents.partitions
-    stale = [partition for partition in partitions if not is_current(partition)]
+    stale = list(filter(outdated, partitions))
     scored = {own.number: own for own in run.each("Scoring documents", score, stale)}
-    return [scored.get(partition.number, partition) for partition in partitions]
+    partitions = [scored.get(partition.number, partition) for partition in partitions]
+    return corpora.documents.model_copy(update={"partitions": partitions})

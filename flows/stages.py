@@ -1,53 +1,58 @@
 """The pipeline: what runs after what."""
 
 from gistmill.flows.collecting import collect
-from gistmill.flows.labelling import fit_labels
-from gistmill.flows.modelling import Corpora, current_generation, fit_topics
+from gistmill.flows.corpora import Corpora
+from gistmill.flows.labelling import fit_labels, with_scarce_languages
+from gistmill.flows.modelling import current_generation, fit_ranking
 from gistmill.flows.runner import Runner
 from gistmill.flows.scoring import score_partitions
-from gistmill.storage.manifest import Collection, Manifest, Models
+from gistmill.storage.manifest import Collection, Contents, Manifest, Models, Tally
+from gistmill.storage.objects import Ref
 from gistmill.storage.plan import Plan
-from gistmill.tasks.commit import Draft, total_tally
-from gistmill.tasks.phrases import Ranker
+from gistmill.storage.schemas import BY_DOCUMENT
 from gistmill.tasks.survey import Brief, survey
-from gistmill.tasks.topics import describe_topics, publish_topics
-from gistmill.tasks.train import scarce_languages
+from gistmill.tasks.topics import publish_topics
 
 
-def build_snapshot(run: Runner, plan: Plan, base: Manifest | None) -> Draft:
+def build_snapshot(run: Runner, plan: Plan, base: Manifest | None) -> Contents:
     """Compute everything that the plan calls for. Nothing is visible to readers yet."""
-    stored_examples = base.examples if base and not plan.damage.examples else Collection()
     documents = collect(run, plan, base.documents if base else Collection(), examples=False)
-    examples = collect(run, plan, stored_examples, examples=True)
-    entries = documents.collection.entries, examples.collection.entries
-    picked = run(survey, *entries, Brief.of(plan))
+    examples = collect(run, plan, base.examples if base else Collection(), examples=True)
+    corpora = Corpora(documents.collection, examples.collection, plan.settings.text)
+    picked = run(survey, corpora.labelled_members(), Brief.of(plan))
 
     previous = base.models if base else None
-    corpora = Corpora(documents.collection, examples.collection, plan.settings.text)
-    generation = current_generation(run, plan, corpora, picked, previous, documents.changes)
+    generation, refit = current_generation(run, plan, corpora, base, documents.changes)
     corpora = corpora.with_settings(generation.text)
-    topics, labels = run.both(
-        lambda: fit_topics(run, plan, corpora, picked, generation, previous),
+    ranking, labels = run.both(
+        lambda: fit_ranking(run, plan, corpora, generation, previous),
         lambda: fit_labels(run, plan, corpora, picked, generation, previous),
     )
-    models = Models(generation=generation, topics=topics, labels=labels)
+    models = Models(generation=generation, ranking=ranking, labels=labels)
 
-    ranker = Ranker.of(topics, plan.settings.phrases)
-    descriptions, partitions = run.both(
-        lambda: run(describe_topics, generation.sample, ranker),
-        lambda: score_partitions(run, plan, corpora, models, picked.spellings),
-    )
-    tally = total_tally(partitions)
+    collection = score_partitions(run, plan, corpora, models, picked.spellings)
+    tally = Tally.total(partition.tally for partition in collection.partitions)
     names = plan.settings.topics.names
-    classifier = labels and labels.classifier
-    return Draft(
-        documents=documents.collection.model_copy(update={"partitions": partitions}),
-        examples=examples.collection,
+    topics = run(publish_topics, ranking.descriptions, generation.ids, tally.topics, names)
+    models, warnings = with_scarce_languages(run, models, sorted(tally.languages))
+    return Contents(
+        tables=_tables(collection, models, topics),
+        documents=corpora.with_stems(collection, examples=False),
+        examples=corpora.with_stems(examples.collection, examples=True),
         models=models,
-        topics=run(publish_topics, descriptions, topics.ids, tally.topics, names),
-        descriptions=descriptions,
+        refit=refit,
         changes=documents.changes,
         tally=tally,
-        notes=documents.notes + picked.notes,
-        scarce=run(scarce_languages, classifier, sorted(tally.languages)) if classifier else [],
+        notes=documents.notes + picked.notes + warnings,
+        cache=picked.examples.table if picked.examples else None,
     )
+
+
+def _tables(collection: Collection, models: Models, topics: Ref) -> dict[str, list[Ref]]:
+    published, labels = [partition.tables for partition in collection.partitions], models.labels
+    return {
+        **{name: [own[name] for own in published] for name in BY_DOCUMENT},
+        "topics": [topics],
+        "features": [labels.features] if labels else [],
+        "metrics": [labels.metrics] if labels else [],
+    }

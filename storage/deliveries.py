@@ -4,15 +4,19 @@ from gistmill.storage.manifest import Manifest
 from gistmill.storage.store import Store
 
 
-def undelivered(store: Store, manifest: Manifest) -> dict[int, str]:
-    """Return the folder of each snapshot, up to this one, that has not been delivered."""
-    owed = manifest.undelivered.items()
-    return {number: url for number, url in owed if store.size(delivery_name(number)) is None}
+def undelivered(store: Store, manifest: Manifest) -> dict[str, str]:
+    """Return the folder of each delivery, up to this snapshot's, that has not been made."""
+    owed = sorted(manifest.undelivered.items())
+    return {name: url for name, url in owed if store.size(marker_name(name)) is None}
 
 
-def mark_delivered(store: Store, snapshot: int) -> None:
-    store.write(delivery_name(snapshot), b"{}")
+def mark_delivered(store: Store, delivery: str) -> None:
+    store.write(marker_name(delivery), b"{}")
 
 
-def delivery_name(snapshot: int) -> str:
-    return f"deliveries/{snapshot:06d}.json"
+def marker_name(delivery: str) -> str:
+    return f"deliveries/{delivery}.json"
+
+
+def snapshot_of(delivery: str) -> int:
+    return int(delivery.partition("-")[0])

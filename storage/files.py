@@ -28,3 +28,12 @@ def size_of(file: BinaryIO) -> int:
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
     return size
+
+
+def may_be_read(url: str) -> bool:
+    try:
+        with open_file(url) as file:
+            file.read(1)
+    except OSError:
+        return False
+    return True

@@ -1,17 +1,18 @@
-"""Who is working on a store. Runs may overlap each other, but never `gc`."""
+"""Who is working on a store. Runs may overlap each other, but never a clean-up."""
 
 import socket
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 
 from gistmill.storage.objects import Model
 from gistmill.storage.store import Store
 
-GC = "gc"
+GC = "gc"  # a clean-up's name starts with this
 _RENEWAL_SECONDS = 10
 _EXPIRY_SECONDS = 120
 
@@ -23,7 +24,7 @@ class Lease(Model):
     renewed: float
 
     def is_live(self) -> bool:
-        if self.host != socket.gethostname():
+        if self.host != _host():
             return time.time() - self.renewed < _EXPIRY_SECONDS
         try:
             process = psutil.Process(self.process)
@@ -42,7 +43,7 @@ def lease(store: Store, holder: str) -> Iterator[None]:
     def renew() -> None:
         process = psutil.Process()
         held = Lease(
-            host=socket.gethostname(),
+            host=_host(),
             process=process.pid,
             started=process.create_time(),
             renewed=time.time(),
@@ -75,5 +76,19 @@ def live_holders(store: Store) -> list[str]:
     return holders
 
 
+def await_clean_ups(store: Store) -> None:
+    while any(holder.startswith(GC) for holder in live_holders(store)):
+        time.sleep(0.2)
+
+
 def lease_name(holder: str) -> str:
     return f"leases/{holder}.json"
+
+
+def _host() -> str:
+    """Name the place in which a process id means one process. Containers can share a host name."""
+    try:
+        boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+        return f"{boot} {Path('/proc/self/ns/pid').readlink()}"
+    except OSError:
+        return socket.gethostname()

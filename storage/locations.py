@@ -17,6 +17,7 @@ _SECRET = re.compile(
 )
 # Bytes of a file name that are not UTF-8, which no JSON or Parquet string can hold.
 _ESCAPED = re.compile("[%\udc80-\udcff]")
+_CHAINED = re.compile(r"::\w+://")
 _NETWORK_LIBRARIES = ("aiobotocore", "aiohttp", "botocore")
 
 
@@ -39,6 +40,14 @@ def canonical(location: str | Path) -> str:
             "Give credentials through the environment or fsspec's configuration."
         )
     return location.rstrip("/")
+
+
+def input_url(location: str) -> str:
+    """Like `canonical`, but every link on the way keeps its name, to be followed at each run."""
+    path = Path(shown(location))
+    if not is_local(location) or ".." in path.parts:
+        return canonical(location)
+    return file_url(str(path.expanduser().absolute()))
 
 
 def file_url(path: str) -> str:
@@ -66,7 +75,10 @@ def file_system(url: str) -> tuple[AbstractFileSystem, str]:
     if is_local(url):
         return LocalFileSystem(), shown(url)
     try:
-        fs, path = url_to_fs(url)
+        # fsspec takes every :: for a chain of file systems, but a key may hold one too.
+        head, mark, tail = (url, "", "") if _CHAINED.search(url) else url.partition("::")
+        fs, path = url_to_fs(f"{head}_" if mark else url)
+        path = path.removesuffix("_") + mark + tail if mark else path
     except (ImportError, ValueError) as error:
         raise InputError(f"Cannot open {url}: {error}.") from None
     # With the cache, a listing can miss what another process has written or deleted.

@@ -1,59 +1,89 @@
-"""Snapshots. A numbered manifest names every object of one whole state of the store."""
+"""What a snapshot consists of. Its manifest names every object of one whole state of the store."""
 
-import json
+from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 
-from gistmill.errors import StoreError
 from gistmill.settings import Settings
+from gistmill.storage.job import Job
 from gistmill.storage.objects import Model, Ref
-from gistmill.storage.store import Store
+from gistmill.storage.shards import Shard, Span
 from gistmill.text.settings import TextSettings
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Tally(Model):
     """Counts over documents, which add up across partitions."""
 
     statuses: dict[str, int] = {}
+    outdated: dict[str, int] = {}  # by status: documents whose file can no longer be read
     languages: dict[str, int] = {}
     topics: dict[int, float] = {}  # the documents' summed weights
     labels: dict[str, int] = {}
     matches: dict[str, int] = {}
     words: dict[str, int] = {}  # tokens that are "known" and "unknown" to the topic model
 
+    @property
+    def problems(self) -> dict[str, int]:
+        return self.statuses | {"outdated": sum(self.outdated.values())}
+
+    @staticmethod
+    def total(tallies: Iterable["Tally"]) -> "Tally":
+        sums: dict[str, Counter[object]] = {name: Counter() for name in Tally.model_fields}
+        for tally in tallies:
+            for name, counts in tally:
+                sums[name].update(counts)
+        return Tally.model_validate({name: dict(own.most_common()) for name, own in sums.items()})
+
 
 class Published(Model):
-    """A partition's results."""
+    """Some of a partition's tables, which are computed together."""
 
-    basis: str  # a digest of all that they were computed from
+    basis: str = ""  # a digest of the code, the models and the settings behind them
     tables: dict[str, Ref]
-    index: Ref
-    tally: Tally
-    intermediates: list[Ref] = []
+    tally: Tally = Tally()
 
 
-class Partition(Model):
+class Partition(Span):
+    """Documents that are processed together. Their addresses lie in the range."""
+
     number: int
-    documents: Ref  # rows as they were read; they never change
+    members: Ref  # what the ledger says of each document, by address
+    documents: Ref  # their texts and cells, in the same order
     rows: int
-    roll: Ref  # which of those rows are in the collection now, with their ids and labels
-    published: Published | None = None
+    snapshot: int  # that last added or changed one of them
+    characters: int = 0
+    texts: int = 0  # documents that have any text
+    labelled: int = 0  # documents with labels from the input, or corrections
+    text_digest: str = ""
+    label_digest: str = ""
+    published: dict[str, Published] = {}  # "documents", "index", "topics" and "labels"
+    cache: Ref | None = None  # its words' stems and tags, which are slow to compute
+
+    @property
+    def tables(self) -> dict[str, Ref]:
+        return {name: ref for own in self.published.values() for name, ref in own.tables.items()}
+
+    @property
+    def tally(self) -> Tally:
+        return Tally.total(own.tally for own in self.published.values())
 
 
 class Collection(Model):
-    """Documents in partitions, and the ledger that says where each came from and where it is."""
+    """Documents in partitions, and the ledger that says which files hold them."""
 
-    files: Ref | None = None
-    sightings: Ref | None = None
-    entries: Ref | None = None
+    files: list[Shard] = [Shard()]
+    holdings: list[Shard] = [Shard()]
     partitions: list[Partition] = []
     next_partition: int = 0
-    count: int = 0
+    next_address: int = 0
+    next_reading: int = 0
+    format_1: dict[str, Ref] = {}  # the ledger of a store that has not been migrated
 
     @property
-    def ledger(self) -> list[Ref | None]:
-        return [self.files, self.sightings, self.entries]
+    def count(self) -> int:
+        return sum(partition.rows for partition in self.partitions)
 
 
 class Changes(Model):
@@ -66,27 +96,28 @@ class Changes(Model):
     drift: int = 0  # texts that came or went
 
 
-class Generation(Model):
-    """What the models are fitted on. It stays as it is until a refit."""
-
-    basis: str  # a digest of the settings whose change calls for a refit
-    text: TextSettings  # with the collocations that were found
-    sample: Ref
-    vocabulary: Ref
-    documents: int
-    drift: int = 0
-    intermediates: list[Ref] = []  # the partitions' DF tables, which the next refit can use
-
-
-class Topics(Model):
-    """The topic and phrase models."""
-
-    basis: str
+class NumberedTopics(Model):
     model: Ref
     ids: list[int]  # of the model's topics, in its order
+
+
+class Generation(NumberedTopics):
+    """The topic and phrase models, which stay as they are until a refit."""
+
     next_id: int
     phrase_model: Ref
+    text: TextSettings  # with the collocations that were found
+    documents: int
+    drift: int = 0
+    earlier: dict[str, NumberedTopics] = {}  # the last topics under other settings, by their digest
+
+
+class Ranking(Model):
+    """What follows from a generation and the settings for phrases."""
+
+    basis: str = ""
     degree: Ref | None  # fitted to the user's gold phrases
+    descriptions: Ref  # of the topics
 
 
 class Labels(Model):
@@ -101,6 +132,7 @@ class Labels(Model):
     metrics: Ref
     exhibits: dict[str, Ref] = {}  # small tables for the report: confusion, curve, signatures
     space: Ref | None
+    scarce: dict[str, bool] = {}  # whether each language has too few examples
 
     @property
     def classifier(self) -> Ref | None:
@@ -109,71 +141,37 @@ class Labels(Model):
 
 class Models(Model):
     generation: Generation
-    topics: Topics
+    ranking: Ranking
     labels: Labels | None
 
 
-class Manifest(Model):
-    format: int = FORMAT
-    snapshot: int
-    base: int  # the snapshot that the plan was made from, or 0
-    run: str
-    created: datetime
-    plan: Ref
-    settings: Settings
-    basis: str  # a digest of the settings and side inputs that shape the results
-    reruns: dict[str, int]
+class Contents(Model):
+    """All that a run computes."""
+
     tables: dict[str, list[Ref]]
     documents: Collection
     examples: Collection
     models: Models
+    refit: str | None = None  # why the topics were fitted again
     changes: Changes
     tally: Tally
     notes: list[str]
-    intermediates: list[Ref]  # that the next run is likely to use again
-    undelivered: dict[int, str]  # where each snapshot still has to be delivered
+    cache: Ref | None = None  # the choice of examples, which the next run is likely to repeat
 
 
-def snapshots(store: Store) -> list[int]:
-    return sorted(int(name) for name in store.names("snapshots") if name.isdecimal())
+class Manifest(Contents):
+    format: int = FORMAT
+    snapshot: int
+    run: str
+    created: datetime
+    job: Job
+    settings: Settings
+    code: str  # the version of the code and the libraries
+    basis: str  # a digest of the settings and side inputs that shape the results
+    reruns: dict[str, int]
+    undelivered: dict[str, str]  # the folder that each name in `deliveries/` is still owed to
 
-
-def manifest_name(snapshot: int) -> str:
-    return f"snapshots/{snapshot:06d}.json"
-
-
-def read_manifest(store: Store, snapshot: int) -> Manifest:
-    name = manifest_name(snapshot)
-    try:
-        fields = json.loads(store.read(name))
-        if fields["format"] > FORMAT:
-            raise StoreError(
-                f"The store {store} has format version {fields['format']}, and this gistmill "
-                f"reads up to {FORMAT}. Upgrade gistmill to a newer release."
-            )
-        return Manifest.model_validate(fields, extra="ignore")  # such as a retired setting
-    except (ValueError, KeyError, TypeError) as error:
-        raise StoreError(
-            f"{store}/{name} is damaged. Delete it to go back to the snapshot before."
-        ) from error
-
-
-def latest_manifest(store: Store) -> Manifest | None:
-    numbers = snapshots(store)
-    return read_manifest(store, numbers[-1]) if numbers else None
-
-
-def require_manifest(store: Store) -> Manifest:
-    if (manifest := latest_manifest(store)) is None:
-        raise StoreError(
-            f"There are no results in {store}. Run `gistmill run INPUT` first, or give --store."
-        )
-    return manifest
-
-
-def commit(store: Store, manifest: Manifest) -> bool:
-    """Publish a snapshot. Return False if another run has taken its number."""
-    name = manifest_name(manifest.snapshot)
-    if store.create(name, manifest.model_dump_json().encode()):
-        return True
-    return read_manifest(store, manifest.snapshot).plan == manifest.plan
+    @property
+    def delivery(self) -> str:
+        """The name of its delivery. A number alone comes again if a manifest is deleted."""
+        return f"{self.snapshot:06d}-{self.run}"

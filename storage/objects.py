@@ -1,19 +1,25 @@
 """Immutable Parquet objects: tables and records."""
 
+import errno
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_json
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from gistmill.errors import StoreError
 from gistmill.records import Record, from_parquet
 from gistmill.storage.store import Store
 
 R = TypeVar("R", bound=Record)
+
+SUSPECTS = "suspects"  # the folder in which readers name the objects that they found damaged
+_CHECKED_WHOLE = 128_000  # bytes; of a larger object a run reads only the end
+_PARQUET_END = b"PAR1"
 
 
 class Model(BaseModel):
@@ -23,45 +29,60 @@ class Model(BaseModel):
 
 
 class Ref(Model):
-    """An object's path under the store, and its size in bytes."""
+    """An object's path under the store, its size in bytes, and a hash of them."""
 
     path: str
     size: int
+    checksum: str | None = None  # format 1 has none
+
+    def matches(self, content: bytes) -> bool:
+        if self.checksum is None:
+            return len(content) == self.size and content.endswith(_PARQUET_END)
+        return len(content) == self.size and xxh3_64_hexdigest(content) == self.checksum
 
 
 class DamagedObject(StoreError):
-    """An object is missing, or is not of its recorded size."""
+    """An object is missing, or is not what was written."""
 
 
 def digest(*values: object) -> str:
-    """Return a hash of JSON values, settings and models."""
-    return xxh3_128_hexdigest(to_json(values))
+    """Return an 80-bit hash of JSON values, settings and models."""
+    return xxh3_128_hexdigest(to_json(values))[:20]
 
 
-def refs_in(value: object, intermediates: bool = False) -> Iterator[Ref]:
+def refs_in(value: object) -> Iterator[Ref]:
     """Yield every reference in nested models, lists and dictionaries.
 
-    A field named `intermediates` is only a cache, and is left out unless asked for.
+    A field named `cache` holds what a step can make again when it is needed, and is left out.
     """
     if isinstance(value, Ref):
         yield value
-    elif isinstance(value, Model | dict):
-        for name, item in dict(value).items():
-            if intermediates or name != "intermediates":
-                yield from refs_in(item, intermediates)
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from refs_in(item, intermediates)
+    elif isinstance(value, Model):
+        yield from refs_in([item for name, item in value if name != "cache"])
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from refs_in(item)
 
 
-def is_intact(store: Store, value: object) -> bool:
-    """Return whether every object that a value refers to exists at its recorded size."""
-    refs = list(refs_in(value))
-    try:
-        sizes = store.fs.sizes([store.path(ref.path) for ref in refs])
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    return all(size == ref.size for size, ref in zip(sizes, refs, strict=True))
+def damaged_paths(store: Store, value: object) -> list[str]:
+    """Return the objects that a value refers to and that are missing, cut short or overwritten."""
+    refs = list(dict.fromkeys(refs_in(value)))
+    has_large = any(ref.size > _CHECKED_WHOLE for ref in refs)
+    suspects = store.names(SUSPECTS) if has_large else []
+
+    def is_sound(ref: Ref) -> bool:
+        is_large = ref.size > _CHECKED_WHOLE and ref.path.endswith(".parquet")
+        if is_large and digest(ref.path) not in suspects:
+            start = ref.size - len(_PARQUET_END)
+            return _content(store, ref, start, ref.size + 1) == _PARQUET_END
+        return ref.matches(_content(store, ref))
+
+    return [ref.path for ref, ok in zip(refs, store.each(is_sound, refs), strict=True) if not ok]
+
+
+def write_object(store: Store, path: str, content: bytes) -> Ref:
+    store.write(path, content)
+    return Ref(path=path, size=len(content), checksum=xxh3_64_hexdigest(content))
 
 
 def table_bytes(table: pa.Table) -> bytes:
@@ -71,13 +92,17 @@ def table_bytes(table: pa.Table) -> bytes:
 
 
 def read_bytes(store: Store, ref: Ref) -> bytes:
-    try:
-        content = store.read(ref.path)
-    except FileNotFoundError:
-        content = b""
+    content = _content(store, ref)
+    if ref.matches(content):
+        return content
     if len(content) != ref.size:
-        raise DamagedObject(f"{store}/{ref.path} is missing or cut short. `gistmill run` mends it.")
-    return content
+        raise DamagedObject(
+            f"{store}/{ref.path} is missing or cut short. If its snapshot is an old one, open the "
+            "store again. Otherwise `gistmill run` mends it."
+        )
+    with suppress(OSError):  # a reader need not have the right to write
+        store.write(f"{SUSPECTS}/{digest(ref.path)}.json", b"{}")
+    raise DamagedObject(f"{store}/{ref.path} is damaged. `gistmill run` mends it.")
 
 
 def read_table(store: Store, ref: Ref, columns: Sequence[str] | None = None) -> pa.Table:
@@ -87,3 +112,13 @@ def read_table(store: Store, ref: Ref, columns: Sequence[str] | None = None) -> 
 
 def read_record(store: Store, ref: Ref, kind: type[R]) -> R:
     return from_parquet(read_bytes(store, ref), kind)
+
+
+def _content(store: Store, ref: Ref, start: int | None = None, end: int | None = None) -> bytes:
+    try:
+        return store.read(ref.path, start, end)
+    except OSError as error:
+        # S3 calls a range beyond the end invalid.
+        if isinstance(error, FileNotFoundError | NotADirectoryError) or error.errno == errno.EINVAL:
+            return b""
+        raise

@@ -1,58 +1,83 @@
 """What a run will do. It is stored before the work starts, and `retry` executes it again."""
 
+import json
+from collections.abc import Iterable
+
 from gistmill.ledger.corrections import Correction
 from gistmill.readers.settings import InputSettings
 from gistmill.settings import Settings
 from gistmill.storage.job import Job
-from gistmill.storage.objects import Model
+from gistmill.storage.objects import Model, refs_in
+from gistmill.storage.shards import Span
 from gistmill.storage.store import Store
+
+
+class LastReading(Span):
+    """What the ledger knows of a file. The keys of its holdings lie in the range."""
+
+    version: str
+    size: int
+    digest: str | None
+    documents: int
 
 
 class File(Model):
     url: str
     name: str  # its path under the input
-    source: str
+    table: str | None  # its --source
     size: int
-    version: str  # of its bytes, and of the choice of sheet
+    version: str  # changes when its bytes do, or the choice of sheet
     stamp: str  # differs whenever reading the file could give something else
+    last: LastReading | None = None
 
 
 class Intake(Model):
-    """How a collection is brought up to date."""
+    """How a collection is brought up to date. Files are named by their URLs."""
 
     settings: InputSettings = InputSettings()
     files: list[File] = []  # new and changed ones, to read
-    pruned: list[str] = []  # URLs of files that lose the documents which they no longer hold
-    gone: list[str] = []  # those of them that are no longer in the inputs
-
-
-class Damage(Model):
-    """Which of the base snapshot's objects are missing or cut short."""
-
-    contents: list[int] = []  # partitions to pack again from their published documents
-    results: list[int] = []  # partitions to publish again
-    examples: bool = False
-    models: bool = False
+    gone: list[str] = []  # known ones that have disappeared since the last snapshot
+    gone_folders: list[str] = []  # that have disappeared with them
+    linked: dict[str, str] = {}  # known files that the inputs now reach under another name
+    pruned: list[str] = []  # inputs beneath which files lose the documents that they do not hold
+    dropped: list[str] = []  # files that lose all their documents
+    listed: int = 0  # how many files the inputs have
+    urgent: bool = False  # it changes documents; otherwise it can wait for a run that does
 
 
 class Plan(Model):
     run: str
+    retries: list[str] = []  # the runs that this one takes up
     job: Job
     settings: Settings
+    code: str
     base: int  # the snapshot to build on, or 0
-    parent: int  # the snapshot to follow: `base`, unless a finished plan is executed again
     documents: Intake = Intake()
     examples: Intake = Intake()
     corrections: list[Correction] = []
     gold_phrases: dict[str, list[str]] = {}  # by document id
     vectors_stamp: str  # changes with the user's file of word vectors
-    damage: Damage = Damage()
+    damaged: list[str] = []  # paths of the base snapshot's objects
     basis: str
     refit: bool = False
     prune: bool = False
+    erase: bool = False  # keep nothing that was computed from what has left the collection
+    reads: bool = True  # the inputs were listed
     reruns: dict[str, int] = {}  # how often each task was redone on request
+    redone: list[str] = []  # the tasks that this run is to redo
     idle: bool = False  # there is nothing to compute
-    mends: bool = False  # it only restores a damaged ledger, and the job is planned afterwards
+
+    def finds_damaged(self, value: object) -> bool:
+        """Return whether a part of the base snapshot refers to a damaged object."""
+        return bool(self.damaged) and any(ref.path in self.damaged for ref in refs_in(value))
+
+    def redoes(self, steps: Iterable[str], part: str | None = None) -> bool:
+        """Return whether a task of these steps is to be redone: any, or that for one partition."""
+        return any(
+            task == step or (task == f"{step}-{part}" if part else task.startswith(f"{step}-"))
+            for step in steps
+            for task in self.redone
+        )
 
 
 def save_plan(store: Store, plan: Plan) -> None:
@@ -60,7 +85,11 @@ def save_plan(store: Store, plan: Plan) -> None:
 
 
 def read_plan(store: Store, run: str) -> Plan:
-    return Plan.model_validate_json(store.read(plan_name(run)), extra="ignore")
+    """Of a plan in format 1 only the request is kept. It has no `code`, so it is made again."""
+    fields = json.loads(store.read(plan_name(run)))
+    if "code" not in fields:
+        fields |= {"code": "", "documents": {}, "examples": {}}
+    return Plan.model_validate(fields, extra="ignore")
 
 
 def unfinished_runs(store: Store) -> list[str]:

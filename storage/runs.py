@@ -51,3 +51,7 @@ def remembered_job(store: Store) -> Job:
 
 def run_name(run: str) -> str:
     return f"runs/{run}.json"
+
+
+def remembered_run(store: Store) -> Run | None:
+    return next((run for run in recent_runs(store) if run.state != "refused"), None)

@@ -5,29 +5,7 @@ import pyarrow as pa
 _KEY = [("id", pa.string()), ("source", pa.string())]
 _STRINGS = pa.list_(pa.string())
 
-CONTENT = pa.schema(
-    [
-        ("title", pa.string()),
-        ("text", pa.string()),
-        ("date", pa.timestamp("us")),
-        ("reason", pa.string()),
-        # A row's cells as a JSON object, in which the cell that equals `text` is null.
-        ("original", pa.string()),
-        ("label_column", pa.string()),
-    ]
-)
-"""A document as it was read."""
-
-ROLL = pa.schema(
-    [
-        *_KEY,
-        ("row", pa.int64()),  # in the partition's content
-        ("snapshot", pa.int64()),  # that last added or changed the document
-        ("labels", _STRINGS),  # from the input
-        ("accepted", _STRINGS),  # from corrections
-        ("rejected", _STRINGS),
-    ]
-)
+TEXTS = pa.schema({"title": pa.string(), "text": pa.string()})
 
 DOCUMENTS = pa.schema(
     [
@@ -40,6 +18,7 @@ DOCUMENTS = pa.schema(
         ("words", pa.int64()),
         ("snapshot", pa.int64()),
         ("text", pa.string()),
+        # A row's cells as a JSON object, in which the cell that equals `text` is null.
         ("original", pa.string()),
         ("label_column", pa.string()),
     ]

@@ -1,18 +1,31 @@
 """A folder of files, local or remote, in which a file appears whole or not at all."""
 
+import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 from uuid import uuid4
+
+import locket
 
 from gistmill.errors import StoreError
 from gistmill.storage.locations import canonical, file_system, is_local, reaching, shown
 
 MARKER = ".gistmill-store"
 REPORT = "report.html"
+_NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
 _REQUESTS = 10  # at a time, which is the size of botocore's pool
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Stored(NamedTuple):
+    size: int
+    modified: float  # in seconds since 1970
 
 
 class Store:
@@ -27,9 +40,9 @@ class Store:
         """Return the path in `fs` of a file in the store."""
         return f"{self._root}/{name}"
 
-    def read(self, name: str) -> bytes:
+    def read(self, name: str, start: int | None = None, end: int | None = None) -> bytes:
         with reaching(self.url):
-            return bytes(self.fs.cat_file(self.path(name)))
+            return bytes(self.fs.cat_file(self.path(name), start, end))
 
     def write(self, name: str, content: bytes) -> None:
         if is_local(self.url):
@@ -74,13 +87,28 @@ class Store:
             return []
         return sorted(path.stem for path in paths if path.suffix == ".json")
 
+    def files(self, folder: str, depth: int | None = None) -> dict[str, Stored]:
+        """Return the files beneath a folder, by their names in the store."""
+        with reaching(self.url):
+            found = self.fs.find(self.path(folder), depth, detail=True)
+        return {
+            path.removeprefix(self.path("")): Stored(info["size"], self._modified(path, info))
+            for path, info in found.items()
+        }
+
+    def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """Make a request for each item: to a remote store, several at a time."""
+        if is_local(self.url):
+            return list(map(work, items))
+        with ThreadPoolExecutor(_REQUESTS) as threads:
+            return list(threads.map(work, items))
+
     def delete(self, names: Iterable[str]) -> None:
         def remove(name: str) -> None:
             with suppress(FileNotFoundError), reaching(self.url):
                 self.fs.rm_file(self.path(name))
 
-        with ThreadPoolExecutor(_REQUESTS) as threads:
-            list(threads.map(remove, names))
+        self.each(remove, names)
 
     @contextmanager
     def probe(self) -> Iterator[str]:
@@ -90,15 +118,21 @@ class Store:
         try:
             yield name
         finally:
-            with suppress(PermissionError):  # the right to write may be the only one
-                self.delete([name])
+            self.delete([name])
+
+    def _modified(self, path: str, info: dict[str, Any]) -> float:
+        if is_local(self.url):
+            return float(info["mtime"])
+        return float((info.get("LastModified") or self.fs.modified(path)).timestamp())
 
     def _draft(self, name: str, content: bytes) -> Path:
         folder = Path(self.path(name)).parent
         folder.mkdir(parents=True, exist_ok=True)
         draft = folder / f".{uuid4().hex}.draft"
         try:
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.write(content)
+                sync(file)
         except OSError:
             draft.unlink(missing_ok=True)  # the disk may be full
             raise
@@ -107,8 +141,19 @@ class Store:
     def _link(self, name: str, content: bytes) -> None:
         draft = self._draft(name, content)
         try:
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
             os.link(draft, self.path(name))
+        except OSError as error:
+            if error.errno not in _NO_LINKS:
+                raise
+            with locket.lock_file(self.path(".lock")):
+                if self.size(name) is not None:
+                    raise FileExistsError(name) from None
+                draft.replace(self.path(name))
         finally:
-            draft.unlink()
+            draft.unlink(missing_ok=True)
+
+
+def sync(file: BinaryIO) -> None:
+    """Put a file on the disk, so that a power cut cannot leave its new name over zeros."""
+    file.flush()
+    os.fsync(file.fileno())

@@ -1,12 +1,11 @@
 """A run's life in the store: its start and its end."""
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from gistmill.storage.job import Job
-from gistmill.storage.leases import GC, lease, live_holders
+from gistmill.storage.leases import await_clean_ups, lease, live_holders
 from gistmill.storage.plan import Plan, plan_name, save_plan, unfinished_runs
 from gistmill.storage.runs import Run, read_run, remembered_job, save_run
 from gistmill.storage.store import MARKER, Store
@@ -25,8 +24,7 @@ def open_run(store: Store, plan: Plan) -> Iterator[Run]:
     """Store the plan and the run's record, and keep `gc` away while the run lasts."""
     prepare(store, plan.job)
     with lease(store, plan.run):
-        while GC in live_holders(store):
-            time.sleep(1)
+        await_clean_ups(store)
         record = Run(id=plan.run, job=plan.job, started=datetime.now(UTC))
         save_run(store, record)
         save_plan(store, plan)

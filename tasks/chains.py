@@ -4,7 +4,7 @@ from gistmill.phrases.chains import build_chains, strong_chains
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.storage.objects import Model, Ref
 from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
 
@@ -14,7 +14,6 @@ class Chained(Model):
     strong: Ref  # a table of the strong ones
 
 
-@step(version=1)
 def chains(
     work: Workspace, analysed: Analysed, topics: Ref, mixtures: Ref, settings: PhraseSettings
 ) -> Chained:

@@ -1,11 +1,13 @@
 """Delivers each snapshot's new results to `--output`, exactly once."""
 
 from gistmill.errors import GistmillError
-from gistmill.results.export import export
+from gistmill.results.destination import new_file
+from gistmill.results.export import write_table
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.deliveries import mark_delivered, undelivered
+from gistmill.storage.deliveries import mark_delivered, snapshot_of, undelivered
 from gistmill.storage.locations import shown
-from gistmill.storage.manifest import Manifest, read_manifest
+from gistmill.storage.manifest import Manifest
+from gistmill.storage.snapshots import read_manifest
 from gistmill.storage.store import Store
 
 
@@ -16,20 +18,20 @@ def deliver(store: Store, latest: Manifest, output: str | None) -> list[str]:
     crash in between writes the same file again, and never a second one.
     """
     written = []
-    for number, folder in sorted(undelivered(store, latest).items()):
-        snapshot = Snapshot(store, read_manifest(store, number))
+    for delivery, folder in undelivered(store, latest).items():
+        snapshot = Snapshot(store, read_manifest(store, snapshot_of(delivery)))
         try:
             written.append(_write(snapshot, folder))
         except (OSError, GistmillError):
             if output is None or output == folder:
                 raise
             written.append(_write(snapshot, output))
-        mark_delivered(store, number)
+        mark_delivered(store, delivery)
     return written
 
 
 def _write(snapshot: Snapshot, folder: str) -> str:
     manifest = snapshot.manifest
-    url = f"{folder}/{manifest.snapshot:06d}-{manifest.run}.{manifest.settings.output.format}"
-    export(snapshot, "annotated", url, since=manifest.snapshot - 1)
+    url = f"{folder}/{manifest.delivery}.{manifest.settings.output.format}"
+    write_table(snapshot, "annotated", url, manifest.snapshot - 1, new_file(url))
     return shown(url)

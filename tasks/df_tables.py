@@ -2,15 +2,13 @@
 
 from gistmill.storage.objects import Ref
 from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.vocabulary import Vocabulary
 
 
-@step(version=1)
-def df_table(work: Workspace, analysed: Analysed, roll: Ref) -> Ref:
-    return work.save(Vocabulary.of(analysed.load_live(work, roll)))
+def df_table(work: Workspace, analysed: Analysed) -> Ref:
+    return work.save(Vocabulary.of(analysed.load(work)))
 
 
-@step(version=1)
 def vocabulary(work: Workspace, tables: list[Ref]) -> Ref:
     return work.save(Vocabulary.merge([work.record(table, Vocabulary) for table in tables]))

@@ -7,7 +7,7 @@ from gistmill.features.selection import combine
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.vectors import WordVectors
 from gistmill.storage.objects import Model, Ref
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 
 _LABELS_IN_GROUP = 10
 
@@ -22,7 +22,6 @@ def label_groups(labels: int) -> list[list[int]]:
     return [list(range(first, labels, groups)) for first in range(groups)]
 
 
-@step(version=1)
 def class_tables(work: Workspace, examples: Ref) -> Ref:
     """Count terms by label, without the held-out examples."""
     known = work.record(examples, Examples)
@@ -30,7 +29,6 @@ def class_tables(work: Workspace, examples: Ref) -> Ref:
     return work.save(count_classes(known.corpus.take(rows), known.targets[rows], known.label_names))
 
 
-@step(version=1)
 def ac_deduplication(
     work: Workspace, counts: Ref, vectors: Ref, labels: list[int], settings: FeatureSettings
 ) -> Ref:
@@ -38,13 +36,11 @@ def ac_deduplication(
     return work.save(ehfs.deduplicate(tables, words, labels, settings))
 
 
-@step(version=1)
 def mad_selection(work: Workspace, counts: Ref, stage: Ref, settings: FeatureSettings) -> Ref:
     tables, kept = work.record(counts, ClassCounts), work.record(stage, ehfs.Stage)
     return work.save(ehfs.select_by_deviation(tables, kept, settings))
 
 
-@step(version=1)
 def enhancement(
     work: Workspace, counts: Ref, stage: Ref, vectors: Ref, settings: FeatureSettings
 ) -> Ref:
@@ -52,7 +48,6 @@ def enhancement(
     return work.save(ehfs.enhance(tables, kept, work.record(vectors, WordVectors), settings))
 
 
-@step(version=1)
 def features(work: Workspace, counts: Ref, stages: list[Ref], vectors: Ref) -> Selected:
     selection = combine(
         work.record(counts, ClassCounts),

@@ -2,7 +2,7 @@
 
 from gistmill.classify.examples import make_examples
 from gistmill.storage.objects import Model, Ref
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.corpus import Corpus
 
 
@@ -12,7 +12,6 @@ class Split(Model):
     classifiable: bool
 
 
-@step(version=1)
 def split_examples(work: Workspace, documents: Ref, picks: Ref, seed: int) -> Split:
     known = work.table(picks, ["name", "labels", "rejected"]).to_pydict()
     corpus = work.record(documents, Corpus)

@@ -1,11 +1,10 @@
-"""Builds a partition's search index, with a row for each row of its roll."""
+"""Builds a partition's search index."""
 
 from gistmill.search.index import Index
 from gistmill.storage.objects import Ref
 from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 
 
-@step(version=2)
-def index(work: Workspace, analysed: Analysed, roll: Ref) -> Ref:
-    return work.save(Index.of(analysed.load_live(work, roll)))
+def index(work: Workspace, analysed: Analysed) -> Ref:
+    return work.save(Index.of(analysed.load(work)))

@@ -1,35 +1,50 @@
-"""Reads a group of files into objects of bounded size."""
+"""Reads a group of files, and writes what differs from the ledger: holdings, and new texts."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
-from itertools import count
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
 
 import pyarrow as pa
 
-from gistmill.ledger.identity import ARRIVALS, arrival
-from gistmill.ledger.keys import key_of
+from gistmill.ledger.differences import Differences
+from gistmill.ledger.files import KnownFile, files_table, sketch_of, text_mark
+from gistmill.ledger.holdings import HOLDINGS, Holding, as_table, from_table
+from gistmill.ledger.identity import holding_of, keys_behind
+from gistmill.ledger.keys import among, with_columns
 from gistmill.ledger.layout import ROW_COST
 from gistmill.readers import registry
 from gistmill.readers.document import Document
-from gistmill.readers.names import suffix_of
 from gistmill.readers.settings import InputSettings
-from gistmill.storage.files import open_file, size_of
-from gistmill.storage.locations import is_local
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.plan import File
-from gistmill.storage.schemas import CONTENT
-from gistmill.tasks.step import Workspace, step
+from gistmill.storage.schemas import TEXTS
+from gistmill.storage.shards import Piece, Shard, read_shard, write_pieces
+from gistmill.tasks.reading import Reading, opened
+from gistmill.tasks.step import Workspace
 
 _CHUNK_CHARACTERS = 4_000_000
 _GROUP_BYTES = 4_000_000
 _FILE_COST = 2_000  # in bytes: opening a file takes time, however small it is
+_COMPARED = (
+    *("key", "own_id", "url", "content", "failure"),
+    *("cells", "held", "position", "address", "problem"),
+)
+_SOURCES = pa.schema([HOLDINGS.field(name) for name in ("key", "url", "source")])
 
 
 class Ingested(Model):
-    chunks: list[Ref]
-    arrivals: Ref
+    texts: list[Piece]  # by address, which here counts from 0
+    arrivals: list[Piece]  # by key
+    files: Ref  # those that were there to read, and whether each `replaces` its last reading
+    exports: list[str]  # names of those that export this collection
+    counts: dict[str, int]  # of rows that "repeat" another's id and text, or "reuse" its id
+
+
+class Ledger(Model):
+    """What a reading is compared with."""
+
+    holdings: list[Shard]
+    lost: list[Ref] = []  # the members of partitions whose texts are lost
 
 
 def group_files(files: Sequence[File]) -> list[list[File]]:
@@ -45,94 +60,129 @@ def group_files(files: Sequence[File]) -> list[list[File]]:
     return groups
 
 
-@step(version=1)
-def ingest(work: Workspace, files: list[File], settings: InputSettings, examples: bool) -> Ingested:
-    """Among examples, a document that has no label takes the name of its first folder."""
-
-    def documents() -> Iterator[tuple[File, Document]]:
-        for file in files:
-            read = _blanks_numbered(_read(file, settings))
-            for document in _labelled_by_folder(list(read), file) if examples else read:
-                if settings.label_column == "":  # this withdraws the labels that were read before
-                    document = replace(document, label_column="")
-                yield file, document
-
-    return _store(work, documents())
+def ingest(
+    work: Workspace, files: list[File], ledger: Ledger, settings: InputSettings, examples: bool
+) -> Ingested:
+    output = _Output(work, files, ledger)
+    for file in files:
+        with opened(file, settings, examples, partial(_is_known, work, ledger)) as reading:
+            if reading:
+                output.add(file, reading)
+    return output.finish()
 
 
-@step(version=1)
-def quarantine(work: Workspace, file: File) -> Ingested:
+def quarantine(work: Workspace, file: File, ledger: Ledger) -> Ingested:
     """Record a file whose reading ends the worker's process."""
     reason = f"{file.name} crashes its reader every time. Save or export it again."
-    return _store(work, [(file, Document(file.name, reason=reason))])
+    output = _Output(work, [file], ledger)
+    output.add(file, Reading([Document(file.name, reason=reason)]))
+    return output.finish()
 
 
-def _read(file: File, settings: InputSettings) -> Iterator[Document]:
-    with ExitStack() as stack:
-        try:
-            opened = stack.enter_context(open_file(file.url))
-        except PermissionError:
-            if not is_local(file.url):
-                raise
-            reason = f"{file.name} may not be read. Change its permissions."
-            yield Document(file.name, reason=reason)
-        else:
-            yield from registry.read(opened, file.name, size_of(opened), settings)
+def addresses_in(work: Workspace, members: list[Ref]) -> list[int]:
+    return [own for ref in members for own in work.table(ref, ["address"])[0].to_pylist()]
 
 
-def _blanks_numbered(documents: Iterable[Document]) -> Iterator[Document]:
-    """Rows with no id and no content to hash would be one document, and lose their places."""
-    numbers = count(1)
-    for own in documents:
-        is_blank = own.id is None and not any(own.columns.values()) and not own.reason
-        yield replace(own, id=f"blank-{next(numbers)}") if is_blank else own
+class _Output:
+    """Writes texts as they come, in objects of bounded size."""
+
+    def __init__(self, work: Workspace, files: list[File], ledger: Ledger) -> None:
+        self._work, self._stored = work, _stored_holdings(work, files, ledger)
+        self._pieces: list[Piece] = []
+        self._arrivals = [HOLDINGS.empty_table()]
+        self._files: list[tuple[KnownFile, bool]] = []
+        self._exports: list[str] = []
+        self._counts: Counter[str] = Counter()
+        self._rows: list[Holding] = []
+        self._texts: list[Document] = []
+        self._characters = self._address = 0
+
+    def add(self, file: File, reading: Reading) -> None:
+        stored = self._stored.pop(file.url, [])
+        differences, marks = Differences(stored), []
+        unreadable, breaks_off = reading.is_export, True
+        for document in reading.documents:
+            row = holding_of(document, file.url)
+            if differences.differs(row):
+                self._write(row, document if differences.needs_text(row) else None)
+            if row.size and not row.failure:
+                marks.append(text_mark(row.key, row.content, bool(document.columns)))
+            is_lost = bool(row.failure) and not document.columns
+            breaks_off = is_lost and document.id is None
+            unreadable |= is_lost and (row.own_id == file.name or registry.is_table(row.own_id))
+        unreadable |= breaks_off
+        self._rows += differences.departures(unreadable)
+
+        sound = [key for key, _, failed_in in differences.seen if not failed_in]
+        self._counts.update(repeat=differences.repeats, reuse=len(sound) - len(set(sound)))
+        known = KnownFile(
+            file.url,
+            **file.model_dump(include={"name", "table", "stamp", "version"}),
+            digest=reading.digest,
+            size=reading.size,
+            documents=len(sound) + differences.left_behind,
+            closed=reading.closed,
+            unreadable=unreadable,
+            failing=len(sound) < len(differences.seen),
+            shrunk=differences.left_behind > 0,
+            sketch=sketch_of(marks),
+        )
+        if keys := [key for key, _, _ in differences.seen] + [own.key for own in stored]:
+            known.cover(min(keys), max(keys))
+        self._files.append((known, reading.extends_last))
+        self._exports += [file.name] * reading.is_export
+
+    def finish(self) -> Ingested:
+        self._flush()
+        files = files_table([known for known, _ in self._files])
+        replaces = pa.array([replaces for _, replaces in self._files], pa.bool_())
+        return Ingested(
+            texts=self._pieces,
+            arrivals=write_pieces(self._work.save, pa.concat_tables(self._arrivals), "key"),
+            files=self._work.save(with_columns(files, replaces=replaces)),
+            exports=self._exports,
+            counts=self._counts,
+        )
+
+    def _write(self, row: Holding, text: Document | None) -> None:
+        self._rows.append(row)
+        if text:
+            row.address = self._address + len(self._texts)
+            self._texts.append(text)
+        self._characters += row.size + len(row.original or "") + ROW_COST
+        if self._characters >= _CHUNK_CHARACTERS:
+            self._flush()
+
+    def _flush(self) -> None:
+        if rows := len(self._texts):
+            columns = [own.title for own in self._texts], [own.text for own in self._texts]
+            ref, low = self._work.save(pa.table(list(columns), schema=TEXTS)), self._address
+            self._pieces.append(Piece(ref=ref, rows=rows, low=low, high=low + rows - 1))
+        self._arrivals.append(as_table(self._rows))
+        self._rows, self._texts, self._characters, self._address = [], [], 0, self._address + rows
 
 
-def _labelled_by_folder(documents: list[Document], file: File) -> list[Document]:
-    """An archive's name is no label, nor is a folder that holds all of its labels' folders."""
-    paths = (file.name if own.columns else own.id or file.name for own in documents)
-    folders = [[own for own in path.split("/")[:-1] if suffix_of(own) != ".zip"] for path in paths]
-    tops = {own[0] for own in folders if own}
-    wrapped = "/" not in file.name and len(tops) == 1 and any(own[1:] for own in folders)
-    return [
-        own if own.labels else replace(own, labels=tuple(names[wrapped:][:1]))
-        for own, names in zip(documents, folders, strict=True)
-    ]
+def _stored_holdings(
+    work: Workspace, files: list[File], ledger: Ledger
+) -> dict[str, list[Holding]]:
+    stored, lost = defaultdict(list), set(addresses_in(work, ledger.lost))
+    for shard in ledger.holdings:
+        if urls := [file.url for file in files if file.last and file.last.meets(shard)]:
+            table = read_shard(work.store, shard, HOLDINGS)
+            for holding in from_table(table.filter(among(table, "url", urls)), _COMPARED):
+                holding.address = None if holding.address in lost else holding.address
+                stored[holding.url].append(holding)
+    return stored
 
 
-def _store(work: Workspace, documents: Iterable[tuple[File, Document]]) -> Ingested:
-    chunks: list[Ref] = []
-    arrivals = [ARRIVALS.empty_table()]
-    for chunk in _chunked(documents):
-        origin = len(chunks)
-        rows = [
-            arrival(own, key_of(file.url), origin, row) for row, (file, own) in enumerate(chunk)
-        ]
-        arrivals.append(_table(rows, ARRIVALS))
-        chunks.append(work.save(_table([_content(own) for _, own in chunk], CONTENT)))
-    return Ingested(chunks=chunks, arrivals=work.save(pa.concat_tables(arrivals)))
-
-
-def _chunked(documents: Iterable[tuple[File, Document]]) -> Iterator[list[tuple[File, Document]]]:
-    chunk, size = [], 0
-    for file, document in documents:
-        chunk.append((file, document))
-        size += max(len(document.text), sum(map(len, document.columns.values()))) + ROW_COST
-        if size >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
-def _content(document: Document) -> tuple[object, ...]:
-    cells: dict[str, str | None] = dict(document.columns)
-    if document.text_column and document.columns[document.text_column] == document.text:
-        cells[document.text_column] = None
-    original = json.dumps(cells, ensure_ascii=False) if cells else None
-    text = document.title, document.text
-    return *text, document.date, document.reason, original, document.label_column
-
-
-def _table(rows: list[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
-    return pa.table(list(zip(*rows, strict=True)), schema=schema)
+def _is_known(work: Workspace, ledger: Ledger, documents: list[tuple[str, str]]) -> bool:
+    """Sources are compared by their files' names, since a folder may have moved."""
+    named = {(key, url.rpartition("/")[2]) for id, url in documents for key in keys_behind(id)}
+    keys = [key for key, _ in named]
+    for shard in ledger.holdings:
+        if any(shard.low <= key <= shard.high for key in keys):
+            table = read_shard(work.store, shard, _SOURCES)
+            for row in table.filter(among(table, "key", keys)).drop_null().to_pylist():
+                if (row["key"], row["source"].rpartition("/")[2]) in named:
+                    return True
+    return False

@@ -1,130 +1,149 @@
 """Compares a listing with the files that a collection knows: what to read, and what to prune."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from itertools import combinations
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from gistmill.errors import InputError
+from gistmill.fingerprint import reading_version
+from gistmill.ledger.files import KnownFile, known_files
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
-from gistmill.storage.files import open_file
+from gistmill.storage.files import may_be_read
 from gistmill.storage.job import Job
+from gistmill.storage.ledger import file_tables
+from gistmill.storage.locations import is_beneath, shown
 from gistmill.storage.manifest import Collection
-from gistmill.storage.objects import digest, read_table
-from gistmill.storage.plan import File, Intake
+from gistmill.storage.objects import digest
+from gistmill.storage.plan import File, Intake, LastReading
 from gistmill.storage.store import Store
+from gistmill.tasks.checking import check_tables
+from gistmill.tasks.departures import find_departures
 from gistmill.tasks.listing import Found, covers
 
-_OF_ONE_TABLE = {"id_column", "text_column", "title_column", "label_column", "date_column", "sheet"}
+
+@dataclass(frozen=True)
+class Known:
+    """A collection's files, by URL."""
+
+    files: dict[str, KnownFile]
+    salt: object  # changes when every file is to be read again
+    outdated: bool = False  # every file is to be read again now
+
+    @staticmethod
+    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> "Known":
+        tables = (own.drop_columns("sketch") for own in file_tables(store, collection))
+        return Known(
+            {own.url: own for table in tables for own in known_files(table)}, salt, outdated
+        )
 
 
 def document_intake(
-    store: Store,
-    stored: Collection,
-    listing: list[Found],
-    job: Job,
-    settings: InputSettings,
-    prune: bool,
+    known: Known, listing: list[Found], job: Job, settings: InputSettings, prune: bool
 ) -> Intake:
-    def in_scope(url: str, source: str) -> bool:
-        return prune and (source == job.source or any(covers(own, url) for own in job.inputs))
+    """A known file keeps its name and source, whichever input leads to it."""
+    present = [found for found in listing if not found.away]
+    files = _changed(
+        known, present, settings, job.source, lambda found, old: old.name or found.name
+    )
+    if files:
+        check_tables(present, {file.url for file in files}.intersection(job.inputs), settings)
 
-    intake = _compare(_known_files(store, stored), listing, settings, job.source, in_scope)
-    if changed := {file.url for file in intake.files}:
-        _check_tables(listing, changed.intersection(job.inputs), settings)
-    return intake
+    def is_covered(file: KnownFile) -> bool:
+        return any(covers(own, file.url) for own in job.inputs)
 
-
-def example_intake(
-    store: Store, stored: Collection, listing: list[Found], settings: InputSettings
-) -> Intake:
-    """The examples are always those that the job names now."""
-    known = _known_files(store, stored)
-    for file in listing:
-        if file.url in known:  # a file's path under the examples gives its label
-            known[file.url]["name"] = file.name
-    return _compare(known, listing, settings, None, lambda url, source: True)
-
-
-def shared_columns(
-    documents: list[Found], examples: list[Found], job: Job, settings: InputSettings
-) -> tuple[InputSettings, InputSettings]:
-    """Return how to read the inputs and the examples. Only one of them needs a named column."""
-    if not examples:
-        return settings, settings
-    labelled = settings.model_copy(update={"label_column": settings.label_column or None})
-    for_documents, lacking = _fitting(documents, set(job.inputs), settings)
-    for_examples, also_lacking = _fitting(examples, set(job.examples), labelled)
-    if lacking & also_lacking:
-        misnamed = InputSettings(**settings.model_dump(exclude=lacking - also_lacking))
-        _check_tables(documents, set(job.inputs), misnamed)
-    return for_documents, for_examples
-
-
-def _fitting(
-    listing: list[Found], named: set[str], settings: InputSettings
-) -> tuple[InputSettings, set[str]]:
-    """Return the settings without the fewest named columns that the tables lack, and those."""
-    given = sorted(_OF_ONE_TABLE & settings.model_dump(exclude_defaults=True).keys())
-    for count in range(len(given) + 1):
-        for lacking in map(set, combinations(given, count)):
-            fewer = InputSettings(**settings.model_dump(exclude=lacking))
-            with suppress(InputError):
-                _check_tables(listing, named, fewer)
-                return fewer, lacking
-    _check_tables(listing, named, settings)
-    return settings, set()
+    listed = {found.url for found in present}
+    unlisted = [file for url, file in known.files.items() if url not in listed]
+    dropped, shrunk = [], False
+    if prune:
+        dropped = [
+            own for own in unlisted if is_covered(own) or (job.source and own.table == job.source)
+        ]
+        _require_sound(job, listing, dropped, known)
+        shrunk = any(
+            own.shrunk and not own.unreadable for url, own in known.files.items() if url in listed
+        )
+    missing = [file for file in unlisted if not file.gone]
+    urgent = bool(
+        files or dropped or shrunk or any(own.failing and is_covered(own) for own in missing)
+    )
+    departures = find_departures(missing, files, job.inputs) if urgent else {}
+    return Intake(
+        settings=settings,
+        files=files,
+        pruned=list(job.inputs) if prune else [],
+        dropped=[file.url for file in dropped],
+        listed=len(present),
+        urgent=urgent,
+        **departures,
+    )
 
 
-def _known_files(store: Store, stored: Collection) -> dict[str, dict[str, Any]]:
-    rows = read_table(store, stored.files).to_pylist() if stored.files else []
-    return {row["url"]: row for row in rows}
+def example_intake(known: Known, listing: list[Found], job: Job, settings: InputSettings) -> Intake:
+    """The examples are always those that the job names now, and a file's path gives its label."""
+    present = [found for found in listing if not found.away]
+    files = _changed(known, present, settings, None, lambda found, old: found.name)
+    dropped = list(known.files.keys() - {found.url for found in present})
+    _require_links(listing, [known.files[url] for url in dropped])
+    urgent = bool(files or dropped)
+    return Intake(
+        settings=settings,
+        files=files,
+        pruned=list(job.examples),
+        dropped=sorted(dropped),
+        urgent=urgent,
+    )
 
 
-def _compare(
-    known: dict[str, dict[str, Any]],
+def last_reading(file: KnownFile) -> LastReading:
+    fields: dict[str, Any] = {name: getattr(file, name) for name in LastReading.model_fields}
+    return LastReading(**fields)
+
+
+def _changed(
+    known: Known,
     listing: list[Found],
     settings: InputSettings,
     source: str | None,
-    in_scope: Callable[[str, str], bool],
-) -> Intake:
-    """A known file keeps its name and source, whichever input leads to it."""
-    reading = digest(settings)
+    name_of: Callable[[Found, KnownFile], str],
+) -> list[File]:
+    how, unknown = digest(settings, reading_version(), known.salt), KnownFile("")
     files = []
     for found in listing:
-        before = known.get(found.url, {})
-        name, own = before.get("name", found.name), before.get("source", found.url)
-        own = source if source and registry.is_table(name) else own
+        old = known.files.get(found.url, unknown)
+        name = name_of(found, old)
+        table = source if source and registry.is_table(name) else old.table
         version = f"{found.version} {settings.sheet or ''}"
-        stamp = digest(version, name, own, reading)
-        if stamp != before.get("stamp"):
+        stamp = digest(version, name, how)
+        is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
+        # Granting access to an object changes nothing in its listing.
+        if is_changed or (old.closed and may_be_read(found.url)):
+            last = None if old is unknown else last_reading(old)
             marks = {"version": version, "stamp": stamp}
-            files.append(File(url=found.url, name=name, source=own, size=found.size, **marks))
-    listed, changed = {found.url for found in listing}, {file.url for file in files}
-    pruned = [
-        url
-        for url, row in known.items()
-        if (url in changed or url not in listed or row["shrunk"]) and in_scope(url, row["source"])
-    ]
-    gone = [url for url in pruned if url not in listed]
-    return Intake(settings=settings, files=files, pruned=pruned, gone=gone)
+            files.append(
+                File(url=found.url, name=name, table=table, size=found.size, last=last, **marks)
+            )
+    return files
 
 
-def _check_tables(listing: Sequence[Found], named: set[str], settings: InputSettings) -> None:
-    """Refuse a table that needs a setting. One that lies among readable files only fails."""
-    for file in listing:
-        if file.url in named:
-            _check(file, settings)
-    if listing and not named:
-        for file in listing[1:]:
-            with suppress(InputError):
-                return _check(file, settings)
-        _check(listing[0], settings)
-    return None
+def _require_sound(job: Job, listing: list[Found], dropped: list[KnownFile], known: Known) -> None:
+    """Refuse to prune where a listing may be short for another reason than a deletion."""
+    _require_links(listing, dropped)
+    for found in listing:
+        if not found.listed:
+            raise InputError(f"{shown(found.url)} cannot be listed. Run without --prune.")
+    for url in job.inputs:
+        is_empty = not any(found.size for found in listing if covers(url, found.url))
+        if is_empty and any(covers(url, own) for own in known.files):
+            raise InputError(
+                f"{shown(url)} is empty, so all its documents would be dropped. Run without --prune."
+            )
 
 
-def _check(file: Found, settings: InputSettings) -> None:
-    if registry.is_table(file.name):
-        with suppress(PermissionError), open_file(file.url) as opened:
-            registry.check(opened, file.name, settings)
+def _require_links(listing: list[Found], dropped: list[KnownFile]) -> None:
+    for link in listing:
+        if link.away and any(is_beneath(file.url, link.url) for file in dropped):
+            raise InputError(
+                f"The link {shown(link.url)} leads nowhere, so its documents would be dropped. "
+                "Bring its target back, or delete the link."
+            )

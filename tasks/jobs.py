@@ -9,11 +9,11 @@ from gistmill.configuration import dotted
 from gistmill.errors import InputError, SettingsError, StoreError
 from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, is_local, shown
-from gistmill.storage.manifest import latest_manifest
 from gistmill.storage.plan import Plan
 from gistmill.storage.runs import new_run_id, remembered_job
+from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import MARKER, Store
-from gistmill.tasks.planning import make_plan
+from gistmill.tasks.planning import Orders, make_plan
 
 _CONFIG = "gistmill.toml"
 _RIVALS = [{"run.workers", "run.scheduler"}, {"filter.precision", "filter.recall"}]
@@ -47,7 +47,7 @@ def plan_request(store: Store, request: Request) -> Plan:
     def plan(remembered: Job) -> Plan:
         job = join(remembered, request)
         _check_job(store, job)
-        return make_plan(store, new_run_id(), job, refit=request.refit, prune=request.prune)
+        return make_plan(store, new_run_id(), job, Orders(request.refit, request.prune))
 
     try:
         return plan(last)

@@ -6,7 +6,7 @@ from gistmill.records import from_parquet, to_parquet
 from gistmill.storage.objects import Ref
 from gistmill.storage.store import Store
 from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.corpus import Corpus
 from gistmill.text.vocabulary import Vocabulary
 from gistmill.topics import inference
@@ -31,7 +31,6 @@ class StoredCheckpoints:
         self.store.write(self.name, bytes(to_parquet(checkpoint)))
 
 
-@step(version=1)
 def lda(work: Workspace, sample: Ref, vocabulary: Ref, settings: TopicSettings, seed: int) -> Ref:
     checkpoints = StoredCheckpoints(work.store, f"{work.key}-checkpoint.parquet")
     model = fit_topics(
@@ -47,6 +46,10 @@ def lda(work: Workspace, sample: Ref, vocabulary: Ref, settings: TopicSettings, 
     return saved
 
 
-@step(version=1)
+def knows_only_present_words(work: Workspace, topics: Ref, vocabulary: Ref) -> bool:
+    terms = work.record(topics, TopicModel).terms
+    return bool((work.record(vocabulary, Vocabulary).lookup(terms) >= 0).all())
+
+
 def fold_in(work: Workspace, analysed: Analysed, topics: Ref) -> Ref:
     return work.save(inference.fold_in(work.record(topics, TopicModel), analysed.load(work)))

@@ -6,6 +6,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -28,11 +29,12 @@ class Found:
     size: int
     version: str  # changes when the file does
     listed: bool = True  # false for a folder that may not be opened
+    away: bool = False  # a link that leads nowhere
 
 
 def list_input(url: str, excluded: list[str]) -> list[Found]:
     """Return an input's files in natural order, without hidden files, stores and `excluded`."""
-    found = _local(shown(url)) if is_local(url) else _remote(url)
+    found = _local(shown(url), excluded) if is_local(url) else _remote(url)
     files = [
         file
         for file in found
@@ -52,16 +54,28 @@ def covers(url: str, file: str) -> bool:
     return any(re.match(pattern, file[: end.start()]) for end in re.finditer("/|$", file))
 
 
-def _local(path: str) -> Iterator[Found]:
+def inode_of(url: str) -> tuple[int, int] | None:
+    """Return what is the same for every name of a local file or folder."""
+    if is_local(url):
+        with suppress(OSError):
+            status = Path(shown(url)).stat()
+            return status.st_dev, status.st_ino
+    return None
+
+
+def _local(path: str, excluded: list[str]) -> Iterator[Found]:
     if Path(path).exists():
         matches, base = [path], Path(path) if Path(path).is_dir() else Path(path).parent
     else:
         matches, base = glob.glob(path, recursive=True), Path(_base(path))  # noqa: PTH207
     if not matches:
         raise InputError(f"{path} does not exist. Give the path of a file or folder.")
-    entered: set[tuple[int, int]] = set()
+    # What is excluded is known by its inode, whichever link leads to it.
+    barred = {inode for url in excluded if (inode := inode_of(url))}
+    entered = set(barred)
     for match in dict.fromkeys(matches):
-        if match == path or not any((own / MARKER).exists() for own in Path(match).parents):
+        folders = () if match == path else Path(match).parents
+        if not any((own / MARKER).exists() or inode_of(str(own)) in barred for own in folders):
             yield from _walk(match, len(str(base).rstrip("/")) + 1, entered)
 
 
@@ -70,12 +84,14 @@ def _walk(path: str, prefix: int, entered: set[tuple[int, int]]) -> Iterator[Fou
     name = os.fsencode(path[prefix:]).decode(errors="backslashreplace")
     try:
         status = os.stat(path)  # noqa: PTH116  (a Path for each of a million files is slow)
+        if (status.st_dev, status.st_ino) in entered:
+            return
         if stat.S_ISREG(status.st_mode):
             # The change time moves even when a copy keeps the size and the modification time.
             version = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
             version += "" if os.access(path, os.R_OK) else " closed"
             yield Found(file_url(path), name, status.st_size, version)
-        elif stat.S_ISDIR(status.st_mode) and (status.st_dev, status.st_ino) not in entered:
+        elif stat.S_ISDIR(status.st_mode):
             entered.add((status.st_dev, status.st_ino))
             children = sorted(os.listdir(path))  # noqa: PTH208
             for child in children if MARKER not in children else ():
@@ -84,8 +100,10 @@ def _walk(path: str, prefix: int, entered: set[tuple[int, int]]) -> Iterator[Fou
     except PermissionError:
         yield Found(file_url(path), name or Path(path).name, 0, "closed", listed=False)
     except OSError:
-        if os.path.exists(path):  # noqa: PTH110  (otherwise a dead link, or just deleted)
+        if Path(path).exists():
             raise
+        if Path(path).is_symlink():  # otherwise it has just been deleted
+            yield Found(file_url(path), name, 0, "", away=True)
 
 
 def _remote(url: str) -> Iterator[Found]:

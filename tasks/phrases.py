@@ -6,10 +6,10 @@ from gistmill.phrases.model import PhraseModel, fit_phrase_model
 from gistmill.phrases.ranking import rank_phrases
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.phrases.training import fit_degree
-from gistmill.storage.manifest import Topics
+from gistmill.storage.manifest import Generation
 from gistmill.storage.objects import Model, Ref
 from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import Vocabulary
@@ -26,18 +26,16 @@ class Ranker(Model):
     degree: Ref | None = None
 
     @staticmethod
-    def of(topics: Topics, settings: PhraseSettings) -> "Ranker":
-        model, degree = topics.phrase_model, topics.degree
-        return Ranker(topics=topics.model, model=model, settings=settings, degree=degree)
+    def of(generation: Generation, settings: PhraseSettings, degree: Ref | None) -> "Ranker":
+        topics, model = generation.model, generation.phrase_model
+        return Ranker(topics=topics, model=model, settings=settings, degree=degree)
 
 
-@step(version=1)
 def phrase_model(work: Workspace, sample: Ref, vocabulary: Ref, text: TextSettings) -> Ref:
     corpus, terms = work.record(sample, Corpus), work.record(vocabulary, Vocabulary)
     return work.save(fit_phrase_model(corpus, terms, text))
 
 
-@step(version=1)
 def topic_degree(work: Workspace, documents: Ref, picks: Ref, ranker: Ranker) -> Ref:
     """Fit the ranking to the user's gold phrases."""
     corpus, topics = work.record(documents, Corpus), work.record(ranker.topics, TopicModel)
@@ -47,7 +45,6 @@ def topic_degree(work: Workspace, documents: Ref, picks: Ref, ranker: Ranker) ->
     return work.save(fit_degree(corpus, gold, chains, topics, mixtures, model, ranker.settings))
 
 
-@step(version=1)
 def phrases(work: Workspace, analysed: Analysed, mixtures: Ref, chains: Ref, ranker: Ranker) -> Ref:
     ranked = rank_phrases(
         analysed.load(work),

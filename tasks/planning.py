@@ -1,145 +1,123 @@
 """Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from gistmill import __version__
 from gistmill.configuration import load_settings, named_files
-from gistmill.errors import InputError, StoreError
+from gistmill.errors import InputError
+from gistmill.fingerprint import code_version
 from gistmill.readers.registry import is_table
 from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, is_beneath, shown
-from gistmill.storage.manifest import Collection, Manifest, latest_manifest, snapshots
-from gistmill.storage.objects import digest, is_intact, read_bytes
-from gistmill.storage.plan import Damage, Plan
+from gistmill.storage.manifest import Collection
+from gistmill.storage.objects import damaged_paths, digest, refs_in
+from gistmill.storage.plan import Intake, Plan
 from gistmill.storage.runs import remembered_job
+from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
-from gistmill.tasks.intake import document_intake, example_intake, shared_columns
+from gistmill.tasks.checking import shared_columns
+from gistmill.tasks.intake import Known, document_intake, example_intake
 from gistmill.tasks.listing import Found, list_input
 from gistmill.tasks.side_files import read_corrections, read_gold_phrases
 
-_NO_EFFECT_ON_RESULTS = {"output": True, "run": {"workers", "scheduler", "retries"}}
+_NO_EFFECT_ON_RESULTS = {"output": True, "run": {"workers", "scheduler", "retries", "keep_hours"}}
 
 
-def make_plan(
-    store: Store,
-    run: str,
-    job: Job,
-    *,
-    refit: bool = False,
-    prune: bool = False,
-    reruns: dict[str, int] | None = None,
-) -> Plan:
+@dataclass(frozen=True)
+class Orders:
+    """What one run is asked to do, beside its job. None of it is remembered."""
+
+    refit: bool = False
+    prune: bool = False
+    erase: bool = False
+    reads: bool = True  # otherwise new and changed inputs are left to the next run
+    waits: bool = False  # an empty folder is an inbox that has had no file yet
+    redone: Sequence[str] = ()  # tasks
+    reruns: dict[str, int] = field(default_factory=dict)
+
+
+def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
     """List the inputs and compare them with the latest snapshot. Nothing is written."""
     settings = load_settings(job.config, job.overrides)
     base = latest_manifest(store)
-    damage = _damage(store, base) if base else None
-    if base and damage and not is_intact(store, base.documents.ledger):
-        return _mending(store, base, run, job, refit, prune)
+    damaged = damaged_paths(store, base) if base else []
+    reruns = (base.reruns if base else {}) | orders.reruns
+    readings = sorted(item for item in reruns.items() if item[0].startswith("ingest"))
+    documents, examples = (
+        _known(store, own, damaged, readings)
+        for own in ((base.documents, base.examples) if base else [Collection()] * 2)
+    )
 
     side_files = [job.corrections, job.gold_phrases, job.output]
     own_files = [*side_files, *named_files(job.config, job.overrides)]
     excluded = [store.url, *(canonical(file) for file in own_files if file)]
-    # A folder that has brought documents may have been emptied since.
-    inboxes = remembered_job(store).inputs if base and not prune else ()
-    listing = _listing(job.inputs, [*excluded, *job.examples], prune, inboxes)
+    reads = orders.reads or documents.outdated
+    # A folder that has been an input before may have been emptied since.
+    inboxes = job.inputs if orders.waits else remembered_job(store).inputs
+    listing = _listing(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
     labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
     for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
-    stored = base.documents if base else Collection()
-    documents = document_intake(store, stored, listing, job, for_documents, prune)
-    stored = base.examples if base and not (damage and damage.examples) else Collection()
-    examples = example_intake(store, stored, labelled, for_examples)
+    intake = Intake(settings=for_documents)
+    if reads:
+        intake = document_intake(documents, listing, job, for_documents, orders.prune)
+    of_examples = example_intake(examples, labelled, job, for_examples)
 
     corrections = read_corrections(job.corrections, settings.input) if job.corrections else []
     gold_phrases = read_gold_phrases(job.gold_phrases) if job.gold_phrases else {}
     vectors = _listing([canonical(path)], []) if (path := settings.features.vectors) else []
     vectors_stamp = digest([file.version for file in vectors])
-    reruns = (base.reruns if base else {}) | (reruns or {})
     shaping = settings.model_dump(exclude=_NO_EFFECT_ON_RESULTS)  # type: ignore[arg-type]
-    basis = digest(__version__, shaping, corrections, gold_phrases, vectors_stamp)
-    asked = [refit, damage, base is None or (base.basis, base.reruns) != (basis, reruns)]
-    work = [*asked, documents.files, documents.pruned, examples.files, examples.pruned]
+    basis = digest(code_version(), shaping, corrections, gold_phrases, vectors_stamp)
+    asked = orders.refit, orders.erase, orders.redone, damaged, base and base.basis != basis
     return Plan(
         run=run,
         job=job,
         settings=settings,
+        code=code_version(),
         base=base.snapshot if base else 0,
-        parent=base.snapshot if base else 0,
-        documents=documents,
-        examples=examples,
+        documents=intake,
+        examples=of_examples,
         corrections=corrections,
         gold_phrases=gold_phrases,
         vectors_stamp=vectors_stamp,
-        damage=damage or Damage(),
+        damaged=damaged,
         basis=basis,
-        refit=refit,
-        prune=prune,
+        refit=orders.refit,
+        prune=orders.prune,
+        erase=orders.erase,
+        reads=orders.reads,
         reruns=reruns,
-        idle=not any(work),
+        redone=list(orders.redone),
+        idle=not (intake.urgent or (base and (any(asked) or of_examples.urgent))),
     )
 
 
 def plan_again(store: Store, plan: Plan) -> Plan:
     """Return a plan for the same request, from the snapshot that is now the latest."""
-    return make_plan(
-        store, plan.run, plan.job, refit=plan.refit, prune=plan.prune, reruns=plan.reruns
-    )
+    orders = Orders(plan.refit, plan.prune, plan.erase, plan.reads, True, plan.redone, plan.reruns)
+    return make_plan(store, plan.run, plan.job, orders).model_copy(update={"retries": plan.retries})
 
 
-def finished_plan(store: Store, manifest: Manifest) -> Plan | None:
-    if not is_intact(store, manifest.plan):
-        return None
-    return Plan.model_validate_json(read_bytes(store, manifest.plan), extra="ignore")
-
-
-def replay(store: Store, latest: Manifest, run: str) -> Plan | None:
-    """Return the plan that made the latest snapshot, to execute again, if its base is kept."""
-    plan = finished_plan(store, latest)
-    if plan is None or latest.base not in (0, *snapshots(store)):
-        return None
-    return plan.model_copy(update={"run": run, "parent": latest.snapshot, "mends": False})
-
-
-def _mending(store: Store, latest: Manifest, run: str, job: Job, refit: bool, prune: bool) -> Plan:
-    if (plan := replay(store, latest, run)) is None:
-        raise StoreError(f"The ledger of {store} is damaged. Restore it, or use a new --store.")
-    request = {"job": job, "refit": refit or plan.refit, "prune": prune}
-    return plan.model_copy(update={**request, "mends": True})
-
-
-def _damage(store: Store, latest: Manifest) -> Damage | None:
-    """Look for missing and truncated objects. A lost intermediate waits until it is needed."""
-    topics = latest.tables["topics"]
-    if is_intact(store, [latest.documents, latest.examples, latest.models, topics]):
-        return None
-    partitions = latest.documents.partitions
-
-    def lacking(objects: Sequence[object]) -> list[int]:
-        pairs = zip(partitions, objects, strict=True)
-        return [partition.number for partition, own in pairs if not is_intact(store, own)]
-
-    return Damage(
-        contents=lacking([[own.documents, own.roll] for own in partitions]),
-        results=lacking([own.published for own in partitions]),
-        examples=not is_intact(store, latest.examples),
-        models=not is_intact(store, latest.models),
-    )
+def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -> Known:
+    """A damaged part of the ledger is made again from the other tables, and by reading anew."""
+    broken = {ref.path for ref in refs_in([stored.files, stored.holdings])}.intersection(damaged)
+    whole = [own for own in stored.files if not any(ref.path in broken for ref in refs_in(own))]
+    return Known.of(store, stored.model_copy(update={"files": whole}), salt, bool(broken))
 
 
 def _listing(
-    inputs: Sequence[str], excluded: list[str], prune: bool = False, inboxes: Sequence[str] = ()
+    inputs: Sequence[str], excluded: list[str], inboxes: Sequence[str] = ()
 ) -> list[Found]:
     found: dict[str, Found] = {}
     for url in inputs:
-        files = list_input(url, [other for other in excluded if not is_beneath(url, other)])
-        if not files and url not in inboxes:
+        others = [other for other in excluded if not is_beneath(canonical(url), canonical(other))]
+        files = list_input(url, others)
+        if url not in inboxes and all(file.away for file in files):
             raise InputError(
                 f"{shown(url)} leads to no file. Give a file, or a folder with documents."
             )
         for file in files:
-            if prune and not file.listed:
-                raise InputError(f"{shown(file.url)} cannot be listed. Run without --prune.")
             found.setdefault(file.url, file)
     return list(found.values())
 

@@ -1,16 +1,23 @@
 """Finds each document's language, words and sentence ends."""
 
-from gistmill.storage.objects import Ref
-from gistmill.tasks.step import Workspace, step
+from pydantic import Field
+
+from gistmill.storage.objects import Model, Ref
+from gistmill.tasks.step import Workspace
 from gistmill.text.analysis import segment
 from gistmill.text.settings import TextSettings
 
 
-@step(version=1)
-def preprocess(work: Workspace, documents: Ref, settings: TextSettings) -> Ref:
-    return work.save(segment(*titles_and_texts(work, documents), settings))
+class Texts(Model):
+    """A partition's titles and texts. A step's key has their digest, and not where they are."""
+
+    documents: Ref = Field(exclude=True)
+    digest: str
+
+    def load(self, work: Workspace) -> tuple[list[str], list[str]]:
+        table = work.table(self.documents, ["title", "text"])
+        return table["title"].to_pylist(), table["text"].to_pylist()
 
 
-def titles_and_texts(work: Workspace, documents: Ref) -> tuple[list[str], list[str]]:
-    table = work.table(documents, ["title", "text"])
-    return table["title"].to_pylist(), table["text"].to_pylist()
+def preprocess(work: Workspace, texts: Texts, settings: TextSettings) -> Ref:
+    return work.save(segment(*texts.load(work), settings))

@@ -4,14 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.ledger.keys import column, first, with_columns
+from gistmill.ledger.keys import with_columns
 from gistmill.ledger.labels import respelt
 from gistmill.ledger.overrides import final_matches, final_predictions
-from gistmill.storage.manifest import Tally
+from gistmill.storage.manifest import Published, Tally
 from gistmill.storage.objects import Model, Ref
-from gistmill.storage.schemas import DOCUMENTS
+from gistmill.tasks.pack import documents_table
 from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.analysis import Annotations, Segments
 from gistmill.topics.inference import Mixtures
 
@@ -19,75 +19,84 @@ _LEAST_WEIGHT = 0.01
 
 
 class Scored(Model):
-    """What the models made of a partition. Its tables count documents by their row."""
+    """What the topic and phrase models made of a partition. Documents are counted by their row."""
 
-    analysed: Analysed
     mixtures: Ref
     chains: Ref
     phrases: Ref
+
+
+class Predicted(Model):
     predictions: Ref | None
     matches: Ref | None
-
-
-class Names(Model):
-    """What the results are published under."""
-
-    topic_ids: list[int]
     profiles: tuple[str, ...]
     spellings: dict[str, str]
 
 
-class Tables(Model):
-    tables: dict[str, Ref]
-    tally: Tally
+def publish_documents(
+    work: Workspace, analysed: Analysed, documents: Ref, members: Ref
+) -> Published:
+    """The published table takes the place of `documents`, so that a text is stored once."""
+    segments, own = work.record(analysed.segments, Segments), work.table(members)
+    stop = work.record(analysed.annotations, Annotations).lexicon.stop
+    counted = np.cumulative_sum(~stop[segments.form], include_initial=True)
+    empty = np.diff(counted[segments.document_starts]) == 0
+    failed = np.asarray(own["failure"].is_valid())
+    content = with_columns(
+        work.table(documents),
+        language=pa.array(segments.languages, pa.string(), mask=failed),
+        status=np.select([failed, empty], ["failed", "empty"], "ok"),
+        words=np.diff(segments.document_starts),
+    )
+    return _published(work, {"documents": documents_table(own, content)})
 
 
-@step(version=1)
-def publish(work: Workspace, scored: Scored, roll: Ref, names: Names) -> Tables:
-    live, topic_ids = respelt(work.table(roll), names.spellings), names.topic_ids
-    mixtures = work.record(scored.mixtures, Mixtures)
-    predicted, matched = (ref and work.table(ref) for ref in (scored.predictions, scored.matches))
+def publish(work: Workspace, scored: Scored, members: Ref, topic_ids: list[int]) -> Published:
+    keys, mixtures = work.table(members, ["id", "source"]), work.record(scored.mixtures, Mixtures)
+    words = {"known": mixtures.known, "unknown": mixtures.unknown}
     by_row = {
         "phrases": work.table(scored.phrases),
         "chains": work.table(scored.chains),
         "document_topics": _topic_weights(mixtures, topic_ids),
-        "predictions": final_predictions(predicted, live),
-        "matches": final_matches(matched, live, names.profiles),
+        "words": pa.table({"document": np.arange(len(keys)), **words}),
     }
-    tables = {name: _identified(table, live) for name, table in by_row.items()}
-    tables["documents"] = documents = _documents(work, scored.analysed, live)
-    rows = column(live, "row")
-    tally = Tally(
-        statuses=_counts(documents["status"]),
-        languages=_counts(documents.filter(pc.field("status") == "ok")["language"]),
-        topics=dict(
-            zip(topic_ids, mixtures.weights[rows].sum(0, np.float64).tolist(), strict=True)
-        ),
-        labels=_counts(tables["predictions"]["label"]),
-        matches=_counts(tables["matches"]["profile"]),
-        words={"known": mixtures.known[rows].sum(), "unknown": mixtures.unknown[rows].sum()},
+    return _published(work, {name: _identified(table, keys) for name, table in by_row.items()})
+
+
+def publish_labels(work: Workspace, predicted: Predicted, members: Ref) -> Published:
+    own = respelt(work.table(members), predicted.spellings)
+    labels, matches = (
+        ref and work.table(ref) for ref in (predicted.predictions, predicted.matches)
     )
-    return Tables(tables={name: work.save(table) for name, table in tables.items()}, tally=tally)
+    by_row = {
+        "predictions": final_predictions(labels, own),
+        "matches": final_matches(matches, own, predicted.profiles),
+    }
+    return _published(work, {name: _identified(table, own) for name, table in by_row.items()})
 
 
-def _documents(work: Workspace, analysed: Analysed, roll: pa.Table) -> pa.Table:
-    segments = work.record(analysed.segments, Segments)
-    stop = work.record(analysed.annotations, Annotations).lexicon.stop
-    content = work.table(analysed.documents)
-    words = np.diff(segments.document_starts)
-    counted = np.cumulative_sum(~stop[segments.form], include_initial=True)
-    empty = np.diff(counted[segments.document_starts]) == 0
-    failed = np.asarray(pc.is_valid(content["reason"]))
-    why_empty = np.where(words == 0, "It has no words.", "It has only stop words and numbers.")
-    content = with_columns(
-        content,
-        language=pa.array(segments.languages, pa.string(), mask=failed),
-        status=np.select([failed, empty], ["failed", "empty"], "ok"),
-        reason=pc.coalesce(content["reason"], pa.array(why_empty, pa.string(), mask=~empty)),
-        words=words,
-    ).take(roll["row"])
-    known = {name: roll[name] for name in ("id", "source", "snapshot")}
-    return with_columns(content, **known).select(DOCUMENTS.names).cast(DOCUMENTS)
+def tally_of(tables: dict[str, pa.Table]) -> Tally:
+    """Count what these of a partition's tables hold."""
+    counts: dict[str, object] = {}
+    if (documents := tables.get("documents")) is not None:
+        done = documents.select(["status", "language", "reason"]).filter(pc.field("status") == "ok")
+        counts["statuses"] = _counts(documents["status"])
+        counts["outdated"] = _counts(done["status"].filter(done["reason"].is_valid()))
+        counts["languages"] = _counts(done["language"])
+    if (weights := tables.get("document_topics")) is not None:
+        sums = weights.group_by("topic", use_threads=False).aggregate([("weight", "sum")])
+        counts["topics"] = dict(zip(*sums.to_pydict().values(), strict=True))
+        words = tables["words"].select(["known", "unknown"])
+        counts["words"] = {name: pc.sum(words[name]).as_py() for name in words.column_names}
+    if "predictions" in tables:
+        counts["labels"] = _counts(tables["predictions"]["label"])
+        counts["matches"] = _counts(tables["matches"]["profile"])
+    return Tally.model_validate(counts)
+
+
+def _published(work: Workspace, tables: dict[str, pa.Table]) -> Published:
+    refs = {name: work.save(table) for name, table in tables.items()}
+    return Published(tables=refs, tally=tally_of(tables))
 
 
 def _topic_weights(mixtures: Mixtures, ids: list[int]) -> pa.Table:
@@ -103,11 +112,10 @@ def _topic_weights(mixtures: Mixtures, ids: list[int]) -> pa.Table:
     return table.sort_by([("document", "ascending"), ("weight", "descending")])
 
 
-def _identified(table: pa.Table, roll: pa.Table) -> pa.Table:
-    """Put ids in place of rows, and leave out the documents that have left the collection."""
-    positions = first(column(table, "document").astype(np.int64), column(roll, "row"))
-    rest = table.drop_columns("document").filter(positions >= 0)
-    keys = roll.select(["id", "source"]).take(positions[positions >= 0])
+def _identified(table: pa.Table, members: pa.Table) -> pa.Table:
+    """Put ids in place of rows."""
+    keys = members.select(["id", "source"]).take(table["document"])
+    rest = table.drop_columns("document")
     return pa.table([*keys.columns, *rest.columns], keys.column_names + rest.column_names)
 
 

@@ -2,15 +2,13 @@
 
 from gistmill.report.page import render_report
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.manifest import read_manifest
-from gistmill.storage.objects import Ref
+from gistmill.storage.objects import Ref, write_object
+from gistmill.storage.snapshots import read_manifest
 from gistmill.storage.store import REPORT
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 
 
-@step(version=1)
-def report(work: Workspace, snapshot: int, plan: Ref) -> Ref:
-    """`plan` tells this snapshot from one of the same number in a store that was started anew."""
+def report(work: Workspace, snapshot: int, run: str, topics: list[Ref]) -> Ref:
+    """The last two tell this snapshot from an earlier one of its number, and place it in the UI."""
     content = render_report(Snapshot(work.store, read_manifest(work.store, snapshot))).encode()
-    work.store.write(REPORT, content)
-    return Ref(path=REPORT, size=len(content))
+    return write_object(work.store, REPORT, content)

@@ -3,14 +3,14 @@
 from difflib import get_close_matches
 
 from gistmill.errors import InputError
+from gistmill.fingerprint import code_version
 from gistmill.storage.leases import live_holders
-from gistmill.storage.manifest import Manifest, latest_manifest
-from gistmill.storage.plan import Damage, File, Intake, Plan, read_plan
-from gistmill.storage.runs import Run, new_run_id, recent_runs, remembered_job
+from gistmill.storage.plan import Plan, read_plan
+from gistmill.storage.runs import Run, new_run_id, recent_runs
+from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
 from gistmill.tasks.attempts import waiting_runs
-from gistmill.tasks.listing import list_input
-from gistmill.tasks.planning import finished_plan, make_plan, plan_again, replay
+from gistmill.tasks.planning import Orders, make_plan, plan_again
 
 
 def plan_retry(store: Store, name: str | None = None, task: str | None = None) -> Plan | None:
@@ -23,38 +23,26 @@ def plan_retry(store: Store, name: str | None = None, task: str | None = None) -
     run = new_run_id()
     if record and record.id in live_holders(store):
         raise InputError(f"Run {record.id} is still going on. Wait for it to end.")
-    if record and record.id in {own.id for own in waiting}:
-        plan = read_plan(store, record.id).model_copy(update={"run": run})
-        if plan.parent != (latest.snapshot if latest else 0):
-            plan = plan_again(store, plan)
-    elif latest and task:
-        plan = _once_more(store, latest, run)
-    else:
-        return None
-    if task:
+    is_waiting = record and record.id in {own.id for own in waiting}
+    if task and (is_waiting or latest):
         _require_task(store, task)
-        reruns = plan.reruns | {task: plan.reruns.get(task, 0) + 1}
-        plan = plan.model_copy(update={"reruns": reruns, "idle": False})
-    return plan
-
-
-def _once_more(store: Store, latest: Manifest, run: str) -> Plan:
-    """Execute the last plan again. If its files have changed, leave them to the next run."""
-    plan = replay(store, latest, run)
-    if plan and all(map(_is_unchanged, [*plan.documents.files, *plan.examples.files])):
+    if record and is_waiting:
+        plan = read_plan(store, record.id)
+        plan = plan.model_copy(update={"run": run, "retries": [*plan.retries, record.id]})
+        if (plan.base, plan.code) != (latest.snapshot if latest else 0, code_version()):
+            plan = plan_again(store, plan)
+        if task:
+            redone = {"redone": [*plan.redone, task], "reruns": _counted(plan.reruns, task)}
+            plan = plan.model_copy(update=redone | {"idle": False})
         return plan
-    if (plan := finished_plan(store, latest)) is None:
-        return make_plan(store, run, remembered_job(store))
-    on_top = {"run": run, "base": latest.snapshot, "parent": latest.snapshot, "mends": False}
-    nothing_to_read = {"documents": Intake(), "examples": Intake(), "damage": Damage()}
-    return plan.model_copy(update=on_top | nothing_to_read)
+    if latest and task:
+        reads, reruns = task.startswith("ingest"), _counted(latest.reruns, task)
+        return make_plan(store, run, latest.job, Orders(reads=reads, redone=[task], reruns=reruns))
+    return None
 
 
-def _is_unchanged(file: File) -> bool:
-    try:
-        return any(file.version.startswith(f"{own.version} ") for own in list_input(file.url, []))
-    except InputError:
-        return False
+def _counted(reruns: dict[str, int], task: str) -> dict[str, int]:
+    return reruns | {task: reruns.get(task, 0) + 1}
 
 
 def _find(store: Store, name: str) -> Run:

@@ -5,20 +5,18 @@ import pyarrow.compute as pc
 
 from gistmill.storage.objects import Ref
 from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.tasks.survey import Picks
 from gistmill.text.collocations import find_collocations
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
 
-@step(version=1)
 def excerpt(work: Workspace, analysed: Analysed, picks: Ref, part: str) -> Ref:
     own = work.table(picks, ["part", "row"]).filter(pc.field("part") == part)
     return work.save(analysed.load(work).take(own["row"].to_numpy()))
 
 
-@step(version=1)
 def gather(work: Workspace, excerpts: list[Ref], picks: Picks) -> Ref:
     """`excerpts` are those of `picks.parts`, in that order."""
     corpus = Corpus.concat([work.record(ref, Corpus) for ref in excerpts])
@@ -26,7 +24,6 @@ def gather(work: Workspace, excerpts: list[Ref], picks: Picks) -> Ref:
     return work.save(corpus.take(np.argsort(by_part)))
 
 
-@step(version=1)
 def collocations(work: Workspace, sample: Ref, settings: TextSettings) -> TextSettings:
     """Return the settings, with the sample's collocations among the terms to keep whole."""
     found = find_collocations(work.record(sample, Corpus))

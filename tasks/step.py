@@ -1,8 +1,8 @@
 """The one way to define a step and to store its result.
 
 A step is a function of a `Workspace` and of small values: settings, and references to objects. Its
-key is a hash of its name, its version and those values. It writes its objects, and then a receipt
-with its return value. While the receipt and the objects are whole, it is not run again.
+key is a hash of its name, those values and the version of the code. It writes its objects, and then
+a receipt with its return value. While the receipt and the objects are whole, it is not run again.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast, get_type_hints
 import pyarrow as pa
 from pydantic import TypeAdapter
 
+from gistmill.fingerprint import code_version
 from gistmill.records import Record, to_parquet
 from gistmill.storage import objects
 from gistmill.storage.objects import Ref
@@ -21,21 +22,9 @@ from gistmill.storage.store import Store
 from gistmill.text.corpus import Corpus
 from gistmill.topics.pool import Pool, ThreadPool
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 R = TypeVar("R", bound=Record)
 
-VERSIONS: dict[Callable[..., Any], int] = {}
 _KEPT_BYTES = 8_000_000  # a record up to this size stays in the worker's memory
-
-
-def step(version: int) -> Callable[[Function], Function]:
-    """Mark a function as a step. Raise its version when it gives other results than before."""
-
-    def register(function: Function) -> Function:
-        VERSIONS[function] = version
-        return function
-
-    return register
 
 
 def step_name(function: Callable[..., Any]) -> str:
@@ -63,8 +52,7 @@ class Workspace:
         is_record = isinstance(value, Record)
         content = bytes(to_parquet(value)) if is_record else objects.table_bytes(value)
         path = f"{self.key}-{next(self._numbers)}.parquet"
-        self.store.write(path, content)
-        return Ref(path=path, size=len(content))
+        return objects.write_object(self.store, path, content)
 
 
 @dataclass(frozen=True)
@@ -78,7 +66,7 @@ class Call:
     @cached_property
     def key(self) -> str:
         name = step_name(self.function)
-        identity = objects.digest(name, VERSIONS[self.function], self.arguments, self.rerun)
+        identity = objects.digest(name, code_version(), self.arguments, self.rerun)
         return f"objects/{name}/{identity}"
 
     def stored_result(self, store: Store) -> Any:
@@ -87,7 +75,7 @@ class Call:
             result = _results_of(self.function).validate_json(store.read(f"{self.key}.json"))
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return None
-        return result if objects.is_intact(store, result) else None
+        return None if objects.damaged_paths(store, result) else result
 
     def compute(self, store: Store, pool: Pool) -> Any:
         work = Workspace(store, self.key, pool)

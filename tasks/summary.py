@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from gistmill.report.problems import newest_problems
+from gistmill.report.problems import read_problems
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.manifest import Changes, Manifest, Tally
 from gistmill.storage.objects import Model, read_table
+from gistmill.storage.plan import Plan
 from gistmill.storage.store import REPORT, Store
 
 
@@ -14,6 +15,7 @@ class Summary(Model):
     store: str
     snapshot: int
     computed: bool  # false if the snapshot is an earlier run's
+    refit: str | None = None  # why the topics were fitted again
     changes: Changes
     tally: Tally
     topics: list[dict[str, Any]]  # rows of the `topics` table, the largest first
@@ -27,15 +29,18 @@ class Summary(Model):
     tasks: dict[str, str] = {}  # how each task ended
 
 
-def summarise(store: Store, manifest: Manifest, run: str, delivered: list[str]) -> Summary:
-    own, labels = manifest.run == run, manifest.models.labels
+def summarise(store: Store, manifest: Manifest, plan: Plan, delivered: list[str]) -> Summary:
+    """A retry tells of the snapshot that the run before it made."""
+    own, labels = manifest.run in (plan.run, *plan.retries), manifest.models.labels
     topics = read_table(store, manifest.tables["topics"][0])
-    failed = newest_problems(Snapshot(store, manifest), "failed")
+    problems = read_problems(Snapshot(store, manifest), ["outdated", "failed"])
+    failed = [row for rows in problems.values() for row in rows]
     return Summary(
-        run=run,
+        run=plan.run,
         store=str(store),
         snapshot=manifest.snapshot,
         computed=own,
+        refit=manifest.refit if own else None,
         changes=manifest.changes if own else Changes(unchanged=manifest.documents.count),
         tally=manifest.tally,
         topics=topics.sort_by([("share", "descending")]).to_pylist(),
@@ -46,6 +51,24 @@ def summarise(store: Store, manifest: Manifest, run: str, delivered: list[str]) 
         notes=manifest.notes if own else [],
         report=f"{store}/{REPORT}",
         delivered=delivered,
+    )
+
+
+def empty_summary(store: Store, plan: Plan) -> Summary:
+    """Return that of a store that still waits for its first file."""
+    nothing: dict[str, Any] = dict.fromkeys(["topics", "leaderboard", "failures", "delivered"], ())
+    return Summary(
+        run=plan.run,
+        store=str(store),
+        snapshot=0,
+        computed=False,
+        changes=Changes(),
+        tally=Tally(),
+        method=None,
+        profiles=(),
+        notes=["There is no file to read yet."],
+        report="",
+        **nothing,
     )
 
 

@@ -1,6 +1,7 @@
 """Chooses the documents that the models learn from, and checks their labels."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -8,36 +9,36 @@ import pyarrow.compute as pc
 
 from gistmill.classify.examples import check_labels
 from gistmill.errors import ExamplesError, InputError
-from gistmill.ledger.keys import column, flags, with_columns
-from gistmill.ledger.labels import common_spellings, given_labels, respelt
+from gistmill.ledger.holdings import MEMBERS
+from gistmill.ledger.keys import among, column, with_columns
+from gistmill.ledger.labels import common_spellings, given_labels, has_labels, respelt
 from gistmill.ledger.sampling import sample_examples, sample_texts
 from gistmill.storage.objects import Model, Ref, digest
 from gistmill.storage.plan import Plan
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 
 MAX_LABELS = 2_000
 _GOLD_CHARACTERS = 16_000_000
+_EXAMPLES = "examples-"
+_READ = ["id", "key", "content", "size", "failure", "labels", "accepted", "rejected"]
+_PLACED = pa.schema([*map(MEMBERS.field, _READ), ("part", pa.string()), ("row", pa.int64())])
 
 
 class Brief(Model):
     """What the job asks the models to learn."""
 
-    sample_characters: int
     example_characters: int
     filters: tuple[str, ...]
     needs_labels: bool  # the user asked for them, so examples that cannot train are an error
-    gold_phrases: dict[str, list[str]]
 
     @staticmethod
     def of(plan: Plan) -> "Brief":
         settings = plan.settings
         asked = [plan.job.examples, settings.filter.labels, settings.input.label_column]
         return Brief(
-            sample_characters=settings.run.sample_characters,
             example_characters=settings.run.example_characters,
             filters=settings.filter.labels,
             needs_labels=any(asked) or settings.classify.method != "auto",
-            gold_phrases=plan.gold_phrases,
         )
 
 
@@ -50,45 +51,52 @@ class Picks(Model):
 
 
 class Survey(Model):
-    texts: int  # documents that are neither empty nor failed
-    sample: Picks
     examples: Picks | None
-    gold: Picks | None
     spellings: dict[str, str]  # of labels that differ from a commoner one only in case or spacing
     notes: list[str]
 
 
 def part_name(number: int, examples: bool = False) -> str:
     """Return what follows a step's name in the name of its task for a partition."""
-    return f"examples-{number:03d}" if examples else f"{number:03d}"
+    return f"{_EXAMPLES}{number:03d}" if examples else f"{number:03d}"
 
 
-@step(version=1)
-def survey(work: Workspace, documents: Ref | None, examples: Ref | None, brief: Brief) -> Survey:
-    assert documents
-    own = _with_parts(work.table(documents), examples=False)
-    given = _with_parts(work.table(examples), examples=True) if examples else own.slice(0, 0)
-    sample = own.take(sample_texts(own, brief.sample_characters))
-    both = pa.concat_tables([own, given])
-    spellings = common_spellings(both, brief.filters)
-    picks, notes = _examples(work, respelt(both, spellings), brief)
-    if left_out := int((_has(given, "labels") <= flags(given, "failed")).sum()):
+def survey(work: Workspace, members: dict[str, Ref], brief: Brief) -> Survey:
+    """Choose the examples. `members` has those of each partition, by its name."""
+    parts, left_out = [_PLACED.empty_table()], 0
+    for name, table in zip(members, _placed(work, members), strict=True):
+        parts.append(table.filter(has_labels(table)))
+        if name.startswith(_EXAMPLES):
+            left_out += len(table) - parts[-1]["failure"].null_count
+    labelled = pa.concat_tables(parts)
+    spellings = common_spellings(labelled, brief.filters)
+    picks, notes = _examples(work, respelt(labelled, spellings), brief)
+    if left_out:
         notes.append(f"Examples left out, being unreadable or without a label: {left_out:,}.")
-    gold = _gold(work, own, brief.gold_phrases) if brief.gold_phrases else None
-    texts = int(np.count_nonzero(column(own, "size")))
-    return Survey(
-        texts=texts,
-        sample=_picks(work, sample),
-        examples=picks,
-        gold=gold,
-        spellings=spellings,
-        notes=notes,
-    )
+    return Survey(examples=picks, spellings=spellings, notes=notes)
+
+
+def draw_sample(work: Workspace, members: dict[str, Ref], characters: int) -> Picks:
+    sample = _PLACED.empty_table()
+    for table in _placed(work, members):
+        sample = pa.concat_tables([sample, table])
+        sample = sample.take(sample_texts(sample, characters))
+    return _picks(work, sample)
+
+
+def pick_gold(work: Workspace, members: dict[str, Ref], phrases: dict[str, list[str]]) -> Picks:
+    parts = (own.filter(among(own, "id", list(phrases))) for own in _placed(work, members))
+    entries = pa.concat_tables([_PLACED.empty_table(), *parts])
+    entries = entries.take(sample_texts(entries, _GOLD_CHARACTERS))
+    if not len(entries):
+        raise InputError(
+            "No id in --gold-phrases names a document. Compare it with: gistmill export documents."
+        )
+    return _picks(work, entries, phrases=[phrases[own] for own in entries["id"].to_pylist()])
 
 
 def _examples(work: Workspace, entries: pa.Table, brief: Brief) -> tuple[Picks | None, list[str]]:
-    known = _has(entries, "labels") | _has(entries, "accepted") | _has(entries, "rejected")
-    entries = entries.filter(known & (column(entries, "size") > 0))
+    entries = entries.filter(has_labels(entries) & (column(entries, "size") > 0))
     labels = given_labels(entries)
     counts = Counter(label for own in labels for label in own)
     try:
@@ -115,16 +123,6 @@ def _examples(work: Workspace, entries: pa.Table, brief: Brief) -> tuple[Picks |
     return picks, notes if len(rows) < len(entries) else []
 
 
-def _gold(work: Workspace, entries: pa.Table, phrases: dict[str, list[str]]) -> Picks:
-    entries = entries.filter(pc.is_in(entries["id"], pa.array(list(phrases))))
-    entries = entries.take(sample_texts(entries, _GOLD_CHARACTERS))
-    if not len(entries):
-        raise InputError(
-            "No id in --gold-phrases names a document. Compare it with: gistmill export documents."
-        )
-    return _picks(work, entries, phrases=[phrases[own] for own in entries["id"].to_pylist()])
-
-
 def _picks(work: Workspace, entries: pa.Table, **known: object) -> Picks:
     table = with_columns(entries.select(["part", "row"]), **known)
     return Picks(
@@ -134,11 +132,8 @@ def _picks(work: Workspace, entries: pa.Table, **known: object) -> Picks:
     )
 
 
-def _with_parts(entries: pa.Table, examples: bool) -> pa.Table:
-    numbers, positions = np.unique(column(entries, "partition"), return_inverse=True)
-    names = pa.array([part_name(number, examples) for number in numbers.tolist()], pa.string())
-    return with_columns(entries, part=names.take(positions))
-
-
-def _has(entries: pa.Table, name: str) -> np.typing.NDArray[np.bool_]:
-    return np.asarray(pc.list_value_length(entries[name]).fill_null(0)) > 0
+def _placed(work: Workspace, members: dict[str, Ref]) -> Iterator[pa.Table]:
+    for name, ref in members.items():
+        table = work.table(ref, _READ)
+        places = {"part": pa.repeat(name, len(table)), "row": np.arange(len(table))}
+        yield with_columns(table, **places).cast(_PLACED)

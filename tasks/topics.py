@@ -4,10 +4,11 @@ import pyarrow as pa
 
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.naming import topic_names, topic_phrases
-from gistmill.storage.objects import Model, Ref, is_intact
+from gistmill.storage.manifest import NumberedTopics
+from gistmill.storage.objects import Model, Ref, damaged_paths
 from gistmill.storage.schemas import TOPICS
 from gistmill.tasks.phrases import Ranker
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.corpus import Corpus
 from gistmill.topics.identity import stable_ids
 from gistmill.topics.inference import fold_in
@@ -15,22 +16,27 @@ from gistmill.topics.model import TopicModel
 
 
 class Numbering(Model):
-    ids: list[int] = []
-    next_id: int = 0
+    ids: list[int]
+    next_id: int
 
 
-@step(version=1)
-def topic_ids(work: Workspace, topics: Ref, previous: Ref | None, last: Numbering) -> Numbering:
+def topic_ids(
+    work: Workspace, topics: Ref, previous: NumberedTopics | None, next_id: int
+) -> Numbering:
     """A topic that the previous model had too keeps its id."""
-    if previous and not is_intact(work.store, previous):
-        # A damaged model that was fitted again on the same sample has the same bytes.
-        previous = topics if topics.size == previous.size else None
-    before = work.record(previous, TopicModel) if previous else None
-    ids = stable_ids(work.record(topics, TopicModel), before, last.ids, last.next_id)
-    return Numbering(ids=ids, next_id=max([last.next_id, *(own + 1 for own in ids)]))
+    if previous and (previous.model.size, previous.model.checksum) == (
+        topics.size,
+        topics.checksum,
+    ):
+        return Numbering(ids=previous.ids, next_id=next_id)
+    is_whole = previous and not damaged_paths(work.store, previous)
+    before = work.record(previous.model, TopicModel) if previous and is_whole else None
+    ids = stable_ids(
+        work.record(topics, TopicModel), before, previous.ids if previous else [], next_id
+    )
+    return Numbering(ids=ids, next_id=max([next_id, *(own + 1 for own in ids)]))
 
 
-@step(version=1)
 def describe_topics(work: Workspace, sample: Ref, ranker: Ranker) -> Ref:
     """Return a table with a row for each topic, in the model's order."""
     corpus, topics = work.record(sample, Corpus), work.record(ranker.topics, TopicModel)
@@ -45,7 +51,6 @@ def describe_topics(work: Workspace, sample: Ref, ranker: Ranker) -> Ref:
     return work.save(pa.table(columns))
 
 
-@step(version=1)
 def publish_topics(
     work: Workspace,
     descriptions: Ref,

@@ -14,7 +14,7 @@ from gistmill.features.selection import Selection
 from gistmill.features.settings import FeatureSettings
 from gistmill.features.signatures import SignatureSpace
 from gistmill.storage.objects import Model, Ref
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.corpus import Corpus
 
 
@@ -35,7 +35,6 @@ class Comparison(Model):
     exhibits: dict[str, Ref]
 
 
-@step(version=1)
 def train(work: Workspace, examples: Ref, recipe: Recipe) -> Ref:
     classifier = training.train(
         recipe.settings.method,
@@ -49,7 +48,6 @@ def train(work: Workspace, examples: Ref, recipe: Recipe) -> Ref:
     return work.save(classifier)
 
 
-@step(version=1)
 def filters(
     work: Workspace, examples: Ref, sample: Ref, settings: FilterSettings, seed: int
 ) -> Ref:
@@ -58,7 +56,6 @@ def filters(
     return work.save(train_filters(work.record(examples, Examples), background, settings, seed))
 
 
-@step(version=2)
 def metrics(work: Workspace, classifiers: list[Ref], filters: Ref | None) -> Comparison:
     trained = [work.record(ref, Classifier) for ref in classifiers]
     tables = [classifier.metrics() for classifier in trained]
@@ -79,7 +76,6 @@ def metrics(work: Workspace, classifiers: list[Ref], filters: Ref | None) -> Com
     )
 
 
-@step(version=1)
 def scarce_languages(work: Workspace, classifier: Ref, languages: list[str]) -> list[str]:
     """Return those of the collection's languages that have too few examples."""
     return work.record(classifier, Classifier).scarce_languages(languages)

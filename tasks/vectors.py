@@ -6,7 +6,7 @@ from gistmill.features.settings import FeatureSettings
 from gistmill.features.signatures import fit_space
 from gistmill.features.vectors import Kind, WordVectors
 from gistmill.storage.objects import Model, Ref
-from gistmill.tasks.step import Workspace, step
+from gistmill.tasks.step import Workspace
 from gistmill.text.corpus import Corpus
 
 _ENOUGH_TOKENS = 1_000_000
@@ -19,7 +19,6 @@ class Embedding(Model):
     stamp: str  # of the user's file
 
 
-@step(version=1)
 def vectors(
     work: Workspace, examples: Ref, sample: Ref, embedding: Embedding, settings: FeatureSettings
 ) -> Ref:
@@ -31,6 +30,5 @@ def vectors(
     return work.save(word_vectors(corpus, kind, settings, seed, budget))
 
 
-@step(version=1)
 def kmeans(work: Workspace, vectors: Ref, settings: FeatureSettings, seed: int) -> Ref:
     return work.save(fit_space(work.record(vectors, WordVectors), settings, seed))

@@ -6,11 +6,15 @@ import random
 from gistmill.flows.runner import Runner
 from gistmill.flows.stages import build_snapshot
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.manifest import latest_manifest, read_manifest
+from gistmill.storage.garbage import remove_history, tidy
+from gistmill.storage.snapshots import latest_manifest, read_manifest
 from gistmill.storage.store import Store
 from gistmill.tasks.attempts import close_run, open_run
 from gistmill.tasks.commit import commit
+from gistmill.tasks.deliver import deliver
+from gistmill.tasks.erasing import plan_erasure
 from gistmill.tasks.jobs import Request, plan_request
+from gistmill.tasks.summary import summarise
 from gistmill.topics.pool import ThreadPool
 
 THEMES = {
@@ -59,12 +63,16 @@ class Mill:
         self.failing = set()  # names of tasks that are to raise an I/O error
 
     def run(self, *inputs, examples=None, **request):
-        """Do what `gistmill run` does up to the commit. Takes the fields of `Request`."""
+        """Do what `gistmill run` does, but for the report. Takes the fields of `Request`."""
         paths = {key: str(own) for key, own in request.items() if hasattr(own, "__fspath__")}
         request = Request(
             list(map(str, inputs)), examples=examples and [str(examples)], **request | paths
         )
         return self.execute_plan(plan_request(self.store, request))
+
+    def erase(self):
+        self.execute_plan(plan_erasure(self.store))
+        remove_history(self.store)
 
     def execute_plan(self, plan):
         self.computed = []
@@ -72,13 +80,19 @@ class Mill:
             manifest = read_manifest(self.store, plan.base) if plan.base else None
             try:
                 if not plan.idle:
-                    draft = build_snapshot(Runner(self, plan.reruns), plan, manifest)
-                    manifest = commit(self.store, plan, draft)
+                    built = build_snapshot(Runner(self, plan.reruns), plan, manifest)
+                    self._pass("commit")
+                    manifest = commit(self.store, plan, manifest, built)
+                self._pass("deliver")
+                delivered = manifest and deliver(self.store, manifest, plan.job.output)
             except Exception as error:
                 state = "failed" if isinstance(error, OSError) else "refused"
                 self._close(record, state)
                 raise
             self._close(record, "completed")
+            if manifest:
+                self.summary = summarise(self.store, manifest, plan, delivered)
+                tidy(self.store, plan.run, plan.settings.run.keep_hours)
         return manifest
 
     @property
@@ -91,13 +105,16 @@ class Mill:
     def execute(self, call, name, here):
         if (stored := call.stored_result(self.store)) is not None:
             return stored
-        if name in self.failing:
-            raise OSError(f"{name} was made to fail")
+        self._pass(name)
         self.computed.append(name)
         return call.compute(self.store, ThreadPool())
 
     def workers_see(self, url):
         return True
+
+    def _pass(self, name):
+        if name in self.failing:
+            raise OSError(f"{name} was made to fail")
 
     def _close(self, record, state):
         tasks = dict.fromkeys(self.computed, "Completed")

@@ -16,7 +16,7 @@ from gistmill.records import Record, from_parquet, to_parquet
 
 
 @dataclass(frozen=True)
-class SavedEstimator(Record):
+class SavedEstimator(Record, name="SavedEstimator"):
     name: str
     parameters: dict[str, Any]
     learned: dict[str, Any]

@@ -1,8 +1,8 @@
 """Models and array bundles as Parquet, with no pickle.
 
 A record becomes a table of one row. Each array or list of strings is a list column, and the
-structure around them is JSON in the table's metadata. Reading builds only `Record` and `Section`
-classes that are already imported, so a file cannot run code.
+structure around them is JSON in the table's metadata. Reading builds only `Record` classes that are
+already imported, so a file cannot run code.
 """
 
 import dataclasses
@@ -21,18 +21,23 @@ _LAYOUT = b"gistmill.record"
 
 
 class Record:
-    """The base of a frozen dataclass that can be stored. Its class name is part of the format.
+    """The base of a frozen dataclass, or of a section of settings, that can be stored.
+
+    `class Model(Record, name="Model")` gives the name that stands for the class in a file. That
+    name and the names of the fields are part of the format, and the class's own name is not.
 
     Fields may hold JSON values, lists, tuples, dictionaries with string keys, NumPy arrays, CSR
-    arrays, Arrow arrays, settings sections and other records.
+    arrays, Arrow arrays and other records.
     """
 
     classes: ClassVar[dict[str, type["Record"]]] = {}
+    record_name: ClassVar[str]
 
-    def __init_subclass__(cls) -> None:
-        known = Record.classes.setdefault(cls.__name__, cls)
-        if known.__module__ != cls.__module__:
-            raise TypeError(f"{known.__module__} already has a record named {cls.__name__}")
+    def __init_subclass__(cls, *, name: str) -> None:
+        known = Record.classes.setdefault(name, cls)
+        if (known.__module__, known.__name__) != (cls.__module__, cls.__name__):
+            raise TypeError(f"{known.__module__} already has a record named {name}")
+        cls.record_name = name
 
 
 R = TypeVar("R", bound=Record)
@@ -74,9 +79,9 @@ def _flatten(value: Any, path: str, columns: dict[str, pa.Array]) -> Any:
         return value
     if isinstance(value, Record) and dataclasses.is_dataclass(value):
         fields = ((field.name, getattr(value, field.name)) for field in dataclasses.fields(value))
-        return {"record": type(value).__name__, "fields": members(fields)}
-    if isinstance(value, Section):
-        return {"section": type(value).__name__, "fields": value.model_dump(mode="json")}
+        return {"record": value.record_name, "fields": members(fields)}
+    if isinstance(value, Record) and isinstance(value, Section):
+        return {"section": value.record_name, "fields": value.model_dump(mode="json")}
     if isinstance(value, np.ndarray):
         columns[path] = pa.array(value.ravel())
         return {"array": path, "shape": value.shape, "dtype": value.dtype.str}
@@ -110,7 +115,7 @@ def _restore(layout: Any, table: pa.Table) -> Any:
                 raise StoreError(f"This file holds a {name}, which is not what was asked for.")
             return Record.classes[name](**members(fields))
         case {"section": name, "fields": fields}:
-            return {kind.__name__: kind for kind in Section.__subclasses__()}[name](**fields)
+            return Record.classes[name](**fields)
         case {"array": name, "shape": shape, "dtype": dtype}:
             # A copy is writable, so numba compiles one version for stored and fresh arrays.
             return np.array(column(name).to_numpy(zero_copy_only=False), dtype).reshape(shape)

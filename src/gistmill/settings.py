@@ -52,6 +52,9 @@ class RunSettings(Section):
     retries: int = Field(default=4, ge=0, le=10)
     """How often a task is tried again after a passing fault; the wait doubles from 1.5 seconds."""
 
+    keep_hours: float = Field(default=24.0, ge=0)
+    """How long a snapshot stays readable after the next one is made."""
+
 
 class OutputSettings(Section):
     """What `--output` delivers."""

@@ -5,9 +5,9 @@ from collections import defaultdict
 import httpx
 
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.manifest import latest_manifest
 from gistmill.storage.runs import recent_runs
 from gistmill.storage.schemas import TABLES
+from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
 from tests.flows.rig import until
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gistmill.storage.manifest import snapshots
+from gistmill.storage.snapshots import snapshots
 from gistmill.storage.store import Store
 from tests.flows.job import DOCUMENTS, OPTIONS, ids, last_run, tables, tasks_in
 from tests.mill import stories, write_csv

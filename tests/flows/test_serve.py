@@ -3,8 +3,8 @@ import signal
 import psutil
 import pytest
 
-from gistmill.storage.manifest import snapshots
 from gistmill.storage.runs import recent_runs
+from gistmill.storage.snapshots import snapshots
 from gistmill.storage.store import Store
 from tests.flows.job import OPTIONS, Prefect, ids, last_run, tables, tasks_in
 from tests.flows.rig import PATIENCE

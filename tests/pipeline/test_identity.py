@@ -222,7 +222,7 @@ def test_unreadable_files_do_not_put_off_the_first_fit(mill, tmp_path):
         (tmp_path / f"in/{number}.jpg").write_bytes(b"")
     mill.run(tmp_path / "in")
     write_csv(tmp_path / "in/a.csv", stories(20))
-    assert mill.run().models.topics.ids
+    assert mill.run().models.generation.ids
 
 
 def test_naming_the_latest_export_as_a_source_brings_the_earlier_ones_along(mill, tmp_path):

@@ -52,7 +52,7 @@ def test_a_few_new_rows_are_scored_by_the_stored_models(mill, tmp_path):
     first = mill.run(write_csv(tmp_path / "a.csv", stories(50)), settings=SMALL)
     new = {"id": "new", "text": "The football match was about a distant galaxy."}
     second = mill.run(write_csv(tmp_path / "a.csv", [*stories(50), new]))
-    assert second.models.topics == first.models.topics
+    assert second.models.generation.model == first.models.generation.model
     assert second.documents.partitions[:-1] == first.documents.partitions
     assert second.documents.partitions[-1].rows == 1
     assert second.tally.words["unknown"] == 2
@@ -81,7 +81,7 @@ def test_enough_change_brings_a_refit_in_which_topics_keep_their_ids(mill, tmp_p
 def test_naming_a_topic_rescores_nothing(mill, tmp_path):
     mill.run(write_csv(tmp_path / "a.csv", stories(20)))
     mill.run(settings={"topics.names.0": "Mine"})
-    assert set(mill.computed) <= {"reconcile", "survey", "publish-topics"}
+    assert set(mill.computed) <= {"track", "survey", "publish-topics"}
     assert mill.rows("topics")[0]["name"] == "Mine"
 
 
@@ -157,5 +157,5 @@ def test_gold_phrases_refit_the_ranking(mill, tmp_path):
         return best.count("garlic bread") + best.count("team captain")
 
     before = hits()
-    assert mill.run(gold_phrases=write_csv(tmp_path / "gold.csv", gold)).models.topics.degree
+    assert mill.run(gold_phrases=write_csv(tmp_path / "gold.csv", gold)).models.ranking.degree
     assert hits() >= before

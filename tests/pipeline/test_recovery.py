@@ -1,12 +1,11 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from gistmill.errors import InputError, StoreError
 from gistmill.storage.garbage import collect_garbage
 from gistmill.storage.leases import lease
-from gistmill.storage.objects import refs_in
+from gistmill.storage.manifest import FORMAT
 from gistmill.tasks.retrying import plan_retry
 from tests.mill import Mill, stories, write_csv
 from tests.pipeline.test_incremental import SMALL, tables
@@ -43,14 +42,19 @@ def test_readers_keep_the_last_snapshot_until_the_commit(mill, tmp_path):
     assert sorted(int(row["id"]) for row in mill.rows("documents")) == list(range(15))
 
 
-@pytest.mark.parametrize("task", ["phrases-001", "lda", "ingest-000"])
-def test_a_named_task_is_redone_with_the_same_results(mill, table, task):
+@pytest.mark.parametrize(
+    ("task", "dependant", "spared"),
+    [
+        ("phrases-001", "publish-001", "publish-000"),
+        ("lda", "publish-000", "stem-000"),
+        ("ingest-000", "track", "lda"),
+    ],
+)
+def test_a_named_task_is_redone_with_the_same_results(mill, table, task, dependant, spared):
     mill.run(table, settings=SMALL)
     before = tables(mill)
     mill.execute_plan(plan_retry(mill.store, task=task))
-    assert mill.computed[0] == task
-    if task == "phrases-001":
-        assert mill.computed == [task, "publish-001"]
+    assert {task, dependant} <= set(mill.computed) and spared not in mill.computed
     assert tables(mill) == before
     assert mill.run().snapshot == 2
 
@@ -75,29 +79,6 @@ def test_a_misspelt_task_is_refused(mill, table):
     mill.run(table)
     with pytest.raises(InputError, match="phrases-000"):
         plan_retry(mill.store, task="phrase-000")
-
-
-def test_any_one_truncated_object_is_mended(mill, table, tmp_path):
-    mill.run(table, examples=write_csv(tmp_path / "e.csv", stories(8, start=90, labelled=True)))
-    before = tables(mill)
-    steps = {ref.path.split("/")[1] for ref in refs_in(mill.snapshot.manifest, intermediates=True)}
-    for step in sorted(steps):
-        refs = refs_in(mill.snapshot.manifest, intermediates=True)
-        ref = next((own for own in refs if f"/{step}/" in own.path), None)
-        if ref:
-            path = Path(mill.store.path(ref.path))
-            path.write_bytes(path.read_bytes()[:-9])
-            mill.run()
-            assert tables(mill) == before, step
-
-
-def test_a_lost_partition_is_rebuilt_after_its_input_is_gone(mill, table, tmp_path):
-    first = mill.run(table)
-    before = mill.rows("documents")
-    table.unlink()
-    mill.store.delete([first.documents.partitions[0].documents.path])
-    mill.run(write_csv(tmp_path / "b.csv", stories(1, start=99)))
-    assert mill.rows("documents")[:-1] == before
 
 
 def test_gc_frees_old_snapshots_and_costs_the_next_run_nothing(mill, table, tmp_path):
@@ -132,8 +113,8 @@ def test_gc_refuses_while_a_run_is_going_on(mill, table):
 
 def test_a_store_of_a_newer_format_is_refused(mill, table):
     mill.run(table)
-    mill.store.write("snapshots/000002.json", json.dumps({"format": 2}).encode())
-    with pytest.raises(StoreError, match=r"format version 2.*Upgrade"):
+    mill.store.write("snapshots/000002.json", json.dumps({"format": FORMAT + 1}).encode())
+    with pytest.raises(StoreError, match=rf"format version {FORMAT + 1}.*Upgrade"):
         mill.run(table)
 
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 from gistmill.results.snapshot import Snapshot
+from gistmill.storage.manifest import Tally
 from gistmill.storage.schemas import BY_DOCUMENT
-from gistmill.tasks.commit import total_tally
 
 MARKUP = "</script><script>alert(1)</script><!--<img src=x>"
 ARRIVALS = [
@@ -34,11 +34,11 @@ def repeated(snapshot, documents):
     manifest = snapshot.manifest
     times = -(-documents // manifest.documents.count)
     partitions = manifest.documents.partitions * times
-    size = {"partitions": partitions, "count": manifest.documents.count * times}
+    size = {"partitions": partitions}
     changed = {
         "documents": manifest.documents.model_copy(update=size),
         "tables": manifest.tables | {name: manifest.tables[name] * times for name in BY_DOCUMENT},
-        "tally": total_tally(partitions),
+        "tally": Tally.total(own.tally for own in partitions),
     }
     return Snapshot(snapshot.store, manifest.model_copy(update=changed))
 

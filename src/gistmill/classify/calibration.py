@@ -19,7 +19,7 @@ _PRIOR_DOCUMENTS = 100  # how many validated documents the default shares of a b
 
 
 @dataclass(frozen=True)
-class Calibration(Record):
+class Calibration(Record, name="Calibration"):
     multilabel: bool
     priors: Floats  # (labels,) each label's share of the examples
     centre: float

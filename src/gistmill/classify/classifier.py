@@ -19,7 +19,7 @@ _EXAMPLES_PER_LABEL = 5  # that a language needs, unless it has a quarter of all
 
 
 @dataclass(frozen=True)
-class Classifier(Record):
+class Classifier(Record, name="Classifier"):
     method: str
     labels: list[str]
     scorer: Scorer

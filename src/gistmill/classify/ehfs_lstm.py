@@ -25,7 +25,7 @@ _CURVE = pa.schema(
 
 
 @dataclass(frozen=True)
-class LstmScorer(Scorer):
+class LstmScorer(Scorer, name="LstmScorer"):
     terms: list[str]  # (features,)
     words: list[str]  # (features,)
     max_tokens: int

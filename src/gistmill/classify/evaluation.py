@@ -27,7 +27,7 @@ CONFUSION = pa.schema({"label": pa.string(), "predicted": pa.string(), "count": 
 
 
 @dataclass(frozen=True)
-class Outcomes(Record):
+class Outcomes(Record, name="Outcomes"):
     """The right and the predicted labels of some documents."""
 
     labels: list[str]

@@ -19,7 +19,7 @@ _NAMED = 12  # labels in an error message
 
 
 @dataclass(frozen=True)
-class Examples(Record):
+class Examples(Record, name="Examples"):
     corpus: Corpus
     names: list[str]  # (documents,)
     label_names: list[str]  # (labels,) sorted

@@ -26,7 +26,7 @@ _NO_EVIDENCE = -100.0  # a logit below every threshold
 
 
 @dataclass(frozen=True)
-class Selector(Record):
+class Selector(Record, name="Selector"):
     scorer: Scorer
     least_logits: Floats  # (profiles,) the thresholds
 
@@ -37,7 +37,7 @@ class Selector(Record):
 
 
 @dataclass(frozen=True)
-class Filters(Record):
+class Filters(Record, name="Filters"):
     labels: list[str]
     selector: Selector
     held_out: Outcomes

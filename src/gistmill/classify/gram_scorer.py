@@ -19,7 +19,7 @@ _FAMILIAR = 0.25  # the share of known grams that counts as evidence without any
 
 
 @dataclass(frozen=True)
-class GramScorer(Scorer):
+class GramScorer(Scorer, name="GramScorer"):
     space: GramSpace
     weights: Floats  # (features, opinions, labels) float32
     bias: Floats  # (opinions, labels) float32

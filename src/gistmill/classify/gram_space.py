@@ -25,7 +25,7 @@ _RARITY_POWER, _DIVERGENCE_POWER = 0.75, 0.4
 
 
 @dataclass(frozen=True)
-class GramSpace(Record):
+class GramSpace(Record, name="GramSpace"):
     kinds: GramKinds
     grams: Ints  # (features,) uint32, sorted
     # (features + 1,) float32. The last is that of any other gram, which adds only to a vector's

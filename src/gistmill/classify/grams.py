@@ -31,7 +31,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio
 
 
 @dataclass(frozen=True)
-class GramKinds(Record):
+class GramKinds(Record, name="GramKinds"):
     """Which grams to take from a text."""
 
     shortest: int  # characters

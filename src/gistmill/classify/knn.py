@@ -17,7 +17,7 @@ from gistmill.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
-class KnnScorer(Scorer):
+class KnnScorer(Scorer, name="KnnScorer"):
     vocabulary: Vocabulary
     counts: csr_array  # (examples, terms)
     names: list[str]  # (examples,)

@@ -42,7 +42,7 @@ class Lesson:
     known: Bools | None = None  # (documents, labels) which targets are known; None if all are
 
 
-class Scorer(Record, ABC):
+class Scorer(Record, ABC, name="Scorer"):
     """A fitted method, as a frozen dataclass."""
 
     @abstractmethod

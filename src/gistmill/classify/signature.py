@@ -23,7 +23,7 @@ _WORDS = 6  # shown for a cluster
 
 
 @dataclass(frozen=True)
-class SignatureScorer(Scorer):
+class SignatureScorer(Scorer, name="SignatureScorer"):
     space: SignatureSpace
     standardiser: Standardiser
     folders: Floats  # (labels, clusters) the mean signature of each label's examples

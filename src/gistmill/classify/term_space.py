@@ -30,7 +30,7 @@ def with_stop_words(corpus: Corpus) -> Corpus:
 
 
 @dataclass(frozen=True)
-class TermScorer(Scorer):
+class TermScorer(Scorer, name="TermScorer"):
     vocabulary: Vocabulary  # which may hold stop words
     weights: Floats  # (terms, labels) float32
     bias: Floats  # (labels,) float32

@@ -70,7 +70,7 @@ def retry(
     verbose: options.Verbose = False,
 ) -> None:
     """Redo what failed, or one task and what depends on it."""
-    from gistmill.storage.manifest import require_manifest
+    from gistmill.storage.snapshots import require_manifest
     from gistmill.storage.store import Store
     from gistmill.tasks.retrying import plan_retry
 

@@ -27,11 +27,12 @@ def print_summary(summary: "Summary", store: str) -> None:
     facts = {
         "This run": changed + (f", {changes.removed:,} removed" if changes.removed else ""),
         **collection_facts(summary.tally, summary.profiles),
+        "Refit": f"The topics were fitted again, as {summary.refit}." if summary.refit else "",
         "Tasks": f"{states['Completed']:,} computed, {states['Cached']:,} cached"
         if summary.computed
         else "nothing to compute",
     }
-    print_facts(facts)
+    print_facts({name: fact for name, fact in facts.items() if fact})
     for table in (_topics(summary), _leaderboard(summary)):
         if table.rows:
             output.print()
@@ -40,10 +41,13 @@ def print_summary(summary: "Summary", store: str) -> None:
         output.print()
     for failure in summary.failures[:_SHOWN_FAILURES]:
         output.print("[red]Failed:[/]", plain(failure["reason"]), soft_wrap=True)
-    if (more := summary.tally.statuses.get("failed", 0) - _SHOWN_FAILURES) > 0:
+    problems = summary.tally.problems
+    if (more := problems.get("failed", 0) + problems["outdated"] - _SHOWN_FAILURES) > 0:
         output.print(f"{more:,} more failed. The report and the documents table give each reason.")
     for note in summary.notes:
         output.print("[yellow]Note:[/]", plain(note), soft_wrap=True)
+    if not summary.snapshot:
+        return
     output.print()
     places = {"Store": f"{summary.store} (snapshot {summary.snapshot})", "Report": summary.report}
     print_facts(places | ({"Delivered": ", ".join(summary.delivered)} if summary.delivered else {}))
@@ -59,6 +63,9 @@ def collection_facts(tally: Tally, profiles: Iterable[str]) -> dict[str, str]:
     unknown = tally.words.get("unknown", 0) / max(words, 1)
     facts = {
         "Documents": f"{total:,}: {ok:,} done, {empty:,} skipped as empty, {failed:,} failed",
+        "Outdated": f"{outdated:,} keep their last results, as their files cannot be read now"
+        if (outdated := tally.problems["outdated"])
+        else "",
         "Languages": _counted(languages, len(languages)),
         "New words": f"{unknown:.1%} of the text is unknown to the topic model" if unknown else "",
         "Labels": _counted(tally.labels, _SHOWN_COUNTS),

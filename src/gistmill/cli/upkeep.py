@@ -18,9 +18,9 @@ def status(store: options.Store = STORE) -> None:
     from gistmill.cli.summary import collection_facts, print_facts
     from gistmill.storage.leases import live_holders
     from gistmill.storage.locations import shown
-    from gistmill.storage.manifest import latest_manifest, require_manifest
     from gistmill.storage.plan import unfinished_runs
     from gistmill.storage.runs import recent_runs, remembered_job
+    from gistmill.storage.snapshots import latest_manifest, require_manifest
     from gistmill.storage.store import Store
 
     opened = Store(store)
@@ -36,7 +36,7 @@ def status(store: options.Store = STORE) -> None:
         facts |= collection_facts(latest.tally, latest.settings.filter.labels)
         generation = latest.models.generation
         facts["Models"] = (
-            f"{len(latest.models.topics.ids)} topics, fitted on {generation.documents:,} "
+            f"{len(generation.ids)} topics, fitted on {generation.documents:,} "
             f"documents; {generation.drift:,} changed since"
         )
         facts["Partitions"] = f"{len(latest.documents.partitions):,}"

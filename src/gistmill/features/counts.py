@@ -34,7 +34,7 @@ class Rates:
 
 
 @dataclass(frozen=True)
-class ClassCounts(Record):
+class ClassCounts(Record, name="ClassCounts"):
     labels: list[str]  # (labels,)
     terms: list[str]  # (terms,) sorted
     words: list[str]  # (terms,) a readable word for each

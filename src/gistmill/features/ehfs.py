@@ -34,7 +34,7 @@ class Outcome(IntEnum):
 
 
 @dataclass(frozen=True)
-class Stage(Record):
+class Stage(Record, name="Stage"):
     """A row for each (label, term) of some labels, after one of the steps.
 
     Terms are indices into `counts.terms + vectors.terms`. The second list serves for the words

@@ -18,7 +18,7 @@ _BATCH = 128  # texts of about one length that are read side by side
 
 
 @dataclass(frozen=True)
-class Epoch(Record):
+class Epoch(Record, name="Epoch"):
     """How an epoch of training went. With few examples, nothing is validated."""
 
     loss: float
@@ -29,7 +29,7 @@ class Epoch(Record):
 
 
 @dataclass(frozen=True)
-class Lstm(Record):
+class Lstm(Record, name="Lstm"):
     """An embedding layer, one LSTM layer and an output layer.
 
     The weights are `input` (dimensions, 4 units), `recurrent` (units, 4 units), `bias` (4 units,),

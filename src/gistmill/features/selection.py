@@ -17,7 +17,7 @@ from gistmill.text.vocabulary import positions
 
 
 @dataclass(frozen=True)
-class Selection(Record):
+class Selection(Record, name="Selection"):
     """The union of the labels' features. A document's own label's set would give its label away."""
 
     terms: list[str]  # (features,)

@@ -19,7 +19,7 @@ _RARITY_PENALTY = 0.04  # what a cosine loses, in describing a cluster, for a wo
 
 
 @dataclass(frozen=True)
-class SignatureSpace(Record):
+class SignatureSpace(Record, name="SignatureSpace"):
     vectors: WordVectors
     centroids: Floats  # (clusters, dimensions) float32, of unit length
     literal: bool  # the paper's plain cosines and counts
@@ -56,7 +56,7 @@ class SignatureSpace(Record):
 
 
 @dataclass(frozen=True)
-class Standardiser(Record):
+class Standardiser(Record, name="Standardiser"):
     """The mean and standard deviation of each element over the training texts."""
 
     mean: Floats  # (clusters,)

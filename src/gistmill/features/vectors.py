@@ -22,7 +22,7 @@ _PASSAGE = 200  # tokens; long documents are sampled by the passage
 
 
 @dataclass(frozen=True)
-class WordVectors(Record):
+class WordVectors(Record, name="WordVectors"):
     """Vectors of unit length, the most frequent term first."""
 
     terms: list[str]  # (terms,)

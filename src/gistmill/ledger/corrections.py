@@ -1,17 +1,12 @@
 """The user's corrections, as labels that a document has and has not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from gistmill.errors import InputError
-from gistmill.ledger.keys import first, take, with_columns
-
-_VERDICTS = pa.schema({"accepted": pa.list_(pa.string()), "rejected": pa.list_(pa.string())})
+from gistmill.ledger.holdings import Holding
+from gistmill.ledger.identity import keys_behind
 
 
 @dataclass(frozen=True)
@@ -22,39 +17,42 @@ class Correction:
     applies: bool
 
 
-def correct(entries: pa.Table, corrections: Sequence[Correction]) -> tuple[pa.Table, list[str]]:
-    """Fill in `accepted` and `rejected`. Also return the ids that name no document."""
-    wanted = pa.array([correction.id for correction in corrections], pa.string())
-    rows = np.flatnonzero(np.asarray(pc.is_in(entries["id"], wanted)))
-    named = defaultdict(list)
-    for row, key in zip(rows, entries.select(["id", "source"]).take(rows).to_pylist(), strict=True):
-        named[key["id"]].append((int(row), key["source"]))
-
-    verdicts: dict[int, dict[str, bool]] = defaultdict(dict)
-    unknown = []
+def by_key(corrections: Iterable[Correction]) -> dict[int, list[Correction]]:
+    keyed = defaultdict(list)
     for correction in corrections:
-        ending = f"/{correction.source}"
+        for key in keys_behind(correction.id):
+            keyed[key].append(correction)
+    return keyed
+
+
+def correct(
+    documents: Sequence[tuple[Holding, Holding | None]], corrections: Sequence[Correction]
+) -> list[Correction]:
+    """Fill in `accepted` and `rejected`, given each document as it is now and as it was before.
+
+    Return the corrections that name a document.
+    """
+    verdicts: dict[int, dict[str, bool]] = defaultdict(dict)
+    used = []
+    for correction in corrections:
         found = [
-            row
-            for row, source in named[correction.id]
-            if correction.source is None or f"/{source}".endswith(ending)
+            (number, before is not None and before.accepted is not None)
+            for number, (now, before) in enumerate(documents)
+            if now.id == correction.id
+            and (correction.source is None or f"/{now.source}".endswith(f"/{correction.source}"))
         ]
         # A file that later brings the id again does not take the correction, or stop the runs.
-        found = [row for row in found if entries["accepted"][row].is_valid] or found
+        found = [(number, corrected) for number, corrected in found if corrected] or found
         if len(found) > 1:
             raise InputError(
                 f'The correction for id "{correction.id}" fits documents of {len(found)} sources. '
                 "Add a source column to the corrections, with the name of each document's file."
             )
-        if found:
-            verdicts[found[0]][correction.label] = correction.applies
-        else:
-            unknown.append(correction.id)
-
-    lists = {
-        name: [[label for label, yes in own.items() if yes is side] for own in verdicts.values()]
-        for name, side in (("accepted", True), ("rejected", False))
-    }
-    corrected = first(np.arange(len(entries)), np.array(list(verdicts), np.int64))
-    table = take(pa.table(lists, _VERDICTS), corrected)
-    return with_columns(entries, accepted=table["accepted"], rejected=table["rejected"]), unknown
+        for number, _ in found:
+            verdicts[number][correction.label] = correction.applies
+            used.append(correction)
+    for number, own in verdicts.items():
+        document, _ = documents[number]
+        document.accepted = [label for label, yes in own.items() if yes]
+        document.rejected = [label for label, yes in own.items() if not yes]
+    return used

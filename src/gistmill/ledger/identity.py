@@ -1,44 +1,47 @@
 """What makes two documents the same, and two readings of one document different."""
 
-import pyarrow as pa
+import json
 
+from gistmill.ledger.holdings import Holding
 from gistmill.ledger.keys import key_of
 from gistmill.readers.document import Document
 
-ARRIVALS = pa.schema(
-    {
-        "file": pa.int64(),
-        "own_id": pa.string(),
-        "id_key": pa.int64(),
-        "content": pa.int64(),  # of the title and the text
-        "identity": pa.int64(),  # of the id and the content: equal for one document in any file
-        "version": pa.int64(),  # of the other cells
-        "size": pa.int64(),
-        "failed": pa.bool_(),
-        "labels": pa.list_(pa.string()),  # null if the file says nothing about labels
-        "origin": pa.int64(),  # the object that holds the document's content
-        "row": pa.int64(),
-    }
-)
-"""A row for each document that a run has read."""
 
-
-def arrival(document: Document, file: int, origin: int, row: int) -> tuple[object, ...]:
-    """Return a document's row in `ARRIVALS`."""
-    failed = document.reason is not None
+def holding_of(document: Document, url: str) -> Holding:
     content = key_of(document.title, document.text)
     cells = _other_cells(document)
-    labels = document.labels if document.labels or document.label_column is not None else None
+    states_labels = document.labels or document.label_column is not None
     own_id = document.id
     if own_id is None:
         # Without its label, so that a row stays the same document when it is labelled.
         own_id = f"{key_of(str(content), document.reason or '', *cells) & (1 << 64) - 1:016x}"
-    # A failure belongs to its file: two unreadable files of one name are two failures.
-    identity = key_of(own_id, str(content), str(file) if failed else "")
     version = key_of(document.reason or "", *cells, "", *document.labels)
-    size = len(document.title) + len(document.text)
-    keys = key_of(own_id), content, identity, version
-    return file, own_id, *keys, size, failed, labels, origin, row
+    original = _original(document)
+    return Holding(
+        key_of(own_id),
+        own_id,
+        url,
+        content,
+        size=len(document.title) + len(document.text),
+        failure=document.reason,
+        version=version,
+        cells=key_of(original or "", f"{version} {document.date} {document.label_column}"),
+        stated=list(document.labels) if states_labels else None,
+        original=original,
+        date=document.date,
+        label_column=document.label_column,
+    )
+
+
+def suffixed_id(holding: Holding) -> str:
+    """Return the id of a text that shares its id with another of the same source."""
+    mark = key_of(holding.own_id, str(holding.content), "failed" if holding.failure else "")
+    return f"{holding.own_id}#{mark & (1 << 48) - 1:012x}"
+
+
+def keys_behind(id: str) -> set[int]:
+    """Return the keys that a document's id may have, since it can end in such a suffix."""
+    return {key_of(id), key_of(id.rpartition("#")[0] or id)}
 
 
 def _other_cells(document: Document) -> list[str]:
@@ -48,3 +51,10 @@ def _other_cells(document: Document) -> list[str]:
         for header, cell in document.columns.items()
         if cell and header not in (document.text_column, document.label_column)
     )
+
+
+def _original(document: Document) -> str | None:
+    cells: dict[str, str | None] = dict(document.columns)
+    if document.text_column and document.columns[document.text_column] == document.text:
+        cells[document.text_column] = None
+    return json.dumps(cells, ensure_ascii=False) if cells else None

@@ -1,6 +1,6 @@
 """64-bit keys, and the few relational operations that the ledger needs on them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from gistmill.arrays import Bools, Ints
+
+LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
 
 
 def key_of(*parts: str) -> int:
@@ -27,9 +29,25 @@ def flags(table: pa.Table, name: str) -> Bools:
     return np.asarray(table[name].to_numpy(), bool)
 
 
-def with_columns(table: pa.Table, **columns: object) -> pa.Table:
+def with_columns(table: pa.Table, /, **columns: object) -> pa.Table:
     """Return the table with these columns added or replaced."""
     return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
+
+
+def blank_rows(schema: pa.Schema, /, **columns: Sized) -> pa.Table:
+    """Return a table with these columns, and nulls in its others."""
+    count = len(next(iter(columns.values())))
+    return pa.table({own.name: pa.nulls(count, own.type) for own in schema} | columns, schema)
+
+
+def among(table: pa.Table, name: str, values: Ints | list[int] | list[str]) -> Bools:
+    """Return which rows have one of these values in a column."""
+    return np.asarray(pc.is_in(table[name], pa.array(values, table[name].type)), bool)
+
+
+def within(table: pa.Table, name: str, low: int, high: int) -> Bools:
+    values = column(table, name)
+    return np.asarray((values >= low) & (values <= high))
 
 
 def first(keys: Ints, among: Ints) -> Ints:
@@ -37,22 +55,16 @@ def first(keys: Ints, among: Ints) -> Ints:
     return np.array(pc.index_in(pa.array(keys), pa.array(among)).fill_null(-1), np.int64)
 
 
-def last(keys: Ints, among: Ints) -> Ints:
-    """Return where each key last stands in `among`, or -1."""
-    from_end = first(keys, among[::-1].copy())
-    return np.where(from_end < 0, -1, len(among) - 1 - from_end)
-
-
 def is_first(keys: Ints) -> Bools:
     return np.asarray(first(keys, keys) == np.arange(len(keys)))
-
-
-def take(table: pa.Table, rows: Ints) -> pa.Table:
-    """Return these rows, and a row of nulls for -1."""
-    return table.take(pa.array(rows, mask=rows < 0))
 
 
 def rows_by_value(values: Ints) -> dict[int, Ints]:
     order = np.argsort(values, kind="stable")
     distinct, starts = np.unique(values[order], return_index=True)
     return dict(zip(distinct.tolist(), np.split(order, starts[1:]), strict=False))
+
+
+def document_keys(table: pa.Table) -> pa.Array:
+    """Return each row's id and source as one string. Two sources may use the same id."""
+    return pc.binary_join_element_wise(table["id"], table["source"], "\0").combine_chunks()

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gistmill.arrays import Bools
 from gistmill.ledger.keys import with_columns
 
 _COLUMNS = ("labels", "accepted", "rejected")
@@ -33,6 +35,12 @@ def respelt(table: pa.Table, spellings: Mapping[str, str]) -> pa.Table:
         lists = [own and [spellings.get(label, label) for label in own] for own in lists]
         table = with_columns(table, **{name: pa.array(lists, table[name].type)})
     return table
+
+
+def has_labels(table: pa.Table, columns: Iterable[str] = _COLUMNS) -> Bools:
+    """Return which rows have a label from the input, or a correction."""
+    lengths = [np.asarray(pc.list_value_length(table[name]).fill_null(0)) for name in columns]
+    return np.asarray(np.any(lengths, axis=0))
 
 
 def given_labels(table: pa.Table) -> list[list[str]]:

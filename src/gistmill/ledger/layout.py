@@ -1,35 +1,35 @@
 """Divides documents among partitions by their amount of text."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from gistmill.arrays import Ints
-from gistmill.ledger.entries import UNPLACED
-from gistmill.ledger.keys import column
 
 ROW_COST = 200  # in characters: a document costs work even when it is empty
 _ENOUGH_PARTS = 8
-_SMALL_PARTITIONS = 8  # are merged once there are this many
+_SMALL_PARTITIONS = 8  # some are merged once there are this many
 
 
-def worn_partitions(
-    entries: pa.Table, rows: Mapping[int, int], capacity: int, purge: bool
-) -> list[int]:
-    """Return the partitions to pack again, given how many rows each was written with.
+def worth_merging(sizes: Sequence[int]) -> int:
+    """Return how many of the first parts to join: each is at most twice those before it.
 
-    Those have lost most of their rows, or with `purge` any; or are small, once many are.
+    So a row is written again only when what it lies in grows by half, which happens seldom.
     """
-    placed = column(entries, "partition") != UNPLACED
-    numbers, partition = np.unique(column(entries, "partition")[placed], return_inverse=True)
-    left = np.bincount(partition)
-    sizes = np.bincount(partition, column(entries, "size")[placed] + ROW_COST)
-    hollow = (1 if purge else 2) * left < np.array([rows[number] for number in numbers.tolist()])
-    small = sizes < capacity / 8
-    worn: list[int] = numbers[hollow | (small & (small.sum() >= _SMALL_PARTITIONS))].tolist()
-    return worn
+    count = 1
+    while count < len(sizes) and sizes[count] <= 2 * sum(sizes[:count]):
+        count += 1
+    return count
+
+
+def crowded_partitions(costs: Mapping[int, int], capacity: int) -> list[int]:
+    """Return the numbers of the small partitions to merge, once there are many."""
+    small = sorted((cost, number) for number, cost in costs.items() if cost < capacity / 8)
+    if len(small) < _SMALL_PARTITIONS:
+        return []
+    least, second, *others = (cost for cost, _ in small)
+    return [number for _, number in small[: 1 + worth_merging([least + second, *others])]]
 
 
 def divide(sizes: Ints, capacity: int) -> list[Ints]:

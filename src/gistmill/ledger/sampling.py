@@ -25,7 +25,7 @@ def sample_examples(entries: pa.Table, labels: list[list[str]], characters: int)
 
     If there is too much text, the first examples of each label go first, so rare labels stay whole.
     """
-    order = np.lexsort([column(entries, "identity"), column(entries, "content")])
+    order = np.lexsort([column(entries, "key"), column(entries, "content")])
     counts: Counter[str] = Counter()
     early = np.zeros(len(order), bool)
     for position, row in enumerate(order.tolist()):

@@ -33,7 +33,7 @@ _SIGNATURE = re.compile(r"\n-- ?\r?\n")
 
 
 @dataclass(frozen=True)
-class Passages(Record):
+class Passages(Record, name="Passages"):
     """The keys of the clauses that a collection's documents repeat word for word."""
 
     repeated: Ints  # uint64, sorted

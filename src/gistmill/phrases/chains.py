@@ -29,7 +29,7 @@ RELATEDNESS, SIMILARITY, COMPANY, HEADING, TOPIC = range(len(TIES))
 
 
 @dataclass(frozen=True)
-class Chains(Record):
+class Chains(Record, name="Chains"):
     """The chained words of a batch, called members, and their chains. Both go by document."""
 
     token: Ints  # (members,) int64 where the word first appears

@@ -16,7 +16,7 @@ BLOCK = 1024  # candidates scored together, so that their signals stay in the ca
 
 
 @dataclass(frozen=True)
-class TopicDegree(Record):
+class TopicDegree(Record, name="TopicDegree"):
     """The log-odds that a candidate is a topic phrase: the sum of one leaf of each tree.
 
     A tree asks every candidate the same questions, "is this signal above that threshold?". The

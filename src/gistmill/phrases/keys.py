@@ -18,7 +18,7 @@ BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
-class Tally(Record):
+class Tally(Record, name="Tally"):
     """Named counts for each of many keys."""
 
     keys: Ints  # (keys,) uint64, sorted

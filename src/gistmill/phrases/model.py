@@ -20,7 +20,7 @@ MOST_TOKENS = 2_500_000  # of the sample that are read
 
 
 @dataclass(frozen=True)
-class PhraseModel(Record):
+class PhraseModel(Record, name="PhraseModel"):
     """Counts over a collection, without the words and phrases that only one document holds."""
 
     text_settings: TextSettings

@@ -16,7 +16,7 @@ UNKNOWN = 0
 
 
 @dataclass(frozen=True)
-class WordNet(Record):
+class WordNet(Record, name="WordNet"):
     """WordNet's single words, each with the synsets above its noun and verb senses.
 
     A synset's information is `-log p`, where `p` is its descendants, itself included, over all

@@ -57,8 +57,9 @@ def decode_lines(
 def _leading_lines(open_file: Callable[[], BinaryIO]) -> bytes:
     with open_file() as file:
         sample = file.read(_SAMPLE_BYTES)
-    if len(sample) < _SAMPLE_BYTES:
+    # Half a character fits no encoding, and a file that is being copied can end in one too. So
+    # end at a separator, and at a whole UTF-16 unit, unless the rest is all there is to go by.
+    head = sample[: max(map(sample.rfind, b'\n\r," ')) + 1]
+    if len(sample) < _SAMPLE_BYTES and (head.isascii() or len(sample.rstrip(b"\0")) <= len(head)):
         return sample
-    # Half a character fits no encoding, so end at a separator, and at a whole UTF-16 unit.
-    sample = sample[: max(map(sample.rfind, b'\n\r,"'))]
-    return sample + b"\n" * (len(sample) % 2)
+    return head + b"\0" * (len(head) % 2)

@@ -21,7 +21,7 @@ from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.table import Table, documents, require_clear_dates, too_long, with_text
 
-__all__ = ["check", "is_ignored", "is_table", "read", "read_rows", "split_list"]
+__all__ = ["check", "is_ignored", "is_table", "is_workbook", "read", "read_rows", "split_list"]
 
 DOCUMENT_FORMATS = {
     "gistmill.readers.prose.plain": (".txt", ".text", ".rst", ""),
@@ -30,11 +30,12 @@ DOCUMENT_FORMATS = {
     "gistmill.readers.prose.word": (".docx", ".docm"),
     "gistmill.readers.prose.pdf": (".pdf",),
 }
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_FORMATS = {
     "gistmill.readers.tables.delimited": (".csv", ".tsv", ".tab"),
     "gistmill.readers.tables.json_rows": (".jsonl", ".json", ".ndjson"),
     "gistmill.readers.tables.parquet": (".parquet", ".pq"),
-    "gistmill.readers.tables.spreadsheet": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "gistmill.readers.tables.spreadsheet": _WORKBOOKS,
 }
 
 
@@ -53,6 +54,10 @@ def read(file: BinaryIO, name: str, size: int, settings: InputSettings) -> Itera
 def is_table(name: str) -> bool:
     """Return whether a file of this name holds a document in each row."""
     return _module(TABLE_FORMATS, suffix_of(name.lower().removesuffix(".gz"))) is not None
+
+
+def is_workbook(name: str) -> bool:
+    return suffix_of(name.lower().removesuffix(".gz")) in _WORKBOOKS
 
 
 def check(file: BinaryIO, name: str, settings: InputSettings) -> None:

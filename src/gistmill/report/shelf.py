@@ -13,8 +13,7 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from gistmill.arrays import Floats, Ints
-from gistmill.ledger.keys import column, is_first, with_columns
-from gistmill.report.keys import document_keys
+from gistmill.ledger.keys import column, document_keys, is_first, with_columns
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.objects import read_table
 

@@ -9,8 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Floats, Ints
-from gistmill.ledger.keys import column, first
-from gistmill.report.keys import document_keys
+from gistmill.ledger.keys import column, document_keys, first
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.objects import read_table
 

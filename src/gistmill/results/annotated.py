@@ -1,23 +1,23 @@
 """The `annotated` view: the user's own rows in input order, with the results as new columns."""
 
 import json
+import mmap
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.ledger.keys import column, rows_by_value
+from gistmill.ledger.keys import column, document_keys
 from gistmill.ledger.layout import divide
 from gistmill.results.cell_types import TYPES, fitting_types, typed_cells
 from gistmill.results.snapshot import Snapshot
-from gistmill.results.tables import KEY, document_keys
+from gistmill.storage.ledger import members_reader
 from gistmill.storage.objects import Ref, read_table
 
-_RESULTS = pa.schema(
+RESULTS = pa.schema(
     {
         "phrases": pa.list_(pa.string()),
         "topic": pa.int64(),
@@ -31,9 +31,9 @@ _RESULTS = pa.schema(
     }
 )
 _CONTENT = pa.schema(dict.fromkeys(["id", "source", "title", "text", "original"], pa.string()))
-_SPILLED = pa.schema([*_RESULTS, *_CONTENT, ("position", pa.int64())])
+_SPILLED = pa.schema([*RESULTS, *_CONTENT, ("position", pa.int64())])
 _WINDOW_BYTES = 4_000_000
-_PREFIX = "gistmill_"
+PREFIX = "gistmill_"
 
 
 @contextmanager
@@ -45,17 +45,17 @@ def annotated(
     Updates scatter a table's rows over the partitions, and the header depends on every row. So
     the partitions go to a scratch file, from which the rows are merged a window at a time.
     """
-    with tempfile.TemporaryDirectory() as scratch:
-        path = str(Path(scratch, "annotated.arrow"))
-        with pa.ipc.new_file(path, _SPILLED) as spill:
+    with tempfile.TemporaryFile() as scratch:  # it has no name, so not even a kill leaves it
+        with pa.ipc.new_file(scratch, _SPILLED) as spill:
             for part in _partitions(snapshot, since or 0):
                 spill.write_table(part)
-        with pa.memory_map(path) as file:
+        scratch.flush()
+        with pa.BufferReader(mmap.mmap(scratch.fileno(), 0, access=mmap.ACCESS_READ)) as file:
             runs = pa.ipc.open_file(file).read_all().to_batches()
             own = _own_schema(_in_input_order(runs), typed)
             has_files = any(run["original"].null_count for run in runs)
             origin = ["id", "source", "title"] if has_files else ["id", "source"]
-            added = _RESULTS.names + origin if own else origin + _RESULTS.names
+            added = RESULTS.names + origin if own else origin + RESULTS.names
             schema = pa.schema([*own, *(_unclashed(name, own.names) for name in added)])
             batches = (
                 pa.record_batch(_own_columns(window, own) + window.select(added).columns, schema)
@@ -66,29 +66,27 @@ def annotated(
 
 def _partitions(snapshot: Snapshot, since: int) -> Iterator[pa.Table]:
     """Yield the documents of each partition, sorted by their position in the input."""
-    collection = snapshot.manifest.documents
-    if collection.entries is None:
+    store, collection = snapshot.store, snapshot.manifest.documents
+    members = members_reader(store, collection, ["snapshot", "rank", "position"])
+    partitions = [own for own in collection.partitions if own.snapshot > since]
+    changed = [members(own).filter(pc.field("snapshot") > since) for own in partitions]
+    if not changed:
         return
-    entries = read_table(snapshot.store, collection.entries, [*KEY.names, "partition", "snapshot"])
-    positions = rows_by_value(column(entries, "partition"))
+    places = pa.concat_tables(changed)
+    positions = np.argsort(np.lexsort([column(places, "position"), column(places, "rank")]))
     topics = pa.concat_tables(snapshot.parts("topics", ["topic", "name"]))
-    for partition in collection.partitions:
-        if column(entries, "snapshot")[positions[partition.number]].max() <= since:
+    ends = np.cumsum([len(own) for own in changed])
+    for partition, own in zip(partitions, np.split(positions, ends[:-1]), strict=True):
+        if not len(own):
             continue
-        assert partition.published
-        files = partition.published.tables
-        documents = read_table(snapshot.store, files["documents"])
-        documents = documents.filter(pc.greater(documents["snapshot"], since))
-        places = positions[partition.number]
-        found = pc.index_in(document_keys(documents), document_keys(entries.take(places)))
+        documents = read_table(store, partition.documents).filter(pc.field("snapshot") > since)
         columns = dict(zip(documents.column_names, documents.columns, strict=True))
-        columns |= _results(snapshot, files, document_keys(documents), topics)
-        columns["position"] = places[np.asarray(found)]
-        yield pa.table(columns, _SPILLED).sort_by("position")
+        columns |= _results(snapshot, partition.tables, document_keys(documents), topics)
+        yield pa.table(columns | {"position": own}, _SPILLED).sort_by("position")
 
 
 def _results(
-    snapshot: Snapshot, files: dict[str, Ref], keys: pa.ChunkedArray, topics: pa.Table
+    snapshot: Snapshot, files: dict[str, Ref], keys: pa.Array, topics: pa.Table
 ) -> dict[str, pa.Array]:
     def lists(table: str, name: str) -> pa.ListArray:
         """Return each document's values in a column, best first as they are stored."""
@@ -156,5 +154,5 @@ def _unclashed(name: str, headers: Sequence[str]) -> pa.Field:
     """Return an added column, under a name that no header has in any letter case."""
     field = _SPILLED.field(name)
     while field.name in {header.strip().lower() for header in headers}:
-        field = field.with_name(_PREFIX + field.name)
+        field = field.with_name(PREFIX + field.name)
     return field

@@ -10,10 +10,12 @@ import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
+from gistmill.ledger.keys import document_keys
 from gistmill.readers.document import as_unicode
 from gistmill.results.formats import records
 from gistmill.results.snapshot import Snapshot
-from gistmill.results.tables import KEY, document_keys
+from gistmill.results.tables import KEY
+from gistmill.storage.ledger import all_members
 from gistmill.storage.locations import canonical, is_local, shown
 from gistmill.storage.objects import read_table
 
@@ -26,10 +28,9 @@ class Catalogue:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        partitions = snapshot.manifest.documents.partitions
-        rolls = [read_table(snapshot.store, own.roll, KEY.names) for own in partitions]
-        self.keys = pa.concat_tables([KEY.empty_table(), *rolls]).combine_chunks()
-        self._starts = np.cumsum([0, *map(len, rolls)])
+        collection = snapshot.manifest.documents
+        self.keys = all_members(snapshot.store, collection, [*KEY.names, "serial"]).combine_chunks()
+        self._starts = np.cumsum([0, *(partition.rows for partition in collection.partitions)])
         self._part = lru_cache(_HELD_TABLES)(self._read_part)
 
     def __len__(self) -> int:

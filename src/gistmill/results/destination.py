@@ -1,47 +1,67 @@
 """A file that the user asked for: it appears whole or not at all, and never replaces an input."""
 
-import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
+from uuid import uuid4
 
 from gistmill.errors import InputError
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.job import Job
+from gistmill.storage.ledger import file_tables
 from gistmill.storage.locations import canonical, file_system, is_local, shown
-from gistmill.storage.objects import read_bytes, read_table
+from gistmill.storage.objects import digest
+from gistmill.storage.store import sync
 
 
-@contextmanager
-def destination(snapshot: Snapshot, location: str | Path) -> Iterator[BinaryIO]:
-    """Open a draft, which takes its place at a path or URL if the block ends without an error."""
+def destination(snapshot: Snapshot, location: str | Path) -> AbstractContextManager[BinaryIO]:
+    """Check a path or URL that the user gave, and return what writes it."""
     url = canonical(location)
     fs, path = file_system(url)
     if fs.isdir(path):
         raise InputError(f"{shown(url)} is a folder. Give --output a file's name.")
     if fs.exists(path) and any(_is_same(url, own) for own in _inputs(snapshot)):
         raise InputError(f"{shown(url)} is an input of this store. Give --output another name.")
-    # A rename is atomic only within one file system.
-    folder = Path(path).parent if is_local(url) else Path(tempfile.gettempdir())
+    return new_file(url)
+
+
+@contextmanager
+def new_file(url: str) -> Iterator[BinaryIO]:
+    """Open a draft, which takes its place at a URL if the block ends without an error.
+
+    The right to write is all that it needs.
+    """
+    fs, path = file_system(url)
+    if not is_local(url):
+        with tempfile.NamedTemporaryFile() as file:
+            yield cast(BinaryIO, file)
+            file.flush()
+            fs.put_file(file.name, path)
+        return
+    # A rename is atomic only within one file system, so the draft lies beside its file.
+    folder, prefix = Path(path).parent, f".draft-{digest(url)}-"
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as scratch:
-        draft = Path(scratch, "draft")
+    draft = folder / f"{prefix}{uuid4().hex}"
+    try:
         with draft.open("wb") as file:
             yield file
-        if is_local(url):
-            draft.replace(path)
-        else:
-            fs.put_file(str(draft), path)
+            sync(file)
+        draft.replace(path)
+    except FileNotFoundError:
+        if draft.exists() or not Path(path).exists():
+            raise  # otherwise another process has written the file, and removed this draft
+    finally:
+        draft.unlink(missing_ok=True)
+    for killed in folder.glob(f"{prefix}*"):
+        killed.unlink(missing_ok=True)
 
 
 def _inputs(snapshot: Snapshot) -> Iterator[str]:
-    manifest = snapshot.manifest
+    manifest, job = snapshot.manifest, snapshot.manifest.job
     for collection in (manifest.documents, manifest.examples):
-        if collection.files:
-            yield from read_table(snapshot.store, collection.files, ["url"])["url"].to_pylist()
-    job = Job.model_validate(json.loads(read_bytes(snapshot.store, manifest.plan))["job"])
+        for table in file_tables(snapshot.store, collection):
+            yield from table["url"].to_pylist()
     yield from filter(None, [job.corrections, job.gold_phrases, job.config])
 
 

@@ -11,17 +11,17 @@ import pyarrow.compute as pc
 from gistmill.arrays import Bools
 from gistmill.classify.evaluation import score_labels
 from gistmill.errors import InputError
-from gistmill.ledger.keys import column
-from gistmill.ledger.labels import respellings
+from gistmill.ledger.keys import column, document_keys
+from gistmill.ledger.labels import has_labels, respellings
 from gistmill.phrases.evaluation import PhraseScores, score_phrases
 from gistmill.readers.registry import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.table import label_separators
 from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.gold import PHRASE_COLUMNS, first_header, phrases_in, read_rows
-from gistmill.results.tables import KEY, document_keys
+from gistmill.results.tables import KEY
+from gistmill.storage.ledger import all_members
 from gistmill.storage.locations import canonical, shown
-from gistmill.storage.objects import read_table
 
 Scores = list[dict[str, Any]]
 """Rows with the columns of the `metrics` table."""
@@ -145,16 +145,14 @@ def _score_labels(catalogue: Catalogue, gold: dict[int, list[str]]) -> LabelScor
 def _known_to_models(catalogue: Catalogue) -> tuple[Bools, Bools]:
     """Return which documents are examples or were corrected, and which have the text of such."""
     store, manifest = catalogue.snapshot.store, catalogue.snapshot.manifest
-    assert manifest.documents.entries
-    entries = read_table(store, manifest.documents.entries)
-    examples = read_table(store, manifest.examples.entries) if manifest.examples.entries else None
-    examples = entries[:0] if examples is None else examples
-    told = np.isin(column(entries, "identity"), column(examples, "identity"))
-    for name in ("labels", "accepted", "rejected"):
-        told |= pc.list_value_length(entries[name]).fill_null(0).to_numpy() > 0
-    texts = column(entries, "content")
-    copied = np.isin(texts, np.concatenate([texts[told], column(examples, "content")]))
-    return catalogue.among(entries.filter(told)), catalogue.among(entries.filter(copied))
+    columns = ["key", "content", "labels", "accepted", "rejected"]
+    documents, examples = (
+        all_members(store, own, columns) for own in (manifest.documents, manifest.examples)
+    )
+    texts, taught = column(documents, "content"), column(examples, "content")
+    told = np.isin(column(documents, "key") ^ texts, column(examples, "key") ^ taught)
+    told |= has_labels(documents)
+    return told, np.isin(texts, np.concatenate([texts[told], taught]))
 
 
 def _languages(catalogue: Catalogue, numbers: list[int]) -> list[str]:

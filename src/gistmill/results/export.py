@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import BinaryIO
 
 import pyarrow as pa
 
@@ -26,15 +27,22 @@ def export(snapshot: Snapshot, table: str, path: str | Path, since: int | None =
 
     `since` keeps only the documents that were added or changed after that snapshot.
     """
+    write_table(snapshot, table, path, since, destination(snapshot, path))
+
+
+def write_table(
+    snapshot: Snapshot,
+    table: str,
+    path: str | Path,
+    since: int | None,
+    target: AbstractContextManager[BinaryIO],
+) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in _WRITERS:
         raise InputError(
             f'"{Path(path).name}" names no format. End it in one of {", ".join(_WRITERS)}.'
         )
-    with (
-        open_table(snapshot, table, since, typed=suffix == ".xlsx") as rows,
-        destination(snapshot, path) as file,
-    ):
+    with open_table(snapshot, table, since, typed=suffix == ".xlsx") as rows, target as file:
         _WRITERS[suffix](rows, file)
 
 

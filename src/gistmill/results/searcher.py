@@ -29,9 +29,9 @@ class Searcher:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._store, self._manifest = catalogue.snapshot.store, catalogue.snapshot.manifest
-        published = (own.published for own in self._manifest.documents.partitions if own.published)
+        indexes = (own.tables["index"] for own in self._manifest.documents.partitions)
         with ThreadPoolExecutor(_READERS) as pool:
-            parts = pool.map(lambda own: read_record(self._store, own.index, Index), published)
+            parts = pool.map(lambda own: read_record(self._store, own, Index), indexes)
         self._index = Index.merge(list(parts))
         self._idf = spaces.idf(self._index)
         self._space = cache(self._fit_space)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from gistmill.storage.manifest import Manifest, require_manifest
+from gistmill.storage.manifest import Manifest
 from gistmill.storage.objects import read_table
+from gistmill.storage.snapshots import require_manifest
 from gistmill.storage.store import Store
 
 

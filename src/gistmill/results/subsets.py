@@ -3,24 +3,16 @@
 import re
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
+from gistmill.ledger.keys import among, document_keys
 from gistmill.results.catalogue import Catalogue, listing
-from gistmill.results.tables import KEY, document_keys, whole
-from gistmill.storage.objects import Model
+from gistmill.results.tables import whole
+from gistmill.storage.searches import SEARCHES, read_set, save_set
 
-_SAVED = "searches"
 _NAME = re.compile(r"\w[\w .-]{0,59}")
-
-
-class _SavedSet(Model):
-    """Ids and sources, so that the set outlasts the snapshot in which it was found."""
-
-    id: list[str]
-    source: list[str]
 
 
 def with_label(catalogue: Catalogue, label: str) -> Bools:
@@ -56,11 +48,10 @@ def with_topic(catalogue: Catalogue, topic: int | str) -> Bools:
 
 def saved_as(catalogue: Catalogue, name: str) -> Bools:
     store = catalogue.snapshot.store
-    if name not in (names := store.names(_SAVED)):
+    if name not in (names := store.names(SEARCHES)):
         remedy = f"Use one of: {listing(names)}." if names else "Make one with --save NAME."
         raise InputError(f'No search is saved as "{name}". {remedy}')
-    saved = _SavedSet.model_validate_json(store.read(f"{_SAVED}/{name}.json"))
-    return catalogue.among(pa.table(dict(saved), KEY))
+    return among(catalogue.keys, "serial", read_set(store, name, catalogue.keys))
 
 
 def save_as(catalogue: Catalogue, name: str, numbers: Ints) -> None:
@@ -69,5 +60,4 @@ def save_as(catalogue: Catalogue, name: str, numbers: Ints) -> None:
         raise InputError(
             f'"{name}" cannot name a search. Use up to 60 letters, digits and hyphens.'
         )
-    saved = _SavedSet(**catalogue.keys.take(numbers).to_pydict())
-    catalogue.snapshot.store.write(f"{_SAVED}/{name}.json", saved.model_dump_json().encode())
+    save_set(catalogue.snapshot.store, name, catalogue.keys["serial"].take(numbers).to_pylist())

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.errors import InputError
+from gistmill.ledger.keys import document_keys
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.objects import read_table
 from gistmill.storage.schemas import BY_DOCUMENT, TABLES
@@ -38,11 +39,6 @@ def stream(snapshot: Snapshot, table: str, since: int | None = None) -> pa.Recor
 
 def whole(snapshot: Snapshot, table: str) -> pa.Table:
     return stream(snapshot, table).read_all()
-
-
-def document_keys(table: pa.Table) -> pa.ChunkedArray:
-    """Return a string for each row that tells its document from all others."""
-    return pc.binary_join_element_wise(table["source"].cast(pa.string()), table["id"], "\0")
 
 
 def _changed(snapshot: Snapshot, table: str, since: int) -> Iterator[pa.Table]:

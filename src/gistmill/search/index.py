@@ -14,7 +14,7 @@ from gistmill.text.vocabulary import positions
 
 
 @dataclass(frozen=True)
-class Index(Record):
+class Index(Record, name="Index"):
     """Raw counts, so that a search can apply the IDF of the collection as it is now."""
 
     terms: pa.Array  # (terms,) large strings

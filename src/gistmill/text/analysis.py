@@ -17,7 +17,7 @@ from gistmill.text.words import reader
 
 
 @dataclass(frozen=True)
-class Segments(Record):
+class Segments(Record, name="Segments"):
     """Where the words of a batch are. The fields that a Corpus has too mean the same here."""
 
     languages: list[str]  # (documents,)
@@ -33,7 +33,7 @@ class Segments(Record):
 
 
 @dataclass(frozen=True)
-class Annotations(Record):
+class Annotations(Record, name="Annotations"):
     """What the words of a batch are."""
 
     tag: Ints  # (tokens,) uint8 Tag

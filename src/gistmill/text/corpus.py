@@ -41,7 +41,7 @@ class Boundary(IntEnum):
 
 
 @dataclass(frozen=True)
-class Lexicon(Record):
+class Lexicon(Record, name="Lexicon"):
     """What is known of each distinct (language, written form) of a batch."""
 
     forms: list[str]  # (forms,) as written, in their own letter case
@@ -63,7 +63,7 @@ class Lexicon(Record):
 
 
 @dataclass(frozen=True)
-class Corpus(Record):
+class Corpus(Record, name="Corpus"):
     """Documents and their word tokens. Punctuation is no token: it shows in `boundary`."""
 
     titles: list[str]  # (documents,) "" where there is none

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from gistmill.records import Record
 from gistmill.section import Section
 
 
@@ -57,7 +58,7 @@ WordGroups = Annotated[
 """Groups of words, given as lists, as comma-separated strings or as a file of such lines."""
 
 
-class TextSettings(Section):
+class TextSettings(Section, Record, name="TextSettings"):
     """How text becomes terms."""
 
     language: str = Field(default="auto", pattern="^(auto|[a-z]{2})$")

@@ -17,7 +17,7 @@ from gistmill.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
-class Spellings(Record):
+class Spellings(Record, name="Spellings"):
     """How often each term was written each way, by term and then the commonest first."""
 
     term: Ints  # (spellings,) int32 index into a vocabulary
@@ -26,7 +26,7 @@ class Spellings(Record):
 
 
 @dataclass(frozen=True)
-class Vocabulary(Record):
+class Vocabulary(Record, name="Vocabulary"):
     """The terms of a collection, without stop words. It is the same however that was split up."""
 
     terms: list[str]  # (terms,) sorted

@@ -18,7 +18,7 @@ TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True)
-class Mixtures(Record):
+class Mixtures(Record, name="Mixtures"):
     """The topics of a batch. Stop words and words that the model left out are in neither count."""
 
     weights: Floats  # (documents, topics) float32; a row sums to 1, or to 0 with no known word

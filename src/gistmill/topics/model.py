@@ -10,7 +10,7 @@ from gistmill.records import Record
 
 
 @dataclass(frozen=True)
-class TopicModel(Record):
+class TopicModel(Record, name="TopicModel"):
     """Topics from the largest to the smallest. Text with no usable word gives no topic."""
 
     terms: list[str]  # (terms,) sorted

@@ -17,7 +17,7 @@ DIGITS = 6  # beyond these, the mathematics libraries of two machines can differ
 
 
 @dataclass(frozen=True)
-class Priors(Record):
+class Priors(Record, name="Priors"):
     alpha: Floats  # (topics,) the weight of each topic in a document
     beta: float  # the weight of each word in a topic
 

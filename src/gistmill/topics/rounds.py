@@ -29,7 +29,7 @@ REPORTS = 20
 
 
 @dataclass(frozen=True)
-class Chain(Record):
+class Chain(Record, name="Chain"):
     """What a run has found so far."""
 
     priors: Priors
@@ -45,7 +45,7 @@ class Chain(Record):
 
 
 @dataclass(frozen=True)
-class Checkpoint(Record):
+class Checkpoint(Record, name="Checkpoint"):
     chain: Chain
     topics: list[Ints]  # of each shard's tokens
 

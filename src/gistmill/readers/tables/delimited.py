@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 from gistmill.readers.decoding import decode_lines, require_text
+from gistmill.readers.document import Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.grid import LEADING_ROWS, Records, find_header, grid_table
@@ -15,6 +16,8 @@ from gistmill.readers.tables.table import Table
 # The last is for a table of one column, whose commas belong to its text.
 _SEPARATORS = ",\t;|\x1f"
 _SAMPLE_LINES = 1000
+_LINE_ENDS = ("\n", "\r")
+_CONVINCING_ROWS = 4  # lines that look like rows, which a cell's own lines may do by chance
 
 
 def tables(entry: Entry, settings: InputSettings) -> list[Table]:
@@ -27,7 +30,8 @@ def tables(entry: Entry, settings: InputSettings) -> list[Table]:
     separator = max(_SEPARATORS, key=partial(_fit, sample, settings))
     header = _leading(sample, separator, settings)[0]
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-    return grid_table(lambda: _records(lines(), separator, padded), settings, "line")
+    width = len(header)
+    return grid_table(lambda: _records(lines(), separator, padded, width), settings, "line")
 
 
 def _leading(sample: list[str], separator: str, settings: InputSettings) -> list[list[str]]:
@@ -45,11 +49,13 @@ def _fit(sample: list[str], settings: InputSettings, separator: str) -> tuple[in
     return find_header(rows[:1], settings)[1], width > 1, steadiness
 
 
-def _records(lines: Iterable[str], separator: str, padded: bool) -> Records:
+def _records(lines: Iterable[str], separator: str, padded: bool, width: int = 0) -> Records:
     """Yield each record with the number of its first line.
 
     A stray quote would swallow the rows after it. So a record with broken quoting is cut back to
     its first line, whose quotes are then plain text, and reading resumes at the next line.
+
+    Given the table's `width`, a file that breaks off within a row raises `Unreadable` there.
     """
     source = iter(lines)
     taken: list[str] = []
@@ -60,18 +66,40 @@ def _records(lines: Iterable[str], separator: str, padded: bool) -> Records:
             taken.append(line)
             yield line
 
-    number = 1
+    number, has_breaks = 1, False
     while True:
         try:
             for cells in csv.reader(
                 feed(), delimiter=separator, skipinitialspace=padded, strict=True
             ):
+                is_stump = len(cells) < width or (width > 1 and not any(cells[1:]))
+                if has_breaks and is_stump and not taken[-1].endswith(_LINE_ENDS):
+                    raise _cut_off(number)
                 yield number, cells
-                number += len(taken)
+                number, has_breaks = number + len(taken), has_breaks or len(taken) > 1
                 taken.clear()
             return
-        except csv.Error:
+        except csv.Error as error:
+            is_open = width and "end of data" in str(error)
+            if is_open and _is_one_cell(taken, separator, width, has_breaks):
+                raise _cut_off(number) from None
             yield number, taken[0].rstrip("\r\n").split(separator)
             number += 1
             returned.extend(reversed(taken[1:]))
             taken.clear()
+
+
+def _is_one_cell(lines: list[str], separator: str, width: int, has_breaks: bool) -> bool:
+    """Judge the lines from an open quote to the file's end. `has_breaks`: earlier cells did."""
+    first, *others = lines
+    like_rows = sum(1 if own.count(separator) == width - 1 else -1 for own in others if own.strip())
+    if has_breaks:
+        return width == 1 or like_rows < _CONVINCING_ROWS
+    return like_rows < 0 or not first.endswith(_LINE_ENDS)
+
+
+def _cut_off(number: int) -> Unreadable:
+    return Unreadable(
+        f"ends in the middle of the row at line {number}. If it is not still being copied, "
+        "check that row's quotes."
+    )

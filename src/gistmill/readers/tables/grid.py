@@ -1,9 +1,10 @@
 """Finds the header in a grid of cells, as CSV files and spreadsheets hold them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
-from gistmill.readers.document import as_unicode
+from gistmill.readers.document import Unreadable, as_unicode
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.columns import column_key, known_keys
 from gistmill.readers.tables.table import Row, Table
@@ -33,7 +34,9 @@ def find_header(leading: Sequence[list[str]], settings: InputSettings) -> tuple[
 
 def grid_table(records: Callable[[], Records], settings: InputSettings, unit: str) -> list[Table]:
     """Return the table in a grid, or none if the grid is blank."""
-    leading = list(islice((row for row in records() if not _is_blank(row[1])), LEADING_ROWS))
+    leading: list[tuple[int, list[str]]] = []
+    with suppress(Unreadable):  # the rows before a fault still count, and `rows` meets it again
+        leading += islice((row for row in records() if not _is_blank(row[1])), LEADING_ROWS)
     if not leading:
         return []
     header_number, titles = leading[find_header([cells for _, cells in leading], settings)[0]]

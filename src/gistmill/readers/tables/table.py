@@ -1,12 +1,13 @@
 """Tables of any format, and their rows as documents."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache, partial
 from itertools import islice
 
-from gistmill.readers.document import Document, Unclear, as_unicode, is_unicode
+from gistmill.readers.document import Document, Unclear, Unreadable, as_unicode, is_unicode
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import Columns, column_key, find_columns, require_columns
@@ -108,7 +109,9 @@ def _date_reader(table: Table, settings: InputSettings) -> Callable[[str, str], 
     @cache
     def day_first(column: str) -> bool | None:
         proofs = (shows_day_first(cells.get(column, "")) for _, cells, _ in table.rows())
-        return next((proof for proof in proofs if proof is not None), None)
+        with suppress(Unreadable):  # a file that breaks off says so when its end is read
+            return next((proof for proof in proofs if proof is not None), None)
+        return None
 
     def read_date(cell: str, column: str) -> datetime | None:
         order = settings.day_first

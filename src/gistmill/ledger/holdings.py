@@ -1,0 +1,106 @@
+"""The ledger's main table. A *holding* says that a file holds, or held, a text under an id.
+
+A document is all the holdings of one id and one text. The one that gives the document its cells
+is *shown*: it alone has the fields from `id` on, and a copy of it stands in the document's
+partition, as a *member*.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import repeat
+from operator import attrgetter
+from typing import Any
+
+import pyarrow as pa
+
+_LABELS = pa.list_(pa.string())
+CELLS = ("original", "date", "label_column")
+HOLDINGS = pa.schema(
+    {
+        "key": pa.int64(),
+        "own_id": pa.string(),
+        "url": pa.string(),
+        "content": pa.int64(),
+        "size": pa.int64(),
+        "failure": pa.string(),
+        "version": pa.int64(),
+        "cells": pa.int64(),
+        "stated": _LABELS,
+        "original": pa.large_string(),
+        "date": pa.timestamp("us"),
+        "label_column": pa.string(),
+        "held": pa.bool_(),
+        "position": pa.int64(),
+        "address": pa.int64(),
+        "table": pa.string(),
+        "rank": pa.int64(),
+        "reading": pa.int64(),
+        "problem": pa.string(),
+        "id": pa.string(),
+        "source": pa.string(),
+        "labels": _LABELS,
+        "accepted": _LABELS,
+        "rejected": _LABELS,
+        "serial": pa.int64(),
+        "snapshot": pa.int64(),
+    }
+)
+MEMBERS = pa.schema([field for field in HOLDINGS if field.name not in CELLS])
+
+Identity = tuple[int, int, str | None]
+
+
+@dataclass(slots=True)
+class Holding:
+    key: int  # a hash of `own_id`, which picks the shard
+    own_id: str  # as the file gives it
+    url: str
+    content: int  # a hash of the title and the text
+    size: int = 0  # of those, in characters
+    failure: str | None = None  # why it could not be read
+    version: int = 0  # a hash of the other cells, in any order: if it changes, that is an update
+    cells: int | None = None  # a hash of exactly what was read; None if that is not known
+    stated: list[str] | None = None  # its labels; None if the file says nothing about labels
+    original: str | None = None
+    date: datetime | None = None
+    label_column: str | None = None
+    held: bool = True  # the file still has it
+    position: int | None = None  # rises through the file
+    address: int | None = None  # of the text, among all that the collection has stored
+    table: str | None = None  # the file's --source
+    rank: int = 0  # of the file, in the order in which the files first came
+    reading: int = 0  # rises with time: when this row last changed
+    problem: str | None = None  # why it cannot be read any more
+
+    id: str | None = None
+    source: str | None = None
+    labels: list[str] | None = None
+    accepted: list[str] | None = None  # by corrections
+    rejected: list[str] | None = None
+    serial: int | None = None  # stays with the document through edits and moves
+    snapshot: int | None = None  # that last added or changed the document
+
+    @property
+    def identity(self) -> Identity:
+        """Equal for one document in any file. A failure belongs to its own file."""
+        return self.key, self.content, self.url if self.failure else None
+
+    @property
+    def origin(self) -> str:
+        """Where an id stands for one document: a named table, or else the file."""
+        return self.table or self.url
+
+
+_fields = attrgetter(*HOLDINGS.names)
+
+
+def as_table(holdings: Sequence[Holding]) -> pa.Table:
+    columns: list[Any] = list(zip(*map(_fields, holdings), strict=True))
+    return pa.table(columns, schema=HOLDINGS) if holdings else HOLDINGS.empty_table()
+
+
+def from_table(table: pa.Table, only: Sequence[str] = HOLDINGS.names) -> list[Holding]:
+    """Fields that are not among the `only` ones are None."""
+    columns = (table[own].to_pylist() if own in only else repeat(None) for own in HOLDINGS.names)
+    return list(map(Holding, *columns))

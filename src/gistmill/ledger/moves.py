@@ -1,0 +1,108 @@
+"""Recognises files that have been renamed or moved, by the texts that they hold."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from gistmill.ledger.files import KnownFile
+from gistmill.ledger.holdings import Holding, Identity
+from gistmill.ledger.keys import key_of
+
+_TRIED = 8  # files that have a text in common with a new one
+
+
+def match_files(
+    gone: Sequence[KnownFile], present: Sequence[KnownFile], renames: bool
+) -> dict[str, str]:
+    """Return the URL of the present file, if any, that has most of each gone file's texts.
+
+    A file of the same name is preferred, and without `renames` no other will do.
+    """
+    namings: list[Callable[[KnownFile], str]] = [lambda file: file.name]
+    namings += [lambda file: file.url.rpartition("/")[2], lambda file: ""] if renames else []
+    moves: dict[str, str] = {}
+    for naming in namings:
+        waiting: dict[tuple[str, int], deque[KnownFile]] = defaultdict(deque)
+        for old in sorted(gone, key=lambda file: -file.rank):
+            for mark in old.sketch if old.url not in moves else ():
+                waiting[naming(old), mark].append(old)
+        taken = set(moves.values())
+        for new in present:
+            queues = (waiting.get((naming(new), mark), deque()) for mark in new.sketch)
+            others = (old for queue in queues for old in _untaken(queue, moves))
+            fitting = (old for old in others if new.repeats(old))
+            if new.url not in taken and (found := next(fitting, None)):
+                moves[found.url] = new.url
+    return moves
+
+
+def follow_folders(
+    moves: Mapping[str, str],
+    gone: Sequence[KnownFile],
+    present: Iterable[str],
+    gone_folders: Sequence[str],
+) -> dict[str, str]:
+    """Return the new URLs of the other files of folders that have moved, edited or deleted since.
+
+    A folder has moved if it is gone, and of the documents in files that stand at both places,
+    most are in files that have.
+    """
+    there, votes = set(present), Counter(_folders(old, new) for old, new in moves.items())
+    roots, targets = set(gone_folders), dict[str, str]()
+    for (old, new), _ in votes.most_common():
+        if roots.intersection(parents(f"{old}/")):
+            targets.setdefault(old, new)
+
+    def placed(file: KnownFile) -> tuple[str, str]:
+        folder = next((own for own in parents(file.url) if own in targets), "")
+        return folder, folder and targets[folder] + file.url.removeprefix(folder)
+
+    balance, places = Counter[str](), [placed(file) for file in gone]
+    for file, (folder, url) in zip(gone, places, strict=True):
+        if moves.get(file.url) == url or url in there:
+            balance[folder] += max(file.documents, 1) * (1 if file.url in moves else -1)
+    taken = set(moves.values())
+    return {
+        file.url: url
+        for file, (folder, url) in zip(gone, places, strict=True)
+        if balance[folder] > 0 and file.url not in moves and url not in taken
+    }
+
+
+def renamed_holdings(
+    holdings: Sequence[Holding], names: Mapping[str, tuple[str, str]]
+) -> list[tuple[int, Holding]]:
+    """Return the holdings whose id is a file's old name under its new one, each with its old key.
+
+    `names` has both names by URL. A document that another file still holds keeps its id.
+    """
+    documents: dict[Identity, list[Holding]] = defaultdict(list)
+    for holding in holdings:
+        documents[holding.identity].append(holding)
+    renamed = []
+    for group in documents.values():
+        old, new = names.get(group[0].url, ("", ""))
+        is_named = f"{group[0].own_id}/".startswith(f"{old}/") and group[0].original is None
+        if is_named and all(names.get(own.url) == (old, new) for own in group):
+            own_id = new + group[0].own_id.removeprefix(old)
+            renamed += [(own.key, replace(own, own_id=own_id, key=key_of(own_id))) for own in group]
+    return renamed
+
+
+def _untaken(queue: deque[KnownFile], moves: Mapping[str, str]) -> list[KnownFile]:
+    while queue and queue[0].url in moves:
+        queue.popleft()
+    return [file for file in islice(queue, _TRIED) if file.url not in moves]
+
+
+def _folders(old: str, new: str) -> tuple[str, str]:
+    """Return two URLs without the ending that they share."""
+    while "/" in old and "/" in new and old.rpartition("/")[2] == new.rpartition("/")[2]:
+        old, new = old.rpartition("/")[0], new.rpartition("/")[0]
+    return old, new
+
+
+def parents(url: str) -> list[str]:
+    """Return the folders above a file, the nearest first."""
+    return [url[:end] for end in range(len(url) - 1, 0, -1) if url[end] == "/"]

@@ -1,0 +1,37 @@
+"""Reads a collection's ledger and members, in any format."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import pyarrow as pa
+
+from gistmill.ledger.files import FILES, files_table
+from gistmill.ledger.holdings import MEMBERS
+from gistmill.storage import format_1
+from gistmill.storage.manifest import Collection, Partition
+from gistmill.storage.objects import read_table
+from gistmill.storage.shards import read_shard
+from gistmill.storage.store import Store
+
+
+def file_tables(store: Store, collection: Collection) -> Iterator[pa.Table]:
+    """Yield the known files, a shard at a time."""
+    if collection.format_1:
+        yield files_table(format_1.read_ledger(store, collection)[0])
+    for shard in collection.files:
+        yield read_shard(store, shard, FILES)
+
+
+def members_reader(
+    store: Store, collection: Collection, columns: Sequence[str]
+) -> Callable[[Partition], pa.Table]:
+    """Return what gives these columns of a partition's members."""
+    if collection.format_1:
+        members = format_1.members_reader(store, collection)
+        return lambda partition: members(partition).select(columns)
+    return lambda partition: read_table(store, partition.members, columns)
+
+
+def all_members(store: Store, collection: Collection, columns: Sequence[str]) -> pa.Table:
+    """Return some columns for every document, partition by partition."""
+    parts = map(members_reader(store, collection, columns), collection.partitions)
+    return pa.concat_tables([MEMBERS.empty_table().select(columns), *parts])

@@ -1,0 +1,49 @@
+"""Saved sets of documents. They hold serial numbers, which outlast edits and moves."""
+
+import json
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gistmill.ledger.keys import document_keys
+from gistmill.storage.store import Store
+
+SEARCHES = "searches"
+
+
+def save_set(store: Store, name: str, serials: list[int]) -> None:
+    _write(store, name, {"serial": serials})
+
+
+def read_set(store: Store, name: str, members: pa.Table) -> list[int]:
+    """Return a set's serial numbers. `members` has the `id`, `source` and `serial` of all."""
+    saved = _read(store, name)
+    return list(saved["serial"]) if "serial" in saved else _serials(saved, members)
+
+
+def number_sets(store: Store, members: pa.Table) -> None:
+    """Add serial numbers to the sets of format 1, which name their documents."""
+    for name in store.names(SEARCHES):
+        if "id" in (saved := _read(store, name)):
+            _write(store, name, saved | {"serial": _serials(saved, members)})
+
+
+def remove_names(store: Store) -> None:
+    for name in store.names(SEARCHES):
+        if "id" in (saved := _read(store, name)):
+            save_set(store, name, saved.get("serial", []))
+
+
+def _serials(saved: dict[str, list[int]], members: pa.Table) -> list[int]:
+    named = pa.table({name: pa.array(saved[name], pa.string()) for name in ("id", "source")})
+    return list(
+        members["serial"].filter(pc.is_in(document_keys(members), document_keys(named))).to_pylist()
+    )
+
+
+def _read(store: Store, name: str) -> dict[str, list[int]]:
+    return dict(json.loads(store.read(f"{SEARCHES}/{name}.json")))
+
+
+def _write(store: Store, name: str, saved: dict[str, list[int]]) -> None:
+    store.write(f"{SEARCHES}/{name}.json", json.dumps(saved).encode())
