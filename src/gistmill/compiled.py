@@ -13,4 +13,8 @@ def kernel(function: Function) -> Function:
         return function
     import numba
 
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    from gistmill.kernel_cache import KernelCache
+
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = KernelCache(compiled)  # where `cache=True` would put numba's own
+    return cast(Function, compiled)
