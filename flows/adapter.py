@@ -14,7 +14,7 @@ from prefect.states import Completed
 
 from gistmill.errors import GistmillError
 from gistmill.flows.cluster import Cluster
-from gistmill.flows.faults import TaskFailed, WorkerCrash, WorkerLost, delays, is_transient
+from gistmill.flows.faults import TaskFailed, WorkerLost, delays, is_transient
 from gistmill.flows.runner import progress
 from gistmill.storage.objects import refs_in
 from gistmill.storage.store import Store
@@ -70,12 +70,9 @@ class PrefectExecutor:
                 return stored, Completed(name="Cached")
             if here:
                 return call.compute(self._store, ThreadPool()), Completed()
-            try:
-                return self._cluster.compute(call, self._store, name, _Reporter(name)), Completed()
-            except WorkerLost as error:
-                if call.function is ingest:  # the flow goes on to look for the file to blame
-                    raise WorkerCrash("Reading these files ends the worker's process.") from error
-                raise
+            reads_files = call.function is ingest
+            result = self._cluster.compute(call, self._store, name, _Reporter(name), reads_files)
+            return result, Completed()
 
         return self._run(step_name(call.function), name, work, call.arguments)
 

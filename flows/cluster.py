@@ -3,15 +3,17 @@
 import logging
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-import gistmill
+from gistmill.cores import usable_cores
 from gistmill.errors import SettingsError
-from gistmill.flows.faults import WorkerLost
+from gistmill.fingerprint import code_version
+from gistmill.flows.faults import MORE_MEMORY, WorkerLost, other_code
 from gistmill.flows.services import Service
 from gistmill.settings import RunSettings
 from gistmill.storage.locations import Unreachable, is_local, shown
@@ -28,6 +30,15 @@ Report = Callable[[int, str, float | None], None]
 _MOST_WORKERS = 8
 _SCHEDULER_SECONDS = 10
 _WORKER_SECONDS = 60
+_WATCH_SECONDS = 3
+_PAUSED = (
+    "Every Dask worker is paused for lack of memory. "
+    "Restart them with a higher --memory-limit, or with --memory-limit 0."
+)
+
+
+class _Stranded(Exception):
+    """A task waits on a paused worker. Dask would leave it there, even if others are idle."""
 
 
 class Cluster:
@@ -44,8 +55,8 @@ class Cluster:
         self._free = threading.Semaphore(0)
         self._queue = threading.Lock()
         self._closed = False
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.slots = settings.workers or min(cores or 1, _MOST_WORKERS)
+        self._stalled_since: float | None = None
+        self.slots = settings.workers or min(usable_cores(), _MOST_WORKERS)
 
     def start(self) -> None:
         if not self._settings.scheduler and not self._service:
@@ -53,7 +64,7 @@ class Cluster:
             self._service = self._exits.enter_context(service)
 
     def require_access(self, store: Store) -> None:
-        """Refuse a cluster whose workers have another gistmill, or cannot read the store."""
+        """Refuse a cluster whose workers have other code, or cannot read the store."""
         if not self._settings.scheduler:
             return
         client, workers = self._client(), f"The workers of {self._settings.scheduler}"
@@ -66,10 +77,8 @@ class Cluster:
                     f"credentials. They report: {error}"
                 ) from None
         for version, sees_store in views:
-            if version != gistmill.__version__:
-                raise SettingsError(
-                    f"{workers} have gistmill {version}. Install {gistmill.__version__} on them."
-                )
+            if version != code_version():
+                raise SettingsError(other_code(f"{workers} have"))
             if not sees_store:
                 raise SettingsError(
                     f"{workers} cannot see the store {store}. "
@@ -82,19 +91,38 @@ class Cluster:
             return True
         return all(self._client().run(os.path.exists, shown(url)).values())
 
-    def compute(self, call: "Call", store: Store, task: str, report: Report) -> Any:
-        """Run a step on a worker, and report its log records in this thread."""
+    def compute(
+        self, call: "Call", store: Store, task: str, report: Report, reads_files: bool = False
+    ) -> Any:
+        """Run a step on a worker, and report its log records in this thread.
+
+        A step that `reads_files` raises `WorkerCrash` if they are what ends its workers. To find
+        that out, its second try runs in a child process, which the worker outlives.
+        """
         from distributed import KilledWorker
 
+        from gistmill.flows.worker import compute
+
+        version = code_version() if self._settings.scheduler else None
+
+        def attempt(alone: bool) -> Any:
+            while True:
+                key, isolated = f"{task}-{uuid4().hex}", alone and reads_files
+                work = _Bound(compute, call, store.url, self._topic, key, version, isolated)
+                try:
+                    return self._submit(work, key, report, alone)
+                except _Stranded:
+                    report(logging.WARNING, "Its worker is paused. Sending it to another.", None)
+
         try:
-            return self._compute(call, store, task, report, alone=False)
+            return attempt(alone=False)
         except KilledWorker:
             # Dask blames every task that a dead worker had been given, started or not.
             report(logging.WARNING, "Its worker died. Trying again with no task beside it.", None)
         try:
-            return self._compute(call, store, task, report, alone=True)
+            return attempt(alone=True)
         except KilledWorker as error:
-            raise WorkerLost("It keeps ending its worker. Is the worker out of memory?") from error
+            raise WorkerLost(f"Its workers keep dying. {MORE_MEMORY}") from error
 
     def close(self) -> None:
         self._closed = True
@@ -102,17 +130,14 @@ class Cluster:
             inbox.put(None)
         self._exits.close()
 
-    def _compute(self, call: "Call", store: Store, task: str, report: Report, alone: bool) -> Any:
-        from gistmill.flows.worker import compute
-
-        key, inbox = f"{task}-{uuid4().hex}", SimpleQueue[Any]()
+    def _submit(self, work: "_Bound", key: str, report: Report, alone: bool) -> Any:
+        inbox = SimpleQueue[Any]()
         with self._turn(alone):
-            work = _Bound(compute, call, store.url, self._topic, key)
             self._inboxes[key] = inbox
             future = self._client().submit(work, key=key)
             future.add_done_callback(lambda _: inbox.put(None))
             try:
-                for event in iter(lambda: self._next(inbox), None):
+                for event in iter(lambda: self._next(inbox, key), None):
                     report(*event)
                 self._require_open()
                 return future.result()
@@ -133,14 +158,32 @@ class Cluster:
         finally:
             self._free.release(count)
 
-    def _next(self, inbox: SimpleQueue[Any]) -> Any:
-        """Wait for a task's next event. Dask itself would wait for ever for a lost last worker."""
+    def _next(self, inbox: SimpleQueue[Any], key: str) -> Any:
+        """Wait for a task's next event."""
         while True:
-            try:
-                return inbox.get(timeout=_WORKER_SECONDS)
-            except Empty:
-                if not self._client().nthreads():
-                    raise Unreachable("The Dask cluster has no workers left.") from None
+            with suppress(Empty):
+                return inbox.get(timeout=_WATCH_SECONDS)
+            self._require_progress(key)
+
+    def _require_progress(self, key: str) -> None:
+        """Dask itself would wait for ever for a worker that is lost, or that stays paused."""
+        client = self._client()
+        if client.status != "running":  # it ends its tasks if the scheduler stays away
+            return
+        workers = _workers(client)
+        stuck = [address for address, worker in workers.items() if _is_stuck(worker)]
+        if len(stuck) < len(workers):
+            self._stalled_since = None
+            if stuck and any(key in keys for keys in client.processing(stuck).values()):
+                raise _Stranded
+            return
+        since = self._stalled_since = self._stalled_since or time.monotonic()
+        if time.monotonic() - since > _WORKER_SECONDS:
+            raise (
+                WorkerLost(_PAUSED)
+                if stuck
+                else Unreachable("The Dask cluster has no workers left.")
+            )
 
     def _require_open(self) -> None:
         if self._closed:
@@ -151,7 +194,7 @@ class Cluster:
             self._require_open()
             if self._connected is None:
                 self._connected = self._connect()
-                self.slots = sum(self._connected.nthreads().values())
+                self.slots = sum(self._connected.nthreads().values()) or 1
                 self._free.release(self.slots)
             elif self._connected.status == "closed":
                 self._connected = self._reconnect()
@@ -182,13 +225,13 @@ class Cluster:
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
-            raise SettingsError(
-                f"The Dask scheduler has no workers. Start some: dask worker {address}"
-            ) from None
+            absent = f"The Dask scheduler has no workers. Start some: dask worker {address}"
+            raise SettingsError(_PAUSED if _workers(client) else absent) from None
         client.subscribe_topic(self._topic, self._receive)
         return client
 
     def _receive(self, event: tuple[float, Any]) -> None:
+        self._stalled_since = None
         key, *record = event[1]
         if inbox := self._inboxes.get(key):
             inbox.put(record)
@@ -213,5 +256,15 @@ def open_cluster(settings: RunSettings) -> Iterator[Cluster]:
         cluster.close()
 
 
+def _workers(client: "Client") -> dict[str, Any]:
+    return dict(client.scheduler_info(n_workers=-1).get("workers", {}))
+
+
+def _is_stuck(worker: dict[str, Any]) -> bool:
+    """A paused worker finishes what it has begun, which may free its memory."""
+    tasks = worker["metrics"].get("task_counts", {})
+    return worker["status"] == "paused" and not any(map(tasks.get, ("executing", "long-running")))
+
+
 def _view(store: str, name: str) -> tuple[str, bool]:
-    return gistmill.__version__, Store(store).size(name) is not None
+    return code_version(), Store(store).size(name) is not None

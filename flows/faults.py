@@ -10,17 +10,27 @@ from gistmill.storage.locations import is_network_error
 
 Result = TypeVar("Result")
 
+MORE_MEMORY = "Give each worker more memory: use fewer workers, or a higher --memory-limit."
+
 
 class TaskFailed(GistmillError):
     """A task has used up its tries. Its cause is the error that it raised."""
 
 
 class WorkerCrash(TaskFailed):
-    """Reading a group of files keeps killing the worker."""
+    """Reading a group of files ends even a fresh process that does nothing else."""
 
 
 class WorkerLost(Exception):
-    """A step's worker dies even when the step runs alone."""
+    """A step finds no worker that lasts, and its input is not to blame."""
+
+
+def other_code(subject: str) -> str:
+    """Word the refusal of workers whose results would be stored under the keys of other code."""
+    return (
+        f"{subject} other code than this run. Install the same gistmill, library versions "
+        "and minor version of Python on both sides, and restart the workers."
+    )
 
 
 def is_transient(error: BaseException) -> bool:

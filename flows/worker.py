@@ -5,30 +5,59 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from distributed import Client, get_client, get_worker
+from distributed.system import MEMORY_LIMIT
 
+from gistmill.errors import SettingsError
+from gistmill.fingerprint import code_version
+from gistmill.flows.faults import MORE_MEMORY, WorkerCrash, WorkerLost, other_code
+from gistmill.isolation import Crashed, Ended, Starved, call_isolated
 from gistmill.storage.store import Store
 from gistmill.tasks.step import Call
+from gistmill.topics.pool import ThreadPool
 
 Result = TypeVar("Result")
 
 _SHARDS: dict[str, Sequence[Any]] = {}
 
 
-def compute(call: Call, store: str, topic: str, task: str) -> Any:
+def compute(
+    call: Call, store: str, topic: str, task: str, version: str | None, isolated: bool
+) -> Any:
     """Run a step, and send what it logs to the flow as Dask events."""
+    if version and version != code_version():  # it joined or restarted after the run's check
+        raise SettingsError(other_code(f"The Dask worker {get_worker().address} has"))
     logger, forward, pool = logging.getLogger("gistmill"), _Forward(topic, task), WorkerPool(task)
     logger.setLevel(logging.INFO)
     logger.addHandler(forward)
     try:
         logger.info("Computing on the Dask worker %s", get_worker().address)
-        return call.compute(Store(store), pool)
+        return _compute_isolated(call, store) if isolated else call.compute(Store(store), pool)
     finally:
         logger.removeHandler(forward)
         pool.close()
+
+
+def _compute_isolated(call: Call, store: str) -> Any:
+    """A fresh process has none of the memory that earlier tasks left in this one."""
+    limit = get_worker().memory_manager.memory_limit or MEMORY_LIMIT
+    for _ in range(2):  # once can be somebody's `kill -9`
+        try:
+            with suppress(Crashed):
+                return call_isolated(partial(_compute_plainly, call, store), limit)
+        except Starved:
+            raise WorkerLost(f"Its worker is out of memory. {MORE_MEMORY}") from None
+        except Ended as cause:
+            raise WorkerLost(f"Its process {cause}. Check the worker's machine.") from None
+    raise WorkerCrash("Reading these files ends the worker's process.")
+
+
+def _compute_plainly(call: Call, store: str) -> Any:
+    return call.compute(Store(store), ThreadPool())
 
 
 class _Forward(logging.Handler):
@@ -62,7 +91,9 @@ class WorkerPool:
     def start(self, shards: Sequence[Any]) -> None:
         self.close()
         own = get_worker().address
-        others = sorted(set(self._client.nthreads()) - {own})
+        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        # A paused worker has no memory to spare.
+        others = sorted({name for name in workers if workers[name]["status"] == "running"} - {own})
         self._holders, self._count = [own, *others][: len(shards)], len(shards)
         _SHARDS[self._name] = shards[:: len(self._holders)]
         for first, holder in enumerate(self._holders[1:], 1):
