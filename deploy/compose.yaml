@@ -52,16 +52,25 @@ services:
       interval: 5s
       retries: 30
 
-  s3:
+  seaweedfs:
     image: chrislusf/seaweedfs:4.18
     restart: unless-stopped
-    # Only the S3 port asks for credentials, so the others stay inside the container.
+    # Only its S3 API asks for credentials. Wherever that listens, a gRPC port that lets anyone
+    # add users listens too. So the server has no network, and `s3` relays to its Unix socket.
+    network_mode: none
     command: [server, -dir=/data, -ip=127.0.0.1, -ip.bind=127.0.0.1, -master.telemetry=false,
               -volume.max=0, -master.volumeSizeLimitMB=1024,
-              -s3, -s3.ip.bind=0.0.0.0, -s3.port=8333, -s3.port.iceberg=0]
+              -s3, -s3.localSocket=/data/s3.sock, -s3.port.iceberg=0]
     environment: *credentials
-    ports: [127.0.0.1:8333:8333]
     volumes: [s3:/data]
+
+  s3:
+    image: alpine/socat:1.8.0.3
+    restart: unless-stopped
+    command: ["TCP-LISTEN:8333,fork,reuseaddr,nodelay,backlog=256", "UNIX-CONNECT:/data/s3.sock"]
+    ports: [127.0.0.1:8333:8333]
+    volumes: [s3:/data:ro]
+    depends_on: [seaweedfs]
 
   bucket:
     <<: *gistmill

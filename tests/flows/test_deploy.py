@@ -2,8 +2,12 @@
 
 import re
 import shlex
+import shutil
+import tempfile
+from contextlib import closing, suppress
 from pathlib import Path
 
+import httpx
 import pytest
 import typer
 import yaml
@@ -12,6 +16,7 @@ from distributed.cli import dask_scheduler, dask_worker
 from gistmill.cli.app import app
 from gistmill.configuration import load_settings
 from gistmill.flows import pipeline
+from tests.flows.rig import Rig, free_ports
 
 ROOT = Path(__file__).parents[2]
 
@@ -47,6 +52,33 @@ def test_compose_publishes_on_loopback_and_has_no_default_secret(services):
     ]
     assert secrets
     assert all(re.fullmatch(r"\$\{\w+:\?.*\}", value) for value in secrets)
+
+
+def test_compose_gives_seaweedfs_no_network_and_relays_only_its_s3_socket(services):
+    server, relay = services["seaweedfs"], services["s3"]
+    listener, target = relay["command"]
+    assert server["network_mode"] == "none"
+    assert listener.startswith("TCP-LISTEN:8333,")
+    assert target.replace("UNIX-CONNECT:", "-s3.localSocket=") in server["command"]
+    assert relay["volumes"] == [f"{volume}:ro" for volume in server["volumes"]]
+
+
+@pytest.mark.skipif(not shutil.which("weed"), reason="SeaweedFS is not installed")
+def test_the_relayed_socket_asks_for_credentials(services):
+    parts = ("s3", "master", "volume", "filer")
+    names = [f"{part}.port{kind}" for part in parts for kind in ("", ".grpc")]
+    ports = [f"-{name}={port}" for name, port in zip(names, free_ports(len(names)), strict=True)]
+    # A socket's path must be shorter than pytest's folders are.
+    with tempfile.TemporaryDirectory() as data, closing(Rig(Path(data), data)) as rig:
+        command = [word.replace("/data", data) for word in services["seaweedfs"]["command"]]
+        server = rig.start("weed", *command, *ports, **services["seaweedfs"]["environment"])
+        with httpx.Client(transport=httpx.HTTPTransport(uds=f"{data}/s3.sock")) as client:
+
+            def reply():
+                with suppress(httpx.TransportError):
+                    return client.put("http://localhost/bucket")
+
+            assert server.await_that(reply).status_code == httpx.codes.FORBIDDEN
 
 
 def test_compose_gives_commands_only_options_that_they_have(services):
