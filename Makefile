@@ -1,6 +1,9 @@
 # Each target sets up what it needs in .venv. Only Python packages are downloaded.
-PYTHON ?= python3
 BIN := .venv/bin
+VERSIONS := 3.13 3.12 3.11
+supported = $(filter $(VERSIONS),$(shell $(1) -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null))
+PYTHON ?= $(firstword $(foreach name,python3 $(VERSIONS:%=python%),$(if $(call supported,$(name)),$(name))))
+NEEDED := gistmill needs Python 3.11 to 3.13. Install one, or name it: make PYTHON=/path/to/python3.13
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	--constraints deploy/constraints.txt
 unexport PYTHONDONTWRITEBYTECODE
@@ -29,8 +32,15 @@ constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--group test --group lint pyproject.toml --output-file deploy/constraints.txt
 
+# An environment whose Python is unsupported, or gone, is made again.
+ifeq ($(call supported,$(BIN)/python),)
+CLEAR := --clear
+.PHONY: $(BIN)/uv
+endif
+
 $(BIN)/uv:
-	$(PYTHON) -m venv .venv
+	$(if $(and $(PYTHON),$(call supported,$(PYTHON))),,$(error $(NEEDED)))
+	$(PYTHON) -m venv $(CLEAR) .venv
 	$(BIN)/pip install --quiet 'uv>=0.14,<1'
 
 .venv/installed: $(BIN)/uv pyproject.toml deploy/constraints.txt
