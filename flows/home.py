@@ -12,11 +12,14 @@ def ensure_prefect_home() -> None:
 
     Call this before importing Prefect, which reads the variables then.
     """
-    # `Path.expanduser` raises for a user who has no home.
-    home = os.path.expanduser(os.environ.get("PREFECT_HOME") or "~/.prefect")  # noqa: PTH111
-    if not home.startswith("~") and _is_writable(Path(home).absolute()):
+    try:
+        Path.home()
+    except RuntimeError:  # a user id with no account, for whom Prefect cannot even be imported
+        os.environ["HOME"] = str(private_folder())
+    home = Path(os.environ.get("PREFECT_HOME") or "~/.prefect").expanduser().absolute()
+    if _is_writable(home):
         return
-    profiles = Path(home, "profiles.toml")
+    profiles = home / "profiles.toml"
     if os.access(profiles, os.R_OK):  # they may name the user's server
         os.environ.setdefault("PREFECT_PROFILES_PATH", str(profiles))
     folder = private_folder() / "prefect"

@@ -37,6 +37,20 @@ def test_a_prefect_home_that_can_be_made_is_kept_and_not_made(tmp_path, monkeypa
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_user_id_with_no_account_is_given_a_home(tmp_path):
+    program = """
+import pathlib, pwd
+pwd.getpwuid = {}.__getitem__
+from gistmill.flows.home import ensure_prefect_home
+ensure_prefect_home()
+print(pathlib.Path.home())
+"""
+    environment = {name: own for name, own in os.environ.items() if name != "HOME"}
+    environment["TMPDIR"] = tmp_path
+    home = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert home == f"{tmp_path}/gistmill-{os.geteuid()}\n"
+
+
 def test_a_link_in_the_place_of_the_private_folder_is_not_followed(tmp_path, monkeypatch):
     (tmp_path / "elsewhere").mkdir(mode=0o700)
     (tmp_path / f"gistmill-{os.geteuid()}").symlink_to(tmp_path / "elsewhere")
