@@ -10,7 +10,7 @@ from gistmill.storage.locations import is_network_error
 
 Result = TypeVar("Result")
 
-MORE_MEMORY = "Give each worker more memory: use fewer workers, or a higher --memory-limit."
+MORE_MEMORY = "Use fewer workers on a machine, or a higher `dask worker --memory-limit`."
 
 
 class TaskFailed(GistmillError):
