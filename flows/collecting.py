@@ -33,8 +33,9 @@ class Collected:
 
 def collect(run: Runner, plan: Plan, stored: Collection, examples: bool) -> Collected:
     """Bring the documents, or the examples, up to date with their files."""
+    damaged = [own.documents.path for own in stored.partitions if plan.finds_damaged(own.documents)]
     stored, lost = restored(run, plan, stored, examples)
-    if examples and not (plan.examples.urgent or plan.erase):
+    if examples and not (plan.examples.urgent or plan.erase or lost):
         return Collected(stored)
     update = _Update(run, plan, stored, lost, examples)
     ingested = update.read((plan.examples if examples else plan.documents).files)
@@ -47,7 +48,7 @@ def collect(run: Runner, plan: Plan, stored: Collection, examples: bool) -> Coll
     counts = sum((Counter(shard.counts) for shard in shards), Counter[str]())
     if counts["lost"] and not (plan.prune or examples):
         raise StoreError(
-            f"The store's {plan.damaged[0]} is damaged, and no file holds {counts['lost']:,} of its "
+            f"The store's {damaged[0]} is damaged, and no file holds {counts['lost']:,} of its "
             "documents any more. Restore it or the files, or drop those documents with --prune."
         )
     partitions, next_partition = update.partitions(shards, ingested)

@@ -12,7 +12,7 @@ from gistmill.tasks.survey import part_name
 def restored(
     run: Runner, plan: Plan, stored: Collection, examples: bool
 ) -> tuple[Collection, list[Ref]]:
-    """Also return the members of the partitions that were left out, because their texts are lost."""
+    """Also return the members of partitions that were left out, as their texts are lost."""
     if stored.format_1:
         return (run.part("examples") if examples else run)(migrate, stored, examples), []
     if not plan.finds_damaged(stored):

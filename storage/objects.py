@@ -87,7 +87,9 @@ def write_object(store: Store, path: str, content: bytes) -> Ref:
 
 def table_bytes(table: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd")
+    # zstd deals with repeats as well as a dictionary would, and a small file is mostly its footer.
+    plain = dict.fromkeys(["use_dictionary", "write_statistics", "store_schema"], False)
+    pq.write_table(table, sink, compression="zstd", compression_level=3, **plain)
     return bytes(sink.getvalue())
 
 

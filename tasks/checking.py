@@ -1,19 +1,19 @@
 """Looks at the inputs' tables before any work starts, for columns that a setting has to name."""
 
-import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 
 from gistmill.errors import InputError
+from gistmill.isolation import Crashed, Ended, Starved, call_isolated
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
 from gistmill.storage.files import open_file
 from gistmill.storage.job import Job
 from gistmill.tasks.listing import Found
 
+_WORKBOOK_BYTES = 2**30
 _OF_ONE_TABLE = {"id_column", "text_column", "title_column", "label_column", "date_column", "sheet"}
 
 
@@ -81,22 +81,8 @@ def _fault(url: str, name: str, settings: InputSettings) -> str:
 
 @lru_cache(maxsize=16)
 def _fault_seen_apart(file: Found, settings: InputSettings) -> str:
-    """A workbook is unpacked whole, by native code that ends its process if memory runs out.
-
-    Then nothing is printed, and the run goes on to record the file's failure.
-    """
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        __name__,
-        file.url,
-        file.name,
-        settings.model_dump_json(),
-    ]
-    return subprocess.run(command, capture_output=True, check=False).stdout.decode()
-
-
-if __name__ == "__main__":
-    url, name, settings = sys.argv[1:]
-    sys.stdout.buffer.write(_fault(url, name, InputSettings.model_validate_json(settings)).encode())
+    """A workbook is unpacked whole, by native code that ends its process if memory runs out."""
+    try:
+        return call_isolated(partial(_fault, file.url, file.name, settings), _WORKBOOK_BYTES)
+    except (Crashed, Ended, Starved):
+        return ""  # the run goes on, and reads the file or records its failure

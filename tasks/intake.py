@@ -136,7 +136,7 @@ def _require_sound(job: Job, listing: list[Found], dropped: list[KnownFile], kno
         is_empty = not any(found.size for found in listing if covers(url, found.url))
         if is_empty and any(covers(url, own) for own in known.files):
             raise InputError(
-                f"{shown(url)} is empty, so all its documents would be dropped. Run without --prune."
+                f"{shown(url)} is empty, so its documents would be dropped. Run without --prune."
             )
 
 

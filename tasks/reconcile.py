@@ -82,5 +82,7 @@ def _with_new_ids(
         column(stored, "key") ^ keys_of(stored["url"].to_pylist()),
         column(leaving, "old_key") ^ keys_of(leaving["url"].to_pylist()),
     )
-    table = pa.concat_tables([stored.filter(~is_leaving), joining.select(HOLDINGS.names)])
+    table = pa.concat_tables(
+        [stored.filter(~is_leaving), joining.select(HOLDINGS.names).cast(HOLDINGS)]
+    )
     return table, np.concatenate([column(leaving, "old_key"), column(joining, "key")])

@@ -33,3 +33,24 @@ def browser():
         pytest.skip("Chromium is not installed")
     with pages.chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def moto(monkeypatch):
+    """An S3 server with the bucket `desk`. It refuses what one of `moto.refusals` is true for."""
+    from s3fs import S3FileSystem
+
+    from tests.flows.s3 import start_moto
+
+    refusals = []
+    port = start_moto(lambda *request: any(refuses(*request) for refuses in refusals))
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
+    S3FileSystem.clear_instance_cache()
+    fs = S3FileSystem(use_listings_cache=False)
+    fs.refusals = refusals
+    fs.mkdir("desk")
+    yield fs
+    refusals.clear()
+    for bucket in {"desk", "outbox"}.intersection(fs.ls("")):
+        fs.rm(bucket, recursive=True)
+    S3FileSystem.clear_instance_cache()

@@ -1,12 +1,14 @@
 """The real pipeline in the test's own process, without Prefect's and Dask's start-up."""
 
 import csv
+import json
 import random
+from contextlib import suppress
 
 from gistmill.flows.runner import Runner
 from gistmill.flows.stages import build_snapshot
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.garbage import remove_history, tidy
+from gistmill.storage.garbage import StoreInUse, remove_history, tidy
 from gistmill.storage.snapshots import latest_manifest, read_manifest
 from gistmill.storage.store import Store
 from gistmill.tasks.attempts import close_run, open_run
@@ -14,6 +16,7 @@ from gistmill.tasks.commit import commit
 from gistmill.tasks.deliver import deliver
 from gistmill.tasks.erasing import plan_erasure
 from gistmill.tasks.jobs import Request, plan_request
+from gistmill.tasks.report import report
 from gistmill.tasks.summary import summarise
 from gistmill.topics.pool import ThreadPool
 
@@ -74,6 +77,10 @@ class Mill:
         self.execute_plan(plan_erasure(self.store))
         remove_history(self.store)
 
+    def write_report(self):
+        manifest = self.snapshot.manifest
+        Runner(self, {})(report, manifest.snapshot, manifest.run, [])
+
     def execute_plan(self, plan):
         self.computed = []
         with open_run(self.store, plan) as record:
@@ -92,7 +99,8 @@ class Mill:
             self._close(record, "completed")
             if manifest:
                 self.summary = summarise(self.store, manifest, plan, delivered)
-                tidy(self.store, plan.run, plan.settings.run.keep_hours)
+                with suppress(StoreInUse):
+                    tidy(self.store, plan.run, plan.settings.run.keep_hours)
         return manifest
 
     @property
@@ -119,3 +127,17 @@ class Mill:
     def _close(self, record, state):
         tasks = dict.fromkeys(self.computed, "Completed")
         close_run(self.store, record.model_copy(update={"state": state, "tasks": tasks}))
+
+
+def counts(manifest):
+    changes = manifest.changes
+    return changes.added, changes.updated, changes.unchanged, changes.removed
+
+
+def take_delivered(folder):
+    """Return the rows that have been delivered, and take their files away, as a consumer does."""
+    rows = []
+    for path in sorted(folder.glob("*.jsonl")):
+        rows += map(json.loads, path.read_text("utf-8").splitlines())
+        path.unlink()
+    return rows

@@ -9,6 +9,7 @@ from pathlib import Path
 from xxhash import xxh3_64
 
 PACKAGE = Path(__file__).parent
+READING_CODE = ("readers", "text", "ledger", "tasks")
 READING_LIBRARIES = (
     *("babel", "charset-normalizer", "lxml", "markdown-it-py", "pyarrow", "pypdfium2"),
     *("python-calamine", "python-dateutil", "textblob", "pymorphy3", "pymorphy3-dicts-ru"),
@@ -31,8 +32,7 @@ def code_version() -> str:
 @cache
 def reading_version() -> str:
     """Return a hash of the part of it that turns files into documents."""
-    parts = ("readers", "ledger", "text/languages", "tasks/ingest.py")
-    return _version([PACKAGE / part for part in parts], READING_LIBRARIES)
+    return _version([PACKAGE / part for part in READING_CODE], READING_LIBRARIES)
 
 
 def hash_files(paths: Iterable[Path]) -> str:

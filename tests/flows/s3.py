@@ -47,7 +47,7 @@ def _seaweed(rig, folder):
     return ports["s3.port"]
 
 
-def start_moto():
+def start_moto(refuses=lambda method, path: False):
     from moto.server import create_backend_app
     from werkzeug.serving import make_server
 
@@ -55,6 +55,10 @@ def start_moto():
 
     def one_at_a_time(environ, respond):
         """S3 decides a conditional write atomically, and moto's threads do not."""
+        if refuses(environ["REQUEST_METHOD"], environ["PATH_INFO"]):
+            environ["wsgi.input"].read(int(environ.get("CONTENT_LENGTH") or 0))
+            respond("403 Forbidden", [("Content-Type", "application/xml")])
+            return [b"<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>"]
         with lock:
             return app(environ, respond)
 
@@ -101,3 +105,9 @@ class Relay:
         with suppress(OSError):
             sink.shutdown(socket.SHUT_RDWR)
         self._open.discard(source)
+
+
+def move(fs, old, new):
+    for path in fs.find(old):
+        fs.pipe(new + path.removeprefix(old), fs.cat_file(path))
+        fs.rm_file(path)

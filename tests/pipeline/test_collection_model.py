@@ -5,7 +5,6 @@ The model knows every document by a name that the store never sees, and so needs
 
 import csv
 import io
-import json
 import shutil
 import tempfile
 from collections import Counter
@@ -27,7 +26,7 @@ from hypothesis.stateful import (
 from gistmill.storage.garbage import collect_garbage
 from gistmill.storage.locations import shown
 from gistmill.tasks.retrying import plan_retry
-from tests.mill import Mill, story
+from tests.mill import Mill, story, take_delivered
 from tests.traces import files_with
 
 SETTINGS = {"run.partition_characters": 4000, "topics.count": 2, "topics.iterations": 5}
@@ -166,12 +165,10 @@ class Inbox(RuleBasedStateMachine):
         phrased = {(row["id"], shown(row["source"])) for row in self.mill.rows("phrases")}
         assert phrased == set(found.values())
 
-        for path in self.root.glob("out/*"):  # as a consumer, which takes the files away
-            rows = map(json.loads, path.read_text().splitlines())
-            texts = {key: text for text, key in found.items()}
-            for row in (own for own in rows if own["status"] == "ok"):
+        texts = {key: text for text, key in found.items()}
+        for row in take_delivered(self.root / "out"):
+            if row["status"] == "ok":
                 self.delivered[texts[row.get("gistmill_id", row["id"]), shown(row["source"])]] += 1
-            path.unlink()
         assert self.delivered == self.changes
 
     def run(self, prune=False):

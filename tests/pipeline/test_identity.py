@@ -8,12 +8,7 @@ import pytest
 
 from gistmill import open_store
 from gistmill.errors import InputError
-from tests.mill import stories, story, write_csv
-
-
-def counts(manifest):
-    changes = manifest.changes
-    return changes.added, changes.updated, changes.unchanged, changes.removed
+from tests.mill import counts, stories, story, write_csv
 
 
 def texts(mill):

@@ -159,3 +159,13 @@ def test_gold_phrases_refit_the_ranking(mill, tmp_path):
     before = hits()
     assert mill.run(gold_phrases=write_csv(tmp_path / "gold.csv", gold)).models.ranking.degree
     assert hits() >= before
+
+
+def test_topics_come_back_with_their_ids_after_a_run_with_other_settings(mill, tmp_path):
+    rows = stories(300, ["sport", "cooking", "astronomy"])
+    mill.run(write_csv(tmp_path / "a.csv", rows), settings={"topics.count": 9})
+    before = mill.rows("topics")
+    mill.run(settings={"topics.count": 4})
+    mill.run(settings={"topics.count": 9})
+    assert mill.rows("topics") == before
+    assert mill.summary.refit == "their settings changed"

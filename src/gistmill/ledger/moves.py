@@ -8,6 +8,7 @@ from itertools import islice
 from gistmill.ledger.files import KnownFile
 from gistmill.ledger.holdings import Holding, Identity
 from gistmill.ledger.keys import key_of
+from gistmill.readers.names import suffix_of
 
 _TRIED = 8  # files that have a text in common with a new one
 
@@ -17,13 +18,18 @@ def match_files(
 ) -> dict[str, str]:
     """Return the URL of the present file, if any, that has most of each gone file's texts.
 
-    A file of the same name is preferred, and without `renames` no other will do.
+    The likest are paired first. Without `renames`, only a file of the same name will do.
     """
-    namings: list[Callable[[KnownFile], str]] = [lambda file: file.name]
-    namings += [lambda file: file.url.rpartition("/")[2], lambda file: ""] if renames else []
+    namings: list[Callable[[KnownFile], object]] = [lambda file: file.name]
+    if renames:
+        namings += [
+            lambda file: (file.url.rpartition("/")[2], *file.sketch),
+            lambda file: (_is_archive(file), *file.sketch),
+            _is_archive,
+        ]
     moves: dict[str, str] = {}
     for naming in namings:
-        waiting: dict[tuple[str, int], deque[KnownFile]] = defaultdict(deque)
+        waiting: dict[tuple[object, int], deque[KnownFile]] = defaultdict(deque)
         for old in sorted(gone, key=lambda file: -file.rank):
             for mark in old.sketch if old.url not in moves else ():
                 waiting[naming(old), mark].append(old)
@@ -88,6 +94,10 @@ def renamed_holdings(
             own_id = new + group[0].own_id.removeprefix(old)
             renamed += [(own.key, replace(own, own_id=own_id, key=key_of(own_id))) for own in group]
     return renamed
+
+
+def _is_archive(file: KnownFile) -> bool:
+    return suffix_of(file.name) == ".zip"
 
 
 def _untaken(queue: deque[KnownFile], moves: Mapping[str, str]) -> list[KnownFile]:

@@ -136,7 +136,8 @@ def _continue(old: KnownFile, file: KnownFile) -> None:
     """Give a new reading what outlasts readings."""
     file.rank, file.table = old.rank, file.table or old.table
     file.cover(old.low, old.high)
-    if file.size == old.size and old.digest in (file.digest, None):
+    # A record that was migrated has no digest, and one that was restored has no size either.
+    if old.digest == file.digest or (old.digest is None and old.size in (file.size, 0)):
         file.reading = old.reading
     if file.unreadable and old.documents:
         file.size, file.digest, file.sketch = old.size, old.digest, old.sketch

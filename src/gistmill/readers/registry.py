@@ -153,6 +153,8 @@ def _module(formats: dict[str, tuple[str, ...]], suffix: str) -> str | None:
 def _reason(entry: Entry, error: Exception) -> str:
     if isinstance(error, Unreadable):
         message = str(error)
+    elif isinstance(error, MemoryError):
+        message = "needs more memory than its worker has. Split it, or use fewer workers."
     else:
         detail = str(error)[:200].strip().rstrip(".") or type(error).__name__
         kind = entry.suffix.lstrip(".") or "text"

@@ -1,0 +1,71 @@
+import pytest
+
+from gistmill import open_store
+from gistmill.errors import StoreError
+from gistmill.storage.leases import lease
+from gistmill.tasks.erasing import unpruned_files
+from tests.mill import stories, story, write_csv
+from tests.pipeline.test_incremental import SMALL
+from tests.traces import files_with
+
+SECRETS = ["quillfeather", "zorbulat", "wexlimor", "vandersnoot", "plimsollian", "brackwater"]
+
+
+def secret(word, theme="sport"):
+    return f"The {word} report. {story(theme, word)} The {word} report names {word}s twice."
+
+
+@pytest.mark.parametrize("method", ["auto", "all"])
+def test_nothing_that_has_left_remains(mill, tmp_path, method):
+    inbox, examples = tmp_path / "in", tmp_path / "examples"
+    rows = [row | {"email": ""} for row in stories(40)]
+    rows[5] |= {"text": secret("zorbulat"), "id": "zorbulat-5"}
+    rows[6]["email"], rows[7]["text"] = "plimsollian@mail.test", secret("brackwater")
+    write_csv(inbox / "a.csv", rows)
+    for number in range(3):
+        (inbox / f"quillfeather{number}.txt").write_text(secret("quillfeather") + str(number))
+    (inbox / "vandersnoot.pdf").write_bytes(b"%PDF-1.4 and nothing more")
+    write_csv(examples / "e.csv", stories(20, start=600, labelled=True))
+    write_csv(
+        examples / "wexlimor.csv", [{"text": secret("wexlimor", "cooking"), "label": "cooking"}]
+    )
+    fixes = write_csv(tmp_path / "fixes.csv", [{"id": "zorbulat-5", "label": "sport"}])
+    settings = SMALL | {"classify.method": method, "filter.labels": ["sport"]}
+    mill.run(inbox, examples=examples, corrections=fixes, settings=settings | {"topics.count": 3})
+    mill.run(settings={"topics.count": 2, "run.refit_share": 9})
+    mill.write_report()
+    open_store(mill.store.url).search("report goal", save="reports")
+    assert {word for own in files_with(tmp_path / "store", SECRETS).values() for word in own} == {
+        *SECRETS
+    }
+
+    for path in [*inbox.glob("quillfeather*"), inbox / "vandersnoot.pdf"]:
+        path.unlink()
+    write_csv(inbox / "a.csv", [row | {"email": ""} for row in stories(40) if row["id"] != "5"])
+    assert unpruned_files(mill.store) == 4
+    mill.failing = {"commit"}
+    with pytest.raises(OSError, match="commit"):
+        mill.run()
+    mill.failing = set()
+    mill.run(prune=True)
+    (examples / "wexlimor.csv").unlink()
+    mill.erase()
+    mill.write_report()
+    assert files_with(tmp_path / "store", SECRETS) == {} and not unpruned_files(mill.store)
+    results = open_store(mill.store.url)
+    assert len(results.table("predictions")) == 39 and results.search("goal", within="reports")
+    assert mill.run().snapshot == results.snapshot
+
+
+def test_erase_reads_no_new_file_and_needs_no_input(mill, tmp_path):
+    table = write_csv(tmp_path / "a.csv", stories(10))
+    mill.run(table)
+    table.unlink()
+    mill.erase()
+    assert len(mill.rows("documents")) == 10
+
+
+def test_erase_refuses_while_a_run_is_going_on(mill, tmp_path):
+    mill.run(write_csv(tmp_path / "a.csv", stories(10)))
+    with lease(mill.store, "a-run"), pytest.raises(StoreError, match="a-run"):
+        mill.erase()
