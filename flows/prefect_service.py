@@ -9,8 +9,16 @@ import gc
 import os
 import socket
 import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from gistmill.flows.databases import claim_database, own_folder, user_chose_database
+from gistmill.flows.retention import keep_tidy
 from gistmill.flows.services import announce, when_parent_leaves
+
+if TYPE_CHECKING:
+    import uvicorn
 
 _DEFAULTS = {
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
@@ -42,7 +50,7 @@ def main(port: int, with_ui: bool) -> None:
     home = os.environ.get("PREFECT_HOME", "~/.prefect")
     own = {
         "PREFECT_UI_API_URL": "/api",
-        "PREFECT_UI_STATIC_DIRECTORY": os.path.expanduser(f"{home}/ui"),  # noqa: PTH111
+        "PREFECT_UI_STATIC_DIRECTORY": os.path.expanduser(f"{home}/gistmill/ui"),  # noqa: PTH111
         # By default any web page in the user's browser could call the API.
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": f"http://127.0.0.1:{port}",
     }
@@ -62,22 +70,58 @@ async def _serve(listener: socket.socket, with_ui: bool, ready: list[object]) ->
         return
     import locket
     import uvicorn
-    from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=not with_ui)
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
-    settings.home.mkdir(parents=True, exist_ok=True)
-    # Two servers that migrate a new database at once leave it broken.
-    with locket.lock_file(str(settings.home / "gistmill.lock")):
-        serving = asyncio.create_task(server.serve([listener]))
-        while not server.started and not serving.done():
-            await asyncio.sleep(0.01)
-    gc.freeze()
-    gc.enable()
-    if server.started:
-        ready.append(server)
-        announce(f"http://127.0.0.1:{listener.getsockname()[1]}/api")
-    await serving
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    own_folder().mkdir(mode=0o700, exist_ok=True)
+    # Two servers that move or migrate a database at once leave it broken.
+    starting = locket.lock_file(str(own_folder() / "starting.lock"))
+    with ExitStack() as stack:
+        with starting:
+            database = None if user_chose_database() else _use_own_database(stack)
+        from prefect.server.api.server import create_app
+
+        app = create_app(ephemeral=not with_ui)
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+        server = uvicorn.Server(config)
+        with starting:
+            serving = asyncio.create_task(_run(server, listener, database))
+            while not server.started and not serving.done():
+                await asyncio.sleep(0.01)
+        gc.freeze()
+        gc.enable()
+        if server.started:
+            if database:
+                keep_tidy(database)
+            ready.append(server)
+            announce(f"http://127.0.0.1:{listener.getsockname()[1]}/api")
+        await serving
+
+
+def _use_own_database(stack: ExitStack) -> Path:
+    """Prefect's usual file is the user's, and may belong to another version."""
+    import prefect
+    from prefect.settings import get_current_settings
+    from pydantic import SecretStr
+
+    database = stack.enter_context(claim_database(own_folder(), prefect.__version__))
+    url = f"sqlite+aiosqlite:///{database}"
+    # Prefect has read its settings by now. A settings context would not reach all its threads.
+    get_current_settings().server.database.connection_url = SecretStr(url)
+    os.environ["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = url
+    return database
+
+
+async def _run(server: "uvicorn.Server", listener: socket.socket, database: Path | None) -> None:
+    with suppress(SystemExit):  # how some versions of uvicorn report a failed start
+        await server.serve([listener])
+    if not server.started:
+        remedy = (
+            f"{database} may be damaged. Delete it: it holds only the UI's past runs."
+            if database
+            else "check that the database in Prefect's settings is reachable and of this version."
+        )
+        print(remedy, file=sys.stderr, flush=True)
+        os._exit(1)
 
 
 if __name__ == "__main__":
