@@ -16,13 +16,19 @@ class Run(Model):
     job: Job
     started: datetime
     # A refused run asked for what cannot work, so it is neither retried nor remembered.
-    state: Literal["running", "completed", "failed", "refused"] = "running"
+    # "served" is no run: `serve` has put this job on a schedule.
+    state: Literal["running", "completed", "failed", "refused", "served"] = "running"
+    one_off: bool = False  # a retry, or a deployment's run with parameters of its own
     seconds: float | None = None
     flow_run: str | None = None  # Prefect's id
     flow_run_name: str | None = None
     snapshot: int | None = None
     error: str | None = None
     tasks: dict[str, str] = {}  # each task's last state
+
+    @property
+    def is_remembered(self) -> bool:
+        return self.state != "refused" and not self.one_off
 
 
 def new_run_id() -> str:
@@ -46,7 +52,7 @@ def recent_runs(store: Store) -> Iterator[Run]:
 
 
 def remembered_job(store: Store) -> Job:
-    return next((run.job for run in recent_runs(store) if run.state != "refused"), Job())
+    return next((run.job for run in recent_runs(store) if run.is_remembered), Job())
 
 
 def run_name(run: str) -> str:

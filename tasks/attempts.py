@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from gistmill.storage.job import Job
 from gistmill.storage.leases import GC, lease, live_holders
 from gistmill.storage.plan import Plan, plan_name, save_plan, unfinished_runs
-from gistmill.storage.runs import Run, read_run, remembered_job, save_run
+from gistmill.storage.runs import Run, new_run_id, read_run, remembered_job, save_run
 from gistmill.storage.store import MARKER, Store
 
 
@@ -20,14 +20,37 @@ def prepare(store: Store, job: Job) -> None:
     store.write(MARKER, b"This folder is a gistmill store, so it is never read as input.\n")
 
 
+def remember(store: Store, job: Job) -> None:
+    """Make a job the remembered one before any run of it."""
+    if job != remembered_job(store):
+        save_run(store, Run(id=new_run_id(), job=job, started=datetime.now(UTC), state="served"))
+
+
 @contextmanager
-def open_run(store: Store, plan: Plan) -> Iterator[Run]:
+def recording_refusal(
+    store: Store, flow_run: str | None = None, flow_run_name: str | None = None
+) -> Iterator[None]:
+    """Let `status` show an error that comes before a run has a record. No store is made for it."""
+    try:
+        yield
+    except Exception as error:
+        with suppress(Exception):  # the run's own error says more
+            if store.size(MARKER) is not None:
+                record = Run(id=new_run_id(), job=Job(), started=datetime.now(UTC), state="refused")
+                reason = str(error).encode(errors="replace").decode()  # it may name any file
+                ending = {"error": reason, "flow_run": flow_run, "flow_run_name": flow_run_name}
+                save_run(store, record.model_copy(update=ending))
+        raise
+
+
+@contextmanager
+def open_run(store: Store, plan: Plan, one_off: bool = False) -> Iterator[Run]:
     """Store the plan and the run's record, and keep `gc` away while the run lasts."""
     prepare(store, plan.job)
     with lease(store, plan.run):
         while GC in live_holders(store):
             time.sleep(1)
-        record = Run(id=plan.run, job=plan.job, started=datetime.now(UTC))
+        record = Run(id=plan.run, job=plan.job, started=datetime.now(UTC), one_off=one_off)
         save_run(store, record)
         save_plan(store, plan)
         yield record
