@@ -1,8 +1,10 @@
 """The flow that schedules and other flows call."""
 
+from contextlib import ExitStack
 from typing import Any
 
-from prefect import flow
+from prefect import flow, get_client
+from prefect.context import FlowRunContext
 from prefect.runtime import flow_run
 
 from gistmill.defaults import STORE
@@ -10,10 +12,11 @@ from gistmill.flows.adapter import PrefectExecutor
 from gistmill.flows.cluster import open_cluster
 from gistmill.flows.execution import execute
 from gistmill.flows.faults import patiently
+from gistmill.flows.naming import tag_flow_run
 from gistmill.settings import RunSettings
 from gistmill.storage.plan import Plan
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import open_run, waiting_runs
+from gistmill.tasks.attempts import open_run, recording_refusal, waiting_runs
 from gistmill.tasks.jobs import Request, plan_request
 from gistmill.tasks.retrying import plan_retry
 from gistmill.tasks.summary import Summary
@@ -52,14 +55,28 @@ def pipeline(
         forget=forget,
     )
     opened = Store(store)
-    plan = patiently(RunSettings().retries, lambda: _plan(opened, request))
-    with open_cluster(plan.settings.run) as cluster:
-        if not plan.idle:
-            cluster.start()
-            cluster.require_access(opened)
-        with open_run(opened, plan) as record:
-            executor = PrefectExecutor(opened, cluster, plan.settings.run.retries)
-            return execute(opened, plan, record, executor)
+    tag_flow_run(opened)
+    with ExitStack() as stack:
+        with recording_refusal(opened, flow_run.id, flow_run.name):
+            plan = patiently(RunSettings().retries, lambda: _plan(opened, request))
+            cluster = stack.enter_context(open_cluster(plan.settings.run))
+            if not plan.idle:
+                cluster.start()
+                cluster.require_access(opened)
+            record = stack.enter_context(open_run(opened, plan, one_off=_is_custom_run()))
+        executor = PrefectExecutor(opened, cluster, plan.settings.run.retries)
+        return execute(opened, plan, record, executor)
+
+
+def _is_custom_run() -> bool:
+    """Return whether this is a deployment's run, with other parameters than its schedule gives."""
+    context = FlowRunContext.get()
+    assert context and context.flow_run
+    run = context.flow_run
+    if run.deployment_id is None or (run.auto_scheduled and run.run_count == 1):
+        return False
+    with get_client(sync_client=True) as client:
+        return run.parameters != client.read_deployment(run.deployment_id).parameters
 
 
 def _plan(store: Store, request: Request) -> Plan:

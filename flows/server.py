@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from uuid import UUID
 
 from gistmill.errors import SettingsError
@@ -21,21 +22,57 @@ def start_server(port: int = 0, ui: bool = False) -> AbstractContextManager[Serv
 
 
 @contextmanager
-def connected(service: Service | None) -> Iterator[None]:
-    """Point Prefect at the server."""
-    from prefect import get_client
-    from prefect.settings import PREFECT_API_URL, temporary_settings
+def connected(service: Service | None, errors: Path | None = None) -> Iterator[bool]:
+    """Point Prefect at the server, and give whether that is the one started for this command.
 
-    address = service.address() if service else os.environ["PREFECT_API_URL"]
-    with temporary_settings({PREFECT_API_URL: address}):
-        if not (service and service.is_running()):
-            with get_client(sync_client=True, httpx_settings={"timeout": 10}) as client:
-                if error := client.api_healthcheck():
-                    raise SettingsError(
-                        f"The Prefect server in PREFECT_API_URL does not answer ({error}). "
-                        "Start it, or unset the variable."
-                    )
-        yield
+    `errors` is the folder for the exceptions that Prefect saves.
+    """
+    from prefect.exceptions import PrefectHTTPStatusError
+    from prefect.settings import (
+        PREFECT_API_URL,
+        PREFECT_LOCAL_STORAGE_PATH,
+        get_current_settings,
+        temporary_settings,
+    )
+
+    # A profile or a file can name a server too, which only Prefect's settings tell.
+    users = os.environ.get("PREFECT_API_URL") or get_current_settings().api.url
+    address = service.address() if service and not users else users
+    storage = errors or get_current_settings().results.local_storage_path
+    with temporary_settings({PREFECT_API_URL: address, PREFECT_LOCAL_STORAGE_PATH: storage}):
+        try:
+            _require_answer()
+            yield not users
+        except PrefectHTTPStatusError as error:
+            if not _is_refusal(error):
+                raise
+            raise SettingsError(
+                f"The Prefect server refuses the credentials ({error.response.status_code}). "
+                "Check PREFECT_API_KEY for Prefect Cloud, or else PREFECT_API_AUTH_STRING."
+            ) from None
+
+
+def _require_answer() -> None:
+    """Ask for data, since `/health` answers without looking at the credentials."""
+    from prefect import get_client
+
+    try:
+        with get_client(sync_client=True, httpx_settings={"timeout": 10}) as client:
+            client.read_flows(limit=1)
+    except Exception as error:
+        if _is_refusal(error):
+            raise
+        reason = str(error).partition("\n")[0] or type(error).__name__
+        raise SettingsError(
+            f"The Prefect server in PREFECT_API_URL does not answer ({reason}). "
+            "Start it, or unset the variable."
+        ) from None
+
+
+def _is_refusal(error: Exception) -> bool:
+    from prefect.exceptions import PrefectHTTPStatusError
+
+    return isinstance(error, PrefectHTTPStatusError) and error.response.status_code in (401, 403)
 
 
 def ui_address() -> str:
@@ -46,7 +83,10 @@ def ui_address() -> str:
 
 
 def flush(flow_run: UUID | None, tasks: int, wait: bool) -> None:
-    """Send the pending events and logs. With `wait`, also see the server record the tasks' ends."""
+    """Send the pending events and logs. With `wait`, also see the server record the tasks' ends.
+
+    Only a server that is about to be stopped needs that, and another may limit the requests.
+    """
     from prefect import get_client
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker

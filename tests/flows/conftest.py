@@ -88,6 +88,17 @@ def run(rig, cluster):
     return lambda *arguments: rig.gistmill("run", *OPTIONS, shared, *arguments)
 
 
+@pytest.fixture
+def serve(rig, cluster):
+    def start(*arguments, **environment):
+        shared = f"--scheduler={cluster.scheduler.address}"
+        arguments = ("serve", *OPTIONS, shared, "--port=0", *arguments)
+        process = rig.gistmill(*arguments, PREFECT_RUNNER_POLL_FREQUENCY=1, **environment)
+        return process, Prefect(process.expect(r"Prefect UI: (\S+)\n"))
+
+    return start
+
+
 @pytest.fixture(scope="session")
 def table(folder):
     return write_csv(folder / "stories.csv", stories(DOCUMENTS))

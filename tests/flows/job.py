@@ -6,6 +6,7 @@ import httpx
 
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.manifest import latest_manifest
+from gistmill.storage.objects import digest
 from gistmill.storage.runs import recent_runs
 from gistmill.storage.schemas import TABLES
 from gistmill.storage.store import Store
@@ -16,6 +17,7 @@ DOCUMENTS = 24
 SETTINGS = {"run.partition_characters": 6000, "topics.count": 2, "topics.shards": 2}
 SETTINGS |= {"topics.iterations": 30}
 OPTIONS = [f"--set={key}={value}" for key, value in SETTINGS.items()]
+NEVER = "--cron=0 0 29 2 *"
 
 
 def tables(store):
@@ -61,6 +63,18 @@ class Prefect:
 
     def state(self, flow_run):
         return self.get(f"/flow_runs/{flow_run}")["state_name"]
+
+    def has_ended(self, flow_run):
+        return self.state(flow_run) in ("Completed", "Failed", "Cancelled", "Crashed")
+
+    def deployment(self, store):
+        named = {"name": {"like_": digest(store.url)[:6]}}
+        return next(iter(self.post("/deployments/filter", deployments=named)), None)
+
+    def start_run(self, deployment, **parameters):
+        """Do what the UI's Run button does, and return the flow run's id."""
+        path = f"/deployments/{deployment['id']}/create_flow_run"
+        return self.post(path, parameters=parameters)["id"]
 
     def task_runs(self, flow_run):
         return self.post("/task_runs/filter", task_runs={"flow_run_id": {"any_": [flow_run]}})

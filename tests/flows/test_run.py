@@ -1,11 +1,15 @@
 import json
+import re
 import signal
 import socket
+from contextlib import suppress
+from urllib.parse import urlsplit
 
+from gistmill.storage.runs import remembered_job
 from gistmill.storage.store import Store
 from tests.flows.job import DOCUMENTS, OPTIONS, SETTINGS, last_run, tables, tasks_in
 from tests.flows.rig import free_ports
-from tests.flows.s3 import start_moto
+from tests.flows.s3 import Relay, start_moto
 from tests.mill import story
 
 
@@ -59,6 +63,7 @@ def test_ctrl_c_leaves_no_process_and_one_worker_gives_the_same_tables(
     rig.gistmill("retry").finish()
     assert "stem-001" in tasks_in("Cached", last_run(store))
     assert tables(store) == clean.tables
+    assert last_run(store).one_off
 
 
 def test_a_file_that_crashes_its_reader_is_named_and_the_others_are_delivered(rig, tmp_path):
@@ -126,6 +131,7 @@ def test_a_flow_of_ones_own_can_call_the_pipeline(rig, cluster, table, clean, pr
     added, parent = process.expect(r"RESULT (.*)").split()
     assert int(added) == DOCUMENTS
     assert tables(tmp_path / "store") == clean.tables
+    assert remembered_job(Store(tmp_path / "store")).inputs == (table.as_uri(),)
     link = prefect.get(f"/flow_runs/{last_run(tmp_path / 'store').flow_run}")["parent_task_run_id"]
     assert prefect.get(f"/task_runs/{link}")["flow_run_id"] == parent
 
@@ -152,10 +158,58 @@ def test_what_cannot_be_reached_is_one_line_with_the_remedy(rig, table, tmp_path
             ),
             "Give another --port": rig.gistmill("ui", busy, PREFECT_API_URL=None),
             "is no schedule": rig.gistmill("serve", table, "--cron=hourly"),
+            "topics.count=x cannot work": rig.gistmill("serve", table, "--set=topics.count=x"),
         }
         for remedy, process in processes.items():
             assert remedy in one_line(process)
     assert not (tmp_path / "gistmill-store" / "runs").exists()
+
+
+def test_wrong_prefect_credentials_are_one_line(rig, cluster, table, tmp_path):
+    secret = {"PREFECT_SERVER_API_AUTH_STRING": "me:right", "PREFECT_API_AUTH_STRING": "me:right"}
+    ui = rig.gistmill("ui", "--port=0", PREFECT_API_URL=None, **secret).expect(r"UI: (\S+)\n")
+    wrong = {"PREFECT_API_URL": f"{ui}/api", "PREFECT_API_AUTH_STRING": "me:wrong"}
+    shared = f"--scheduler={cluster.scheduler.address}"
+    processes = [rig.gistmill(command, table, shared, **wrong) for command in ("run", "serve")]
+    for process in processes:
+        assert "refuses the credentials (401)" in one_line(process)
+    assert "refuses the credentials" in last_run(tmp_path / "gistmill-store").error
+
+
+class RecordingRelay(Relay):
+    """Keeps what passes through it."""
+
+    def __init__(self, target):
+        self.chunks = []
+        super().__init__(target)
+
+    def _pass(self, source, sink):
+        with source, suppress(OSError):
+            while chunk := source.recv(1 << 16):
+                self.chunks.append(chunk)
+                sink.sendall(chunk)
+        with suppress(OSError):
+            sink.shutdown(socket.SHUT_RDWR)
+
+
+def test_a_server_in_a_prefect_profile_gets_few_requests(rig, cluster, table, prefect, tmp_path):
+    relay, home = RecordingRelay(urlsplit(prefect.api).port), tmp_path / "prefect"
+    home.mkdir()
+    profile = f'active = "own"\n[profiles.own]\nPREFECT_API_URL = "{relay.url}/api"\n'
+    (home / "profiles.toml").write_text(profile)
+    environment = {"PREFECT_API_URL": None, "PREFECT_HOME": home}
+    shared = f"--scheduler={cluster.scheduler.address}"
+    rig.gistmill("run", table, *OPTIONS, shared, **environment).finish()
+    record = last_run(tmp_path / "gistmill-store")
+    assert prefect.state(record.flow_run) == "Completed"
+    requests = re.findall(rb"[A-Z]+ (/api/\S*) HTTP/1", b"".join(relay.chunks))
+    assert b"/api/task_runs/count" not in requests
+    assert 0 < len(requests) < 100  # the run itself takes about 35, and logs one every 2 seconds
+    assert list(home.rglob("*.db")) == []
+
+    # The port that `ui` would take for a server of its own is the one that the user's has.
+    port = f"--port={urlsplit(relay.url).port}"
+    assert rig.gistmill("ui", port, **environment).finish() == f"Prefect UI: {relay.url}\n"
 
 
 def one_line(process):

@@ -10,7 +10,6 @@ import typer
 import gistmill
 from gistmill.cli import reading, running, serving, upkeep
 from gistmill.cli.terminal import errors, plain
-from gistmill.errors import GistmillError
 
 app = typer.Typer(
     help="Topics, phrases, labels and search for growing document collections.",
@@ -52,9 +51,9 @@ def main() -> None:
     except SystemExit as ending:
         status = ending.code if isinstance(ending.code, int) else 1
     except Exception as error:
-        from gistmill.storage.locations import is_network_error
+        from gistmill.flows.mendable import is_mendable
 
-        if not isinstance(error, GistmillError | OSError) and not is_network_error(error):
+        if not is_mendable(error):
             raise
         errors.print("[bold red]Error:[/]", plain(error), soft_wrap=True)
     # All is saved by now, and taking Prefect's modules apart in order would cost a second.

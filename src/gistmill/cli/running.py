@@ -75,7 +75,7 @@ def retry(
     from gistmill.tasks.retrying import plan_retry
 
     if plan := plan_retry(Store(store), name, task):
-        _execute(store, plan, verbose)
+        _execute(store, plan, verbose, one_off=True)
     else:
         require_manifest(Store(store))
         output.print("No run is waiting for a retry.")
@@ -83,12 +83,16 @@ def retry(
 
 def _run(store: str, request: "Request", verbose: bool) -> None:
     from gistmill.storage.store import Store
+    from gistmill.tasks.attempts import recording_refusal
     from gistmill.tasks.jobs import plan_request
 
-    _execute(store, plan_request(Store(store), request), verbose)
+    opened = Store(store)
+    with recording_refusal(opened):
+        plan = plan_request(opened, request)
+    _execute(store, plan, verbose)
 
 
-def _execute(store: str, plan: "Plan", verbose: bool) -> None:
+def _execute(store: str, plan: "Plan", verbose: bool, one_off: bool = False) -> None:
     from gistmill.cli.progress import progress_bars
     from gistmill.cli.summary import print_summary
     from gistmill.flows.faults import TaskFailed
@@ -101,7 +105,7 @@ def _execute(store: str, plan: "Plan", verbose: bool) -> None:
     again = command_line(store, "retry")
     try:
         with progress_bars():
-            summary = launch(Store(store), plan)
+            summary = launch(Store(store), plan, one_off)
     except TaskFailed as error:
         raise TaskFailed(f"{error} Finished tasks are kept. When it is mended: {again}") from error
     except KeyboardInterrupt:

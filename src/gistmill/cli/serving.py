@@ -53,7 +53,7 @@ def serve(
         )
 
     if not verbose:
-        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "WARNING")
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     request = options.request_of(context.params)
     serve_job(Store(store), request, cron, timezone, port, announce, _print_outcome)
 
@@ -64,17 +64,21 @@ def ui(port: Port = 4200, store: options.Store = STORE) -> None:
     from gistmill.storage.store import Store
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with start_server(port, ui=True) as service, connected(service):
+    with start_server(port, ui=True) as service, connected(service) as is_own:
         from gistmill.flows.recovery import mark_dead_runs
 
         mark_dead_runs(Store(store))
         print(f"Prefect UI: {ui_address()}", flush=True)
-        if service:
+        if service and is_own:
             service.wait()
 
 
-def _print_outcome(summary: "Summary") -> None:
-    changes = summary.changes
+def _print_outcome(outcome: "Summary | str") -> None:
+    now = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
+    if isinstance(outcome, str):
+        errors.print(plain(now), "[bold red]Error:[/]", plain(outcome), soft_wrap=True)
+        return
+    changes = outcome.changes
     counts = f"{changes.added:,} added, {changes.updated:,} updated, {changes.removed:,} removed"
-    outcome = f"snapshot {summary.snapshot}: {counts}" if summary.computed else "nothing new"
-    print(f"{datetime.now():%Y-%m-%d %H:%M:%S} {outcome}", flush=True)
+    news = f"snapshot {outcome.snapshot}: {counts}" if outcome.computed else "nothing new"
+    print(now, news, flush=True)
