@@ -15,7 +15,7 @@ from prefect.states import Crashed
 from gistmill.storage.store import Store
 from gistmill.tasks.attempts import killed_runs, live_runs, save_as_killed
 
-_UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
+UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
 _KILLED = "The run's process was killed."
 
 
@@ -33,7 +33,7 @@ def free_deployment(store: Store, name: str) -> None:
     with get_client(sync_client=True) as client:
         unfinished = client.read_flow_runs(
             deployment_filter=DeploymentFilter.model_validate({"name": {"any_": [name]}}),
-            flow_run_filter=FlowRunFilter.model_validate(_UNFINISHED),
+            flow_run_filter=FlowRunFilter.model_validate(UNFINISHED),
         )
     for run in unfinished:
         if str(run.id) not in live:
@@ -46,6 +46,6 @@ def _crash(flow_run: UUID) -> None:
         state = client.read_flow_run(flow_run).state
         if state and not state.is_final() and not state.is_scheduled():
             client.set_flow_run_state(flow_run, Crashed(message=_KILLED), force=True)
-        own = TaskRunFilter.model_validate({"flow_run_id": {"any_": [flow_run]}, **_UNFINISHED})
+        own = TaskRunFilter.model_validate({"flow_run_id": {"any_": [flow_run]}, **UNFINISHED})
         for task in client.read_task_runs(task_run_filter=own):
             client.set_task_run_state(task.id, Crashed(message=_KILLED), force=True)

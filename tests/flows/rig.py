@@ -82,6 +82,9 @@ class Process:
         processes = psutil.process_iter(["environ"])
         return [own for own in processes if self._mark in (own.info["environ"] or {}).values()]
 
+    def has_open(self, name):
+        return any(file.path.endswith(name) for file in psutil.Process(self.pid).open_files())
+
     def leaves_nothing(self):
         return until(lambda: not self.family(), "the descendants to end")
 
