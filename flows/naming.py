@@ -9,12 +9,13 @@ from gistmill.flows.databases import own_folder
 from gistmill.storage.objects import digest
 from gistmill.storage.store import Store
 
-_REFUSED_BY_PREFECT = re.compile("[/%&<>]")
+# Prefect refuses some signs in a name, and sends it in an HTTP header.
+_UNFIT = re.compile(r"[/%&<>\x00-\x1f\x7f]")
 _LONGEST_NAME = 60  # Prefect tries the name as a file's, which has at most 255 bytes
 
 
 def deployment_name(store: Store) -> str:
-    name = _REFUSED_BY_PREFECT.sub("-", PurePosixPath(store.url).name)
+    name = _UNFIT.sub("-", PurePosixPath(store.url).name)
     return f"{name[:_LONGEST_NAME]}-{digest(store.url)[:6]}"
 
 

@@ -1,10 +1,8 @@
 """Serves the pipeline as a Prefect deployment."""
 
-import os
-import sys
+import traceback
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Any
 
 from gistmill.errors import SettingsError
@@ -60,9 +58,8 @@ def serve_job(
     def failed(flow: object, flow_run: object, state: Any) -> None:
         error = state.result(raise_on_failure=False)
         report(str(error))
-        if is_mendable(error):
-            # Prefect now raises the error again, and the run's process would end in a traceback.
-            sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+        if not is_mendable(error):
+            traceback.print_exception(error)
 
     def crashed(flow: object, flow_run: object, state: Any) -> None:
         report(state.message)

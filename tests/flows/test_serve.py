@@ -13,7 +13,7 @@ from tests.flows.rig import PATIENCE
 from tests.mill import stories, write_csv
 
 EVERY_THREE_SECONDS = "* * * * * */3"
-ODD_NAME = "R&D <50%> #1?"
+ODD_NAME = "R&D <50%> #1?\n研究"
 MARKUP = "<img src=x onerror=alert(1)> **bold** [link](x) | `code`"
 
 
