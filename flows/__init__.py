@@ -3,6 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
+from gistmill.flows.home import ensure_prefect_home
+
 if TYPE_CHECKING:
     from gistmill.flows.entry import pipeline
 
@@ -12,6 +14,7 @@ __all__ = ["pipeline"]
 os.environ.setdefault("DO_NOT_TRACK", "1")
 os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 os.environ.setdefault("PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY", "false")
+ensure_prefect_home()
 
 
 def __getattr__(name: str) -> object:

@@ -29,6 +29,7 @@ def artifact_pages(summary: Summary) -> dict[str, str]:
                 _table(["The collection", "Documents"], summary.tally.statuses.items()),
                 # A browser follows no link from a web page to a file, so the address is shown.
                 f"Report: [`{report}`]({report})",
+                *([f"The topics were fitted again, as {summary.refit}."] if summary.refit else []),
                 *map(_text, summary.notes),
             ]
         ),

@@ -48,13 +48,8 @@ class Store:
         if is_local(self.url):
             self._draft(name, content).replace(self.path(name))
             return
-        try:
-            with reaching(self.url):
-                self.fs.pipe_file(self.path(name), content)
-        except FileNotFoundError:
-            raise StoreError(
-                f"The bucket of {self} does not exist. Create it, or name another."
-            ) from None
+        with self._writing():
+            self.fs.pipe_file(self.path(name), content)
 
     def create(self, name: str, content: bytes) -> bool:
         """Write a file unless it exists. Of writers that race, exactly one gets True."""
@@ -119,6 +114,27 @@ class Store:
             yield name
         finally:
             self.delete([name])
+
+    def require_writable(self) -> None:
+        """Try to write, and leave nothing behind, even on S3 without the right to delete."""
+        if "s3" not in self.fs.protocol:
+            with self.probe():
+                return
+        bucket, key, _ = self.fs.split_path(self.path(".probe"))
+        with self._writing():
+            upload = self.fs.call_s3("create_multipart_upload", Bucket=bucket, Key=key)["UploadId"]
+        with suppress(PermissionError):
+            self.fs.call_s3("abort_multipart_upload", Bucket=bucket, Key=key, UploadId=upload)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with reaching(self.url):
+                yield
+        except FileNotFoundError:
+            raise StoreError(
+                f"The bucket of {self} does not exist. Create it, or name another."
+            ) from None
 
     def _modified(self, path: str, info: dict[str, Any]) -> float:
         if is_local(self.url):

@@ -8,7 +8,7 @@ from typing import Any
 from gistmill.configuration import dotted
 from gistmill.errors import InputError, SettingsError, StoreError
 from gistmill.storage.job import Job
-from gistmill.storage.locations import canonical, is_local, shown
+from gistmill.storage.locations import canonical, input_url, is_local, shown
 from gistmill.storage.plan import Plan
 from gistmill.storage.runs import new_run_id, remembered_job
 from gistmill.storage.snapshots import latest_manifest
@@ -35,6 +35,7 @@ class Request:
     refit: bool = False
     prune: bool = False
     forget: bool = False
+    waits: bool = False  # it is on a schedule, so an input folder may be empty
 
 
 def plan_request(store: Store, request: Request) -> Plan:
@@ -47,7 +48,8 @@ def plan_request(store: Store, request: Request) -> Plan:
     def plan(remembered: Job) -> Plan:
         job = join(remembered, request)
         _check_job(store, job)
-        return make_plan(store, new_run_id(), job, Orders(request.refit, request.prune))
+        orders = Orders(refit=request.refit, prune=request.prune, waits=request.waits)
+        return make_plan(store, new_run_id(), job, orders)
 
     try:
         return plan(last)
@@ -61,13 +63,14 @@ def plan_request(store: Store, request: Request) -> Plan:
 
 def join(last: Job, request: Request) -> Job:
     """Return the last job, with what the request names in place of its own."""
-    inputs = tuple(map(canonical, request.inputs or ())) or last.inputs
+    inputs = tuple(map(input_url, request.inputs or ())) or last.inputs
+    are_same = [*map(canonical, inputs)] == [*map(canonical, last.inputs)]
     given = dotted(request.settings)
     replaced = {key for rivals in _RIVALS if rivals & given.keys() for key in rivals}
     return Job(
         inputs=inputs,
-        source=request.source or (last.source if inputs == last.inputs else None),
-        examples=tuple(map(canonical, filter(None, request.examples)))
+        source=request.source or (last.source if are_same else None),
+        examples=tuple(map(input_url, filter(None, request.examples)))
         if request.examples
         else last.examples,
         corrections=_location(request.corrections, last.corrections),
@@ -99,9 +102,10 @@ def _config(given: str | None, remembered: str | None) -> str | None:
 def _check_job(store: Store, job: Job) -> None:
     if not job.inputs:
         raise InputError(f"{store} remembers no job. Name a file or folder: gistmill run INPUT.")
-    if store.url in job.inputs:
+    inputs = set(map(canonical, job.inputs))
+    if store.url in inputs:
         raise InputError(f"{store} is both an input and the store. Give another --store.")
-    if job.output in job.inputs:
+    if job.output in inputs:
         raise SettingsError("--output is also an input. Deliver to another folder.")
     if job.output and Path(job.output).suffix.lower() in (".csv", ".xlsx", ".jsonl", ".parquet"):
         raise SettingsError(

@@ -68,7 +68,7 @@ def _local(path: str, excluded: list[str]) -> Iterator[Found]:
         matches, base = [path], Path(path) if Path(path).is_dir() else Path(path).parent
     else:
         matches, base = glob.glob(path, recursive=True), Path(_base(path))  # noqa: PTH207
-    if not matches:
+    if not matches and not (glob.has_magic(path) and base.is_dir()):
         raise InputError(f"{path} does not exist. Give the path of a file or folder.")
     # What is excluded is known by its inode, whichever link leads to it.
     barred = {inode for url in excluded if (inode := inode_of(url))}

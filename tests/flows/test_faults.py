@@ -78,7 +78,7 @@ def test_a_flow_that_is_killed_again_and_again_delivers_once(
     starts = {
         "objects/chains/*.json": lambda: run(table, "--output=out"),
         "snapshots/000001.json": lambda: rig.gistmill("run"),
-        "deliveries/000001.json": lambda: rig.gistmill("retry"),
+        "deliveries/000001-*.json": lambda: rig.gistmill("retry"),
     }
     killed = []
     for point, start in starts.items():

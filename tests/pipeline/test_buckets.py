@@ -23,7 +23,9 @@ def test_an_object_that_is_denied_or_archived_fails_alone_until_it_can_be_read(m
 
 def test_delivery_needs_only_the_right_to_write(mill, moto, tmp_path):
     moto.mkdir("outbox")
-    moto.refusals.append(lambda method, path: path.startswith("/outbox") and method != "PUT")
+    moto.refusals.append(
+        lambda method, path: path.startswith("/outbox") and method not in ("PUT", "POST")
+    )
     (tmp_path / "a.txt").write_text(story("sport", 1))
     manifest = mill.run(tmp_path / "a.txt", output="s3://outbox/new")
     moto.refusals.clear()

@@ -13,6 +13,7 @@ from gistmill.defaults import STORE
 if TYPE_CHECKING:
     from gistmill.storage.plan import Plan
     from gistmill.tasks.jobs import Request
+    from gistmill.tasks.summary import Summary
 
 
 def run(
@@ -70,27 +71,35 @@ def retry(
     verbose: options.Verbose = False,
 ) -> None:
     """Redo what failed, or one task and what depends on it."""
+    from gistmill.cli.summary import print_summary
     from gistmill.storage.snapshots import require_manifest
     from gistmill.storage.store import Store
     from gistmill.tasks.retrying import plan_retry
 
     if plan := plan_retry(Store(store), name, task):
-        _execute(store, plan, verbose)
+        print_summary(execute(store, plan, verbose, one_off=True), store)
     else:
         require_manifest(Store(store))
         output.print("No run is waiting for a retry.")
 
 
 def _run(store: str, request: "Request", verbose: bool) -> None:
+    from gistmill.cli.summary import print_summary
     from gistmill.storage.store import Store
+    from gistmill.tasks.attempts import recording_refusal
     from gistmill.tasks.jobs import plan_request
 
-    _execute(store, plan_request(Store(store), request), verbose)
+    opened = Store(store)
+    with recording_refusal(opened):
+        plan = plan_request(opened, request)
+    print_summary(execute(store, plan, verbose), store)
 
 
-def _execute(store: str, plan: "Plan", verbose: bool) -> None:
+def execute(
+    store: str, plan: "Plan", verbose: bool, one_off: bool = False, again: str = "retry"
+) -> "Summary":
+    """`again` is the command that goes on after a failure."""
     from gistmill.cli.progress import progress_bars
-    from gistmill.cli.summary import print_summary
     from gistmill.flows.faults import TaskFailed
     from gistmill.flows.launch import launch
     from gistmill.storage.store import Store
@@ -98,13 +107,14 @@ def _execute(store: str, plan: "Plan", verbose: bool) -> None:
     if not verbose:
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    again = command_line(store, "retry")
+    command = command_line(store, again)
     try:
         with progress_bars():
-            summary = launch(Store(store), plan)
+            return launch(Store(store), plan, one_off)
     except TaskFailed as error:
-        raise TaskFailed(f"{error} Finished tasks are kept. When it is mended: {again}") from error
+        raise TaskFailed(
+            f"{error} Finished tasks are kept. When it is mended: {command}"
+        ) from error
     except KeyboardInterrupt:
-        errors.print("Stopped. Finished tasks are kept. To go on:", again, soft_wrap=True)
+        errors.print("Stopped. Finished tasks are kept. To go on:", command, soft_wrap=True)
         raise typer.Exit(130) from None
-    print_summary(summary, store)

@@ -113,5 +113,7 @@ def listing(names: Sequence[str]) -> str:
 
 def _fitting(name: str, sources: list[str]) -> list[str]:
     url = canonical(name) if is_local(name) else name
-    exact = [source for source in sources if source == name] or [s for s in sources if s == url]
+    exact = [source for source in sources if source == name] or [
+        source for source in sources if url == (canonical(source) if is_local(source) else source)
+    ]
     return exact or [source for source in sources if shown(source).endswith(f"/{name}")]
