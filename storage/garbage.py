@@ -4,6 +4,7 @@ import errno
 import re
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
@@ -54,8 +55,11 @@ def tidy(store: Store, run: str, hours: float) -> Sweep:
     return _alone(store, run, lambda: _sweep(store, 2, hours * _HOUR, False))
 
 
-def remove_history(store: Store) -> Sweep:
-    """Leave the latest snapshot and the remembered job, and nothing of earlier states or runs."""
+def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Sweep:
+    """Leave the latest snapshot and the remembered job, and nothing of earlier states or runs.
+
+    It waits for a moment at which no run is going on.
+    """
 
     def remove() -> Sweep:
         if owed := undelivered(store, require_manifest(store)):
@@ -68,19 +72,20 @@ def remove_history(store: Store) -> Sweep:
         store.delete(_drafts(store))
         return _sweep(store, 1, 0, False)
 
-    return _alone(store, None, remove)
-
-
-def require_unused(store: Store, *own: str | None) -> None:
-    if others := [holder for holder in live_holders(store) if holder not in own]:
-        raise StoreInUse(f"Run {others[0]} is using {store}. Try again when it has ended.")
+    for run in live_holders(store):
+        announce_wait(run)
+    while True:
+        with suppress(StoreInUse):
+            return _alone(store, None, remove)
+        time.sleep(0.5)
 
 
 def _alone(store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
     name = f"{GC}-{uuid4().hex[:8]}"
 
     def checked() -> Result:
-        require_unused(store, name, own_run)
+        if others := [holder for holder in live_holders(store) if holder not in (name, own_run)]:
+            raise StoreInUse(f"Run {others[0]} is using {store}. Try again when it has ended.")
         return work()
 
     require_manifest(store)

@@ -1,6 +1,5 @@
 """The run with which `erase` starts: it computes again whatever a removed text has shaped."""
 
-from gistmill.storage.garbage import require_unused
 from gistmill.storage.ledger import file_tables
 from gistmill.storage.locations import is_local
 from gistmill.storage.plan import Plan
@@ -14,7 +13,6 @@ from gistmill.tasks.planning import Orders, make_plan
 def plan_erasure(store: Store) -> Plan:
     """It reads no new input, but the examples are those that the job names now."""
     latest, job = require_manifest(store), remembered_job(store)
-    require_unused(store)
     orders = Orders(erase=True, reads=False)
     return make_plan(store, new_run_id(), job if job.inputs else latest.job, orders)
 

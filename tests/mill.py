@@ -73,9 +73,9 @@ class Mill:
         )
         return self.execute_plan(plan_request(self.store, request))
 
-    def erase(self):
+    def erase(self, announce_wait=print):
         self.execute_plan(plan_erasure(self.store))
-        remove_history(self.store)
+        remove_history(self.store, announce_wait)
 
     def write_report(self):
         manifest = self.snapshot.manifest

@@ -1,17 +1,20 @@
 import os
 import re
 import signal
+import sys
 import time
 from pathlib import Path
 
 import psutil
 import pytest
+import xlsxwriter
 
 from gistmill.storage.snapshots import snapshots
 from gistmill.storage.store import Store
 from tests.flows.job import DOCUMENTS, OPTIONS, ids, last_run, tables, tasks_in
 from tests.mill import stories, write_csv
 
+ROOT = Path(__file__).parents[2]
 CLOSING = {"publish-topics", "commit", "report", "summary"}
 
 
@@ -42,6 +45,8 @@ def test_a_retry_computes_only_the_failed_task_or_the_named_one_and_their_depend
 
     rig.gistmill("retry", "--task=chains-001").finish()
     redone = tasks_in("Completed", last_run(store))
+    # What the finished run had cleaned up is made again too.
+    redone -= {"track", "survey", "preprocess-001", "fold-in-001"}
     assert redone - CLOSING == {"chains-001", "phrases-001", "publish-001"}
     assert tables(store) == clean.tables
     assert "No run is waiting" in rig.gistmill("retry").finish()
@@ -99,6 +104,32 @@ def test_a_flow_that_is_killed_again_and_again_delivers_once(
     second = {own["name"]: own["state_name"] for own in prefect.task_runs(killed[1])}
     assert {second[name] for name in ("ingest-000", "stem-000", "stem-001")} == {"Cached"}
     assert Store(store).names("plans") == []
+
+
+def test_a_kill_in_mid_delivery_leaves_no_draft_behind(mill, rig, table, tmp_path):
+    script = f"""if True:
+        import os, gistmill.results.destination as destination
+        from tests.mill import Mill
+        destination.sync = lambda file: os.kill(os.getpid(), 9)
+        Mill("store").run("{table}", output="out")
+    """
+    rig.python("-c", f"import sys; sys.path.append({str(ROOT)!r})\n{script}").finish(-9)
+    assert [path.name[:6] for path in (tmp_path / "out").iterdir()] == [".draft"]
+    manifest = mill.run()
+    assert [path.name for path in (tmp_path / "out").iterdir()] == [f"{manifest.delivery}.jsonl"]
+
+
+def test_a_workbook_that_exhausts_memory_stops_neither_planning_nor_the_run(rig, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.txt").write_text("The football match was long.")
+    with xlsxwriter.Workbook(tmp_path / "in/b.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["text", "The comet tail was bright."])
+        sheet.write("CN1048576", "stray")
+    limited = ["sh", "-c", 'ulimit -v 3000000; exec "$@"', "sh", sys.executable]
+    rig.start(*limited, "-m", "gistmill", "run", "in", "--store=store", "--workers=1").finish()
+    sources = {row["source"][-6:]: row["status"] for row in tables(tmp_path / "store")["documents"]}
+    assert sources.keys() == {"/a.txt", "b.xlsx"} and sources["/a.txt"] == "ok"
 
 
 def test_a_killed_command_takes_its_servers_with_it(rig, table):

@@ -5,8 +5,9 @@ from contextlib import closing
 
 from gistmill.flows.databases import databases
 from gistmill.storage.store import Store
-from tests.flows.job import NEVER, last_run
+from tests.flows.job import NEVER, OPTIONS, last_run
 from tests.mill import stories, write_csv
+from tests.traces import files_with
 
 ERASE = """if True:
     import sys
@@ -18,8 +19,7 @@ ERASE = """if True:
 
 
 def traces(home, word):
-    files = (path for path in home.rglob("*") if path.is_file())
-    return [path.name for path in files if word.encode() in path.read_bytes()]
+    return list(files_with(home, [word]))
 
 
 def test_erasing_leaves_no_byte_of_earlier_runs_while_serve_goes_on(
@@ -88,3 +88,22 @@ def test_erasing_on_the_users_server_deletes_this_stores_runs_alone(rig, clean, 
     rig.python("-c", ERASE, store, PREFECT_HOME=tmp_path / "prefect").finish()
     assert held(own) == [False, False, False]
     assert held(others) == [True, True, True]
+
+
+def test_the_erase_command_leaves_no_trace_in_the_store_or_in_prefect(rig, cluster, tmp_path):
+    home, inbox = tmp_path / "prefect", write_csv(tmp_path / "in/a.csv", stories(12)).parent
+    for number in range(4):
+        (inbox / f"quokka{number}.txt").write_text(f"The bilby met {number} bilby burrows. " * 9)
+    (inbox / "quokka.pdf").write_bytes(b"no PDF")
+
+    def gistmill(*arguments):
+        return rig.gistmill(*arguments, PREFECT_API_URL=None, PREFECT_HOME=home).finish()
+
+    gistmill("run", "in", *OPTIONS, f"--scheduler={cluster.scheduler.address}")
+    assert traces(home, "quokka") and traces(home, "bilby")
+    for path in inbox.glob("quokka*"):
+        path.unlink()
+    assert "4 removed" in gistmill("run", "--prune")
+    assert "It has 12 documents" in gistmill("erase")
+    assert files_with(tmp_path, ["quokka", "bilby"]) == {}
+    assert "12 done" in gistmill("status")

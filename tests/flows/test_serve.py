@@ -92,6 +92,17 @@ def test_custom_runs_wait_their_turn_and_leave_the_schedule_as_it_was(serve, rig
     assert prefect.deployment(store)["parameters"] == parameters
 
 
+def test_an_empty_inbox_is_waited_on_also_after_a_run_on_another_input(serve, table, tmp_path):
+    store = Store(tmp_path / "gistmill-store")
+    (tmp_path / "in").mkdir()
+    process, prefect = serve("in", NEVER)
+    deployment = process.await_that(lambda: prefect.deployment(store))
+    runs = [prefect.start_run(deployment, **own) for own in ({}, {"inputs": [str(table)]}, {})]
+    process.await_that(lambda: all(map(prefect.has_ended, runs)))
+    assert [prefect.state(run) for run in runs] == ["Completed"] * 3
+    assert "waiting for files" in process.output and snapshots(store) == [1]
+
+
 def test_a_run_that_fails_while_planning_is_one_line_and_in_status(serve, rig, table, tmp_path):
     store, config = Store(tmp_path / "gistmill-store"), tmp_path / "gistmill.toml"
     config.write_text("")

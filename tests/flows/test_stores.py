@@ -1,5 +1,8 @@
 """A local folder and S3 behave alike."""
 
+import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -79,6 +82,22 @@ def test_only_leases_of_living_processes_and_fresh_ones_of_other_hosts_count(loc
         store.write(lease_name("power-cut"), b"")
         assert live_holders(store) == ["own", "remote"]
     assert live_holders(store) == ["remote"]
+
+
+def test_a_lease_from_another_container_with_this_host_name_is_live(tmp_path):
+    """In its own namespace the holder has the id 1, or one that means nothing here."""
+    script = "from gistmill.storage import leases, store\n"
+    script += (
+        f"with leases.lease(store.Store({str(tmp_path)!r}), 'boxed'): print(flush=True); input()"
+    )
+    boxed = ["unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc"]
+    if not shutil.which("unshare") or subprocess.run([*boxed, "true"], check=False).returncode:
+        pytest.skip("this machine allows no namespaces")
+    command = [*boxed, sys.executable, "-c", script]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        assert live_holders(Store(tmp_path)) == ["boxed"]
+        process.communicate(b"\n")
 
 
 def test_an_outage_is_never_taken_for_a_missing_file(bucket, s3):

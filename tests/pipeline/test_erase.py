@@ -1,8 +1,11 @@
+from contextlib import ExitStack
+from threading import Timer
+
 import pytest
 
 from gistmill import open_store
-from gistmill.errors import StoreError
-from gistmill.storage.leases import lease
+from gistmill.storage.leases import lease, live_holders
+from gistmill.storage.snapshots import snapshots
 from gistmill.tasks.erasing import unpruned_files
 from tests.mill import stories, story, write_csv
 from tests.pipeline.test_incremental import SMALL
@@ -65,7 +68,10 @@ def test_erase_reads_no_new_file_and_needs_no_input(mill, tmp_path):
     assert len(mill.rows("documents")) == 10
 
 
-def test_erase_refuses_while_a_run_is_going_on(mill, tmp_path):
+def test_erase_waits_for_a_run_that_is_going_on(mill, tmp_path):
     mill.run(write_csv(tmp_path / "a.csv", stories(10)))
-    with lease(mill.store, "a-run"), pytest.raises(StoreError, match="a-run"):
-        mill.erase()
+    with ExitStack() as running:
+        running.enter_context(lease(mill.store, "a-run"))
+        ending = Timer(1, running.close)
+        mill.erase(lambda run: ending.start())
+        assert live_holders(mill.store) == [] and snapshots(mill.store) == [2]

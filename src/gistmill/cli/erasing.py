@@ -2,7 +2,7 @@
 
 from gistmill.cli import options
 from gistmill.cli.running import execute
-from gistmill.cli.terminal import command_line, output, plain
+from gistmill.cli.terminal import command_line, errors, output, plain
 from gistmill.defaults import STORE
 
 
@@ -21,18 +21,11 @@ def erase(store: options.Store = STORE, verbose: options.Verbose = False) -> Non
     from gistmill.flows.history import erase_history
 
     erase_history(opened)  # first, since the store's records lead to some of Prefect's runs
-    remove_history(opened)
-    kept = sum(summary.tally.statuses.values())
-    output.print(
-        plain(
-            f"Erased all that had left {opened}. It holds {kept:,} documents, in snapshot {summary.snapshot}."
-        ),
-        soft_wrap=True,
-    )
-    if count := unpruned_files(opened):
-        output.print(
-            f"[yellow]Note:[/] Files that are gone or have lost rows, and whose documents are still in the collection: {count:,}. "
-            "To erase those too, first use:",
-            command_line(store, "run", "--prune"),
-            soft_wrap=True,
-        )
+    remove_history(opened, lambda run: errors.print(plain(f"Waiting for run {run} to end.")))
+    count = sum(summary.tally.statuses.values())
+    output.print(f"Erased all that had left the collection. It has {count:,} documents.")
+    if files := unpruned_files(opened):
+        note = f"Files that are gone or have lost rows, but have not been pruned: {files:,}."
+        remedy = "To erase their documents too, first use:"
+        prune = command_line(store, "run", "--prune")
+        output.print("[yellow]Note:[/]", note, remedy, prune, soft_wrap=True)
