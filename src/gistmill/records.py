@@ -13,9 +13,9 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import BaseModel
 
 from gistmill.errors import StoreError
-from gistmill.section import Section
 
 _LAYOUT = b"gistmill.record"
 
@@ -80,7 +80,7 @@ def _flatten(value: Any, path: str, columns: dict[str, pa.Array]) -> Any:
     if isinstance(value, Record) and dataclasses.is_dataclass(value):
         fields = ((field.name, getattr(value, field.name)) for field in dataclasses.fields(value))
         return {"record": value.record_name, "fields": members(fields)}
-    if isinstance(value, Record) and isinstance(value, Section):
+    if isinstance(value, Record) and isinstance(value, BaseModel):
         return {"section": value.record_name, "fields": value.model_dump(mode="json")}
     if isinstance(value, np.ndarray):
         columns[path] = pa.array(value.ravel())

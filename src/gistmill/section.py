@@ -6,9 +6,10 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gistmill.errors import SettingsError
+from gistmill.records import Record
 
 
-class Section(BaseModel):
+class Section(BaseModel, Record, name="Section"):
     """Immutable settings that refuse unknown keys. A field's docstring is its documentation."""
 
     model_config = ConfigDict(

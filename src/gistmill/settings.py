@@ -13,7 +13,7 @@ from gistmill.text.settings import TextSettings
 from gistmill.topics.settings import TopicSettings
 
 
-class NamedTopicSettings(TopicSettings):
+class NamedTopicSettings(TopicSettings, name="NamedTopicSettings"):
     """How topics are fitted and named."""
 
     names: dict[int, Annotated[str, Field(min_length=1)]] = Field(default_factory=dict)
@@ -25,7 +25,7 @@ class NamedTopicSettings(TopicSettings):
         return TopicSettings(**self.model_dump(exclude={"names"}))
 
 
-class RunSettings(Section):
+class RunSettings(Section, name="RunSettings"):
     """How the work is divided and when models are fitted again."""
 
     seed: int = Field(default=0, ge=0, lt=2**31)
@@ -56,14 +56,14 @@ class RunSettings(Section):
     """How long a snapshot stays readable after the next one is made."""
 
 
-class OutputSettings(Section):
+class OutputSettings(Section, name="OutputSettings"):
     """What `--output` delivers."""
 
     format: Literal["jsonl", "csv", "xlsx", "parquet"] = "jsonl"
     """The format of each delivered file."""
 
 
-class Settings(Section):
+class Settings(Section, name="Settings"):
     input: InputSettings = InputSettings()
     text: TextSettings = TextSettings()
     topics: NamedTopicSettings = NamedTopicSettings()

@@ -25,7 +25,7 @@ def traces(home, word):
 def test_erasing_leaves_no_byte_of_earlier_runs_while_serve_goes_on(
     serve, rig, clean, folder, tmp_path
 ):
-    home, store = tmp_path / "prefect", Store(tmp_path / "wombat-store")
+    home, store = tmp_path / "prefect", Store(tmp_path / "wombrat-store")
     (shared,) = databases(folder / "prefect" / "gistmill")
     (home / "gistmill").mkdir(parents=True)
     with (
@@ -34,27 +34,27 @@ def test_erasing_leaves_no_byte_of_earlier_runs_while_serve_goes_on(
     ):
         original.backup(copy)
     own_server = {"PREFECT_API_URL": None, "PREFECT_HOME": home}
-    write_csv(tmp_path / "numbat-inbox" / "monday.csv", stories(12))
-    (tmp_path / "numbat-inbox" / "quokka.pdf").write_bytes(b"no PDF")
-    process, prefect = serve("numbat-inbox", "--store=wombat-store", NEVER, **own_server)
+    write_csv(tmp_path / "numbrat-inbox" / "monday.csv", stories(12))
+    (tmp_path / "numbrat-inbox" / "quolkan.pdf").write_bytes(b"no PDF")
+    process, prefect = serve("numbrat-inbox", "--store=wombrat-store", NEVER, **own_server)
     deployment = process.await_that(lambda: prefect.deployment(store))
     others = last_run(clean.store).flow_run
     kept = prefect.artifacts(others), prefect.logs(others), prefect.task_runs(others)
 
     held = rig.trap("snapshots/000001.json")
-    failed = prefect.start_run(deployment, inputs=["quokka-absent.csv"])
-    named = deployment["parameters"]["settings"] | {"topics.names.0": "quokka topic"}
+    failed = prefect.start_run(deployment, inputs=["quolkan-absent.csv"])
+    named = deployment["parameters"]["settings"] | {"topics.names.0": "quolkan topic"}
     running = prefect.start_run(deployment, settings=named)
     held.catch(process)
     assert prefect.state(failed) == "Failed"
-    assert traces(home, "quokka")
+    assert traces(home, "quolkan")
     assert list(home.glob("gistmill/errors/*/*"))
     erasing = rig.python("-c", ERASE, store, **own_server)
     erasing.await_that(lambda: erasing.has_open(shared.name))
     held.remove()
     erasing.finish()
     assert process.expect(r"snapshot 1: (\d+) added")
-    assert traces(home, "quokka") == []
+    assert traces(home, "quolkan") == []
     assert list(home.glob("gistmill/errors/*/*")) == list(home.glob("storage/*")) == []
     assert prefect.post("/flow_runs/count", flow_runs={"id": {"any_": [failed, running]}}) == 0
     assert (prefect.artifacts(others), prefect.logs(others), prefect.task_runs(others)) == kept
@@ -69,7 +69,7 @@ def test_erasing_leaves_no_byte_of_earlier_runs_while_serve_goes_on(
     process.finish()
     shutil.rmtree(store.path("runs"))
     rig.python("-c", ERASE, store, **own_server).finish()
-    assert [traces(home, word) for word in ("quokka", "numbat", "wombat")] == [[], [], []]
+    assert [traces(home, word) for word in ("quolkan", "numbrat", "wombrat")] == [[], [], []]
 
 
 def test_erasing_on_the_users_server_deletes_this_stores_runs_alone(rig, clean, prefect, tmp_path):
@@ -93,17 +93,17 @@ def test_erasing_on_the_users_server_deletes_this_stores_runs_alone(rig, clean, 
 def test_the_erase_command_leaves_no_trace_in_the_store_or_in_prefect(rig, cluster, tmp_path):
     home, inbox = tmp_path / "prefect", write_csv(tmp_path / "in/a.csv", stories(12)).parent
     for number in range(4):
-        (inbox / f"quokka{number}.txt").write_text(f"The bilby met {number} bilby burrows. " * 9)
-    (inbox / "quokka.pdf").write_bytes(b"no PDF")
+        (inbox / f"quolkan{number}.txt").write_text(f"The bilbry met {number} bilbry burrows. " * 9)
+    (inbox / "quolkan.pdf").write_bytes(b"no PDF")
 
     def gistmill(*arguments):
         return rig.gistmill(*arguments, PREFECT_API_URL=None, PREFECT_HOME=home).finish()
 
     gistmill("run", "in", *OPTIONS, f"--scheduler={cluster.scheduler.address}")
-    assert traces(home, "quokka") and traces(home, "bilby")
-    for path in inbox.glob("quokka*"):
+    assert traces(home, "quolkan") and traces(home, "bilbry")
+    for path in inbox.glob("quolkan*"):
         path.unlink()
     assert "4 removed" in gistmill("run", "--prune")
     assert "It has 12 documents" in gistmill("erase")
-    assert files_with(tmp_path, ["quokka", "bilby"]) == {}
+    assert files_with(tmp_path, ["quolkan", "bilbry"]) == {}
     assert "12 done" in gistmill("status")

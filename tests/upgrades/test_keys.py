@@ -107,6 +107,11 @@ def test_an_upgrade_that_reads_words_as_before_keeps_the_topics(mill, tmp_path, 
     assert after.models.generation.model == before.model and counts(after) == (0, 0, 65, 0)
 
 
+def test_settings_keep_the_names_under_which_estimators_have_saved_them():
+    kinds = "Text Topic Phrase Classify Filter Feature Embedding Selection Signature Lstm"
+    assert {f"{kind}Settings" for kind in kinds.split()} <= Record.classes.keys()
+
+
 def test_a_record_opens_after_its_class_is_renamed(monkeypatch):
     monkeypatch.setattr(Record, "classes", {})
 

@@ -10,7 +10,7 @@ from gistmill.section import Section
 _Length = Annotated[int, Field(ge=1, le=8)]
 
 
-class ClassifySettings(Section):
+class ClassifySettings(Section, name="ClassifySettings"):
     method: str = "auto"
     """`auto`, `knn`, `ngram`, `signature`, `lsa-svm`, `ehfs-lstm`, or `all` to use the best."""
 
@@ -51,7 +51,7 @@ class ClassifySettings(Section):
         return self
 
 
-class FilterSettings(Section):
+class FilterSettings(Section, name="FilterSettings"):
     labels: tuple[str, ...] = ()
     """The labels to learn a profile for, as given by `--filter`."""
 

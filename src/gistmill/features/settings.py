@@ -7,7 +7,7 @@ from pydantic import Field
 from gistmill.section import Section
 
 
-class EmbeddingSettings(Section):
+class EmbeddingSettings(Section, name="EmbeddingSettings"):
     """How word vectors are trained when the user gives none."""
 
     dimensions: int = Field(default=128, ge=2, le=1024)
@@ -22,7 +22,7 @@ class EmbeddingSettings(Section):
     """The same for vectors that only serve the `features` table."""
 
 
-class SelectionSettings(Section):
+class SelectionSettings(Section, name="SelectionSettings"):
     """Enhanced hybrid feature selection (EHFS)."""
 
     duplicate_cosine: float = Field(default=0.8, gt=0, le=1)
@@ -39,14 +39,14 @@ class SelectionSettings(Section):
     """How many nearest words each of those features brings in."""
 
 
-class SignatureSettings(Section):
+class SignatureSettings(Section, name="SignatureSettings"):
     """Semantic signatures."""
 
     clusters: int = Field(default=400, ge=2, le=5000)
     """The most word clusters, which is a signature's length. A small vocabulary gets fewer."""
 
 
-class LstmSettings(Section):
+class LstmSettings(Section, name="LstmSettings"):
     """The LSTM of `ehfs-lstm`."""
 
     units: int = Field(default=32, ge=2, le=1024)
@@ -67,7 +67,7 @@ class LstmSettings(Section):
     """The step size of Adam."""
 
 
-class FeatureSettings(Section):
+class FeatureSettings(Section, name="FeatureSettings"):
     """Word vectors and the two methods that are built on them."""
 
     preset: Literal["default", "paper"] = "default"

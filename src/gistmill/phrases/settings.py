@@ -8,7 +8,7 @@ from gistmill.section import Section
 from gistmill.text.settings import WordList
 
 
-class PhraseSettings(Section):
+class PhraseSettings(Section, name="PhraseSettings"):
     """How a document's topic phrases are chosen."""
 
     preset: Literal["default", "paper"] = "default"

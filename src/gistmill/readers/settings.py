@@ -5,7 +5,7 @@ from pydantic import Field, field_validator
 from gistmill.section import Section
 
 
-class InputSettings(Section):
+class InputSettings(Section, name="InputSettings"):
     """How files become documents. Column names match in any letter case."""
 
     id_column: str | None = Field(default=None, min_length=1)

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from gistmill.records import Record
 from gistmill.section import Section
 
 
@@ -58,7 +57,7 @@ WordGroups = Annotated[
 """Groups of words, given as lists, as comma-separated strings or as a file of such lines."""
 
 
-class TextSettings(Section, Record, name="TextSettings"):
+class TextSettings(Section, name="TextSettings"):
     """How text becomes terms."""
 
     language: str = Field(default="auto", pattern="^(auto|[a-z]{2})$")

@@ -12,7 +12,7 @@ MAX_SHARDS = 8
 Prior = Annotated[float, Field(ge=1e-6, le=1e3)]
 
 
-class TopicSettings(Section):
+class TopicSettings(Section, name="TopicSettings"):
     """How topics are fitted."""
 
     count: Annotated[int, Field(ge=1, le=MAX_TOPICS)] | Literal["auto"] = "auto"
