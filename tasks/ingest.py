@@ -7,7 +7,7 @@ from functools import partial
 import pyarrow as pa
 
 from gistmill.ledger.differences import Differences
-from gistmill.ledger.files import KnownFile, files_table, sketch_of, text_mark
+from gistmill.ledger.files import KnownFile, files_table, sketch_of
 from gistmill.ledger.holdings import HOLDINGS, Holding, as_table, from_table
 from gistmill.ledger.identity import holding_of, keys_behind
 from gistmill.ledger.keys import among, with_columns
@@ -99,35 +99,33 @@ class _Output:
 
     def add(self, file: File, reading: Reading) -> None:
         stored = self._stored.pop(file.url, [])
-        differences, marks = Differences(stored), []
-        unreadable, breaks_off = reading.is_export, True
+        differences, unreadable, breaks_off = Differences(stored), reading.is_export, True
         for document in reading.documents:
             row = holding_of(document, file.url)
             if differences.differs(row):
                 self._write(row, document if differences.needs_text(row) else None)
-            if row.size and not row.failure:
-                marks.append(text_mark(row.key, row.content, bool(document.columns)))
-            is_lost = bool(row.failure) and not document.columns
-            breaks_off = is_lost and document.id is None
-            unreadable |= is_lost and (row.own_id == file.name or registry.is_table(row.own_id))
+            # A failure without cells is that of a file, an archive's member, or a line of JSON.
+            breaks_off = False
+            if row.failure and not document.columns:
+                breaks_off = document.id is None
+                unreadable |= row.own_id == file.name or registry.is_table(row.own_id)
         unreadable |= breaks_off
         self._rows += differences.departures(unreadable)
 
-        sound = [key for key, _, failed_in in differences.seen if not failed_in]
-        self._counts.update(repeat=differences.repeats, reuse=len(sound) - len(set(sound)))
+        texts, left_behind = differences.keys, differences.left_behind
+        self._counts.update(repeat=differences.repeats, reuse=len(texts) - len(set(texts)))
         known = KnownFile(
-            file.url,
-            **file.model_dump(include={"name", "table", "stamp", "version"}),
+            *(file.url, file.name, file.table, file.stamp, file.version),
             digest=reading.digest,
             size=reading.size,
-            documents=len(sound) + differences.left_behind,
+            documents=len(texts) + left_behind,
             closed=reading.closed,
             unreadable=unreadable,
-            failing=len(sound) < len(differences.seen),
-            shrunk=differences.left_behind > 0,
-            sketch=sketch_of(marks),
+            failing=bool(differences.failed),
+            shrunk=left_behind > 0,
+            sketch=sketch_of(differences.marks),
         )
-        if keys := [key for key, _, _ in differences.seen] + [own.key for own in stored]:
+        if keys := [*texts, *differences.failed, *(own.key for own in stored)]:
             known.cover(min(keys), max(keys))
         self._files.append((known, reading.extends_last))
         self._exports += [file.name] * reading.is_export

@@ -6,6 +6,8 @@ from gistmill.ledger.holdings import Holding
 from gistmill.ledger.keys import key_of
 from gistmill.readers.document import Document
 
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
 
 def holding_of(document: Document, url: str) -> Holding:
     content = key_of(document.title, document.text)
@@ -57,4 +59,4 @@ def _original(document: Document) -> str | None:
     cells: dict[str, str | None] = dict(document.columns)
     if document.text_column and document.columns[document.text_column] == document.text:
         cells[document.text_column] = None
-    return json.dumps(cells, ensure_ascii=False) if cells else None
+    return _as_json(cells) if cells else None

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.ledger.keys import column, with_columns
-from gistmill.ledger.labels import given_labels
+from gistmill.ledger.labels import given_labels, has_labels
 
 _PREDICTED = pa.schema(
     {"document": pa.int64(), "label": pa.string(), "score": pa.float64(), "method": pa.string()}
@@ -49,8 +49,9 @@ def final_matches(
 
 
 def _given(members: pa.Table, name: str) -> pa.Table:
-    labels = pa.array(given_labels(members), pa.list_(pa.string()))
-    documents = pc.list_parent_indices(labels)
+    rows = np.flatnonzero(has_labels(members))
+    labels = pa.array(given_labels(members.take(rows)), pa.list_(pa.string()))
+    documents = rows[pc.list_parent_indices(labels).to_numpy()]
     return pa.table(
         {"document": documents, name: labels.flatten(), "score": np.ones(len(documents))}
     )
