@@ -1,4 +1,4 @@
-"""From files to partitions: ingest, track the files, reconcile each shard, revise and pack."""
+"""From files to the ledger: ingest, track the files, and reconcile each shard."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,19 +6,17 @@ from itertools import accumulate
 
 from gistmill.errors import StoreError
 from gistmill.flows.faults import WorkerCrash
+from gistmill.flows.partitioning import update_partitions
 from gistmill.flows.restoring import restored
 from gistmill.flows.runner import Runner
 from gistmill.ledger.corrections import Correction, by_key
-from gistmill.ledger.layout import ROW_COST, crowded_partitions
-from gistmill.storage.manifest import Changes, Collection, Partition
+from gistmill.storage.manifest import Changes, Collection
 from gistmill.storage.objects import Ref
 from gistmill.storage.plan import File, Plan
-from gistmill.storage.shards import Piece, Shard, Span, rows_in, split
+from gistmill.storage.shards import Piece, Shard, meeting, rows_in, split
 from gistmill.tasks.ingest import Ingested, Ledger, group_files, ingest, quarantine
-from gistmill.tasks.pack import lay_out, merge, pack
 from gistmill.tasks.reconcile import Arrivals, News, Reconciled, reconcile
-from gistmill.tasks.revise import revise
-from gistmill.tasks.survey import part_name
+from gistmill.tasks.survey import EXAMPLES, part_name
 from gistmill.tasks.track import Shards, Tracked, look_up, track
 
 _WAYS = 8  # in which a group of files is split to find the one that kills its worker
@@ -33,6 +31,7 @@ class Collected:
 
 def collect(run: Runner, plan: Plan, stored: Collection, examples: bool) -> Collected:
     """Bring the documents, or the examples, up to date with their files."""
+    run = run.part(EXAMPLES) if examples else run
     damaged = [own.documents.path for own in stored.partitions if plan.finds_damaged(own.documents)]
     stored, lost = restored(run, plan, stored, examples)
     if examples and not (plan.examples.urgent or plan.erase or lost):
@@ -51,7 +50,9 @@ def collect(run: Runner, plan: Plan, stored: Collection, examples: bool) -> Coll
             f"The store's {damaged[0]} is damaged, and no file holds {counts['lost']:,} of its "
             "documents any more. Restore it or the files, or drop those documents with --prune."
         )
-    partitions, next_partition = update.partitions(shards, ingested)
+    members = [piece for shard in shards for piece in shard.members]
+    texts, capacity = update.texts(ingested), plan.settings.run.partition_characters
+    partitions, next_partition = update_partitions(run, stored, members, texts, capacity)
     collection = Collection(
         files=tracked.files,
         holdings=[shard.shard for shard in shards],
@@ -72,7 +73,6 @@ class _Update:
         self, run: Runner, plan: Plan, stored: Collection, lost: list[Ref], examples: bool
     ) -> None:
         self._run, self._plan, self._stored, self._examples = run, plan, stored, examples
-        self._whole = run.part("examples") if examples else run
         self._intake = plan.examples if examples else plan.documents
         self._corrections = [] if examples else plan.corrections
         self._ledger = Ledger(holdings=stored.holdings, lost=lost)
@@ -80,7 +80,7 @@ class _Update:
     def read(self, files: list[File], first: int = 0) -> list[Ingested]:
         def read_group(group: tuple[int, list[File]]) -> list[Ingested]:
             number, files = group
-            return self._ingest(self._part(number).near(files[0].url), files)
+            return self._ingest(self._run.part(part_name(number)).near(files[0].url), files)
 
         title = "Reading examples" if self._examples else "Reading documents"
         groups = self._run.each(title, read_group, list(enumerate(group_files(files), first)))
@@ -88,41 +88,34 @@ class _Update:
 
     def unread(self, urls: list[str]) -> list[File]:
         read = {file.url for file in self._intake.files}
-        return self._whole(look_up, self._stored.files, [url for url in urls if url not in read])
+        return self._run(look_up, self._stored.files, [url for url in urls if url not in read])
 
     def reconcile(self, ingested: list[Ingested]) -> tuple[Tracked, list[Reconciled]]:
         """Only the shards that the run touches cost a task."""
         plan, stored = self._plan, self._stored
         ledger = Shards(**dict(stored), whole=plan.erase)
         read = [own.files for own in ingested]
-        tracked = self._whole(track, ledger, self._intake, read, not self._examples)
+        tracked = self._run(track, ledger, self._intake, read, not self._examples)
         news = News(
             **dict(tracked), lost=self._ledger.lost, snapshot=plan.base + 1, whole=plan.erase
         )
-        arrivals = [
-            Arrivals(pieces=own.arrivals, first_address=address)
-            for own, address in zip(ingested, self._first_addresses(ingested), strict=True)
-        ]
+        groups = list(zip(ingested, self._first_addresses(ingested), strict=True))
         pieces = [piece for own in ingested for piece in own.arrivals]
         keyed = by_key(self._corrections)
 
         def reconcile_shard(item: tuple[int, tuple[Shard, bool]]) -> Reconciled:
             number, (shard, is_touched) = item
             met = [
-                own.model_copy(update={"pieces": _meeting(own.pieces, shard)}) for own in arrivals
+                Arrivals(pieces=meeting(own.arrivals, shard), first_address=at)
+                for own, at in groups
             ]
             met = [own for own in met if own.pieces]
-            named = (
-                own
-                for key, group in keyed.items()
-                if shard.low <= key <= shard.high
-                for own in group
-            )
-            corrections = list(dict.fromkeys(named))
+            keys = (key for key in keyed if shard.low <= key <= shard.high)
+            corrections = list(dict.fromkeys(own for key in keys for own in keyed[key]))
             reasons = is_touched, met, corrections, shard.corrected, shard.is_shared
             if not (any(reasons) or news.lost or news.whole):
                 return Reconciled(shard=shard, members=[], counts={}, wanted=[], corrected=[])
-            return self._part(number)(reconcile, shard, met, corrections, news)
+            return self._run.part(part_name(number))(reconcile, shard, met, corrections, news)
 
         shards = [
             (part, shard.low in tracked.touched)
@@ -131,47 +124,13 @@ class _Update:
         ]
         return tracked, self._run.each(None, reconcile_shard, list(enumerate(shards)))
 
-    def partitions(
-        self, shards: list[Reconciled], ingested: list[Ingested]
-    ) -> tuple[list[Partition], int]:
-        """Return the partitions in the order of their addresses, and the next free number."""
-        stored, capacity = self._stored, self._plan.settings.run.partition_characters
-        members = [piece for shard in shards for piece in shard.members]
-        if not members:
-            return stored.partitions, stored.next_partition
-        spans = [Span(low=own.low, high=own.high) for own in stored.partitions]
-        layout = self._whole(lay_out, members, spans, stored.next_address, capacity)
-        texts = [
+    def texts(self, ingested: list[Ingested]) -> list[Piece]:
+        """Return the new texts, under their addresses in the collection."""
+        return [
             piece.model_copy(update={"low": piece.low + address, "high": piece.high + address})
             for own, address in zip(ingested, self._first_addresses(ingested), strict=True)
             for piece in own.texts
         ]
-
-        def revised(item: tuple[Partition, bool]) -> Partition | None:
-            own, is_touched = item
-            if not is_touched:
-                return own
-            return self._part(own.number)(revise, own, _meeting(members, own)).partition
-
-        def packed(item: tuple[int, Span]) -> Partition:
-            number, span = item
-            return self._part(number)(pack, *item, _meeting(members, span), _meeting(texts, span))
-
-        old, new = self._run.both(
-            lambda: self._run.each(
-                None, revised, list(zip(stored.partitions, layout.revised, strict=True))
-            ),
-            lambda: self._run.each(
-                None, packed, list(enumerate(layout.new, stored.next_partition))
-            ),
-        )
-        partitions, number = [own for own in old if own] + new, stored.next_partition + len(new)
-        costs = {own.number: own.characters + ROW_COST * own.rows for own in partitions}
-        if crowded := crowded_partitions(costs, capacity):
-            small = [own for own in partitions if own.number in crowded]
-            partitions = [own for own in partitions if own.number not in crowded]
-            partitions, number = [*partitions, self._part(number)(merge, number, small)], number + 1
-        return sorted(partitions, key=lambda own: own.low), number
 
     def unused_corrections(self, shards: list[Reconciled]) -> list[str]:
         used: set[Correction] = {own for shard in shards for own in shard.corrected}
@@ -196,13 +155,6 @@ class _Update:
     def _first_addresses(self, ingested: list[Ingested]) -> list[int]:
         counts = (_texts([own]) for own in ingested)
         return list(accumulate(counts, initial=self._stored.next_address))[:-1]
-
-    def _part(self, number: int) -> Runner:
-        return self._run.part(part_name(number, self._examples))
-
-
-def _meeting(pieces: list[Piece], span: Span) -> list[Piece]:
-    return [piece for piece in pieces if piece.meets(span)]
 
 
 def _texts(ingested: list[Ingested]) -> int:

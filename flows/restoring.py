@@ -14,7 +14,7 @@ def restored(
 ) -> tuple[Collection, list[Ref]]:
     """Also return the members of partitions that were left out, as their texts are lost."""
     if stored.format_1:
-        return (run.part("examples") if examples else run)(migrate, stored, examples), []
+        return run(migrate, stored, examples), []
     if not plan.finds_damaged(stored):
         return stored, []
     is_damaged = plan.finds_damaged

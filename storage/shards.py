@@ -51,6 +51,10 @@ class Shard(Span):
         return any(own.low < self.low or own.high > self.high for own in self.pieces)
 
 
+def meeting(pieces: Sequence[Piece], span: Span) -> list[Piece]:
+    return [piece for piece in pieces if piece.meets(span)]
+
+
 def write_pieces(save: Save, table: pa.Table, by: str) -> list[Piece]:
     """Sort a table and store it in pieces, so that a reader of one range can skip the others."""
     table = table.sort_by(by)
@@ -62,7 +66,7 @@ def read_pieces(
     store: Store, pieces: Sequence[Piece], schema: pa.Schema, by: str, span: Span
 ) -> pa.Table:
     """Return the columns of `schema` for the rows in a range."""
-    tables = (read_table(store, own.ref, schema.names) for own in pieces if own.meets(span))
+    tables = (read_table(store, own.ref, schema.names) for own in meeting(pieces, span))
     parts = (own.filter(within(own, by, span.low, span.high)) for own in tables)
     return pa.concat_tables([schema.empty_table(), *(own.cast(schema) for own in parts)])
 
@@ -114,8 +118,7 @@ def rows_in(span: Span, pieces: Sequence[Piece]) -> float:
         own.rows
         * (min(own.high, span.high) - max(own.low, span.low) + 1)
         / (own.high - own.low + 1)
-        for own in pieces
-        if own.meets(span)
+        for own in meeting(pieces, span)
     )
 
 

@@ -10,7 +10,7 @@ from gistmill.ledger.files import KnownFile
 from gistmill.ledger.moves import parents
 from gistmill.storage.locations import file_system, is_local
 from gistmill.storage.plan import File
-from gistmill.tasks.listing import covers, inode_of
+from gistmill.tasks.listing import covering, inode_of
 
 
 def find_departures(
@@ -21,7 +21,7 @@ def find_departures(
     A remote file outside the inputs is asked for only if it may have moved: it is in the same
     bucket as a file to read, and has that one's name or size.
     """
-    is_gone = cache(_is_gone)
+    is_gone, inputs_of = cache(_is_gone), covering(inputs)
     likenesses = {(_bucket(own.url), mark) for own in read for mark in (own.name, own.size)}
     new = {inode_of(own.url): own.url for own in read if not own.last} if missing else {}
     gone, linked = set(), {}
@@ -30,7 +30,7 @@ def find_departures(
             if (inode := inode_of(file.url)) and inode in new:
                 linked[file.url] = new[inode]
             has_gone = not inode and is_gone(file.url)
-        elif not (has_gone := any(covers(own, file.url) for own in inputs)):
+        elif not (has_gone := bool(inputs_of(file.url))):
             may_have_moved = {
                 (_bucket(file.url), own) for own in (file.name, file.size)
             } & likenesses

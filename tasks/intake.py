@@ -19,7 +19,7 @@ from gistmill.storage.plan import File, Intake, LastReading
 from gistmill.storage.store import Store
 from gistmill.tasks.checking import check_tables
 from gistmill.tasks.departures import find_departures
-from gistmill.tasks.listing import Found, covers
+from gistmill.tasks.listing import Found, covering
 
 
 @dataclass(frozen=True)
@@ -49,15 +49,15 @@ def document_intake(
     if files:
         check_tables(present, {file.url for file in files}.intersection(job.inputs), settings)
 
-    def is_covered(file: KnownFile) -> bool:
-        return any(covers(own, file.url) for own in job.inputs)
-
+    inputs_of = covering(job.inputs)
     listed = {found.url for found in present}
     unlisted = [file for url, file in known.files.items() if url not in listed]
     dropped, shrunk = [], False
     if prune:
         dropped = [
-            own for own in unlisted if is_covered(own) or (job.source and own.table == job.source)
+            own
+            for own in unlisted
+            if inputs_of(own.url) or (job.source and own.table == job.source)
         ]
         _require_sound(job, listing, dropped, known)
         shrunk = any(
@@ -65,7 +65,7 @@ def document_intake(
         )
     missing = [file for file in unlisted if not file.gone]
     urgent = bool(
-        files or dropped or shrunk or any(own.failing and is_covered(own) for own in missing)
+        files or dropped or shrunk or any(own.failing and inputs_of(own.url) for own in missing)
     )
     departures = find_departures(missing, files, job.inputs) if urgent else {}
     return Intake(
@@ -132,12 +132,13 @@ def _require_sound(job: Job, listing: list[Found], dropped: list[KnownFile], kno
     for found in listing:
         if not found.listed:
             raise InputError(f"{shown(found.url)} cannot be listed. Run without --prune.")
-    for url in job.inputs:
-        is_empty = not any(found.size for found in listing if covers(url, found.url))
-        if is_empty and any(covers(url, own) for own in known.files):
-            raise InputError(
-                f"{shown(url)} is empty, so its documents would be dropped. Run without --prune."
-            )
+    inputs_of = covering(job.inputs)
+    filled = {url for found in listing if found.size for url in inputs_of(found.url)}
+    if emptied := {url for file in known.files for url in inputs_of(file)} - filled:
+        raise InputError(
+            f"{shown(min(emptied))} is empty, so its documents would be dropped. "
+            "Run without --prune."
+        )
 
 
 def _require_links(listing: list[Found], dropped: list[KnownFile]) -> None:

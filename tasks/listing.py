@@ -5,7 +5,7 @@ import mimetypes
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -15,6 +15,7 @@ from uuid import uuid4
 from fsspec.utils import glob_translate
 
 from gistmill.errors import InputError
+from gistmill.ledger.moves import parents
 from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.storage.locations import file_system, file_url, is_beneath, is_local, shown
 from gistmill.storage.store import MARKER
@@ -44,14 +45,18 @@ def list_input(url: str, excluded: list[str]) -> list[Found]:
     return sorted(files, key=lambda file: (_natural(file.name), file.url))
 
 
-def covers(url: str, file: str) -> bool:
-    """Return whether a file, which need not exist, lies beneath an input or matches its glob."""
-    if is_beneath(file, url):
-        return True
-    if not glob.has_magic(url) or (is_local(url) and Path(shown(url)).exists()):
-        return False
-    pattern = glob_translate(url)
-    return any(re.match(pattern, file[: end.start()]) for end in re.finditer("/|$", file))
+def covering(inputs: Iterable[str]) -> Callable[[str], list[str]]:
+    """Return what gives the inputs that a file, which need not exist, lies beneath or matches."""
+    plain = {url.rstrip("/"): url for url in inputs}
+    globs = [url for url in plain if glob.has_magic(url) and not inode_of(url)]
+    patterns = {url: re.compile(glob_translate(url)) for url in globs}
+
+    def inputs_of(file: str) -> list[str]:
+        places = [file, *parents(file)]
+        matched = [url for url, own in patterns.items() if any(map(own.match, places))]
+        return [plain[own] for own in places if own in plain] + matched
+
+    return inputs_of
 
 
 def inode_of(url: str) -> tuple[int, int] | None:
@@ -117,10 +122,10 @@ def _remote(url: str) -> Iterator[Found]:
     base = _base(path) if glob.has_magic(path) else path
     details = fs.find(base, detail=True)
     stores = tuple(name.removesuffix(MARKER) for name in details if name.endswith(f"/{MARKER}"))
-    prefix = url.removesuffix(path.lstrip("/"))
+    prefix, is_covered = url.removesuffix(path.lstrip("/")), covering([url])
     for name, info in details.items():
         file = prefix + name.lstrip("/")
-        if not name.endswith("/") and not name.startswith(stores) and covers(url, file):
+        if not name.endswith("/") and not name.startswith(stores) and is_covered(file):
             yield _found(file, name.removeprefix(base).lstrip("/"), info)
 
 

@@ -1,6 +1,6 @@
 """Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -107,11 +107,12 @@ def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -
 
 
 def _listing(
-    inputs: Sequence[str], excluded: list[str], inboxes: Sequence[str] = ()
+    inputs: Sequence[str], excluded: list[str], inboxes: Iterable[str] = ()
 ) -> list[Found]:
     found: dict[str, Found] = {}
+    places, inboxes = {other: canonical(other) for other in excluded}, frozenset(inboxes)
     for url in inputs:
-        others = [other for other in excluded if not is_beneath(canonical(url), canonical(other))]
+        others = [other for other, place in places.items() if not is_beneath(canonical(url), place)]
         files = list_input(url, others)
         if url not in inboxes and all(file.away for file in files):
             raise InputError(

@@ -19,7 +19,7 @@ from gistmill.tasks.step import Workspace
 
 MAX_LABELS = 2_000
 _GOLD_CHARACTERS = 16_000_000
-_EXAMPLES = "examples-"
+EXAMPLES = "examples"
 _READ = ["id", "key", "content", "size", "failure", "labels", "accepted", "rejected"]
 _PLACED = pa.schema([*map(MEMBERS.field, _READ), ("part", pa.string()), ("row", pa.int64())])
 
@@ -58,7 +58,7 @@ class Survey(Model):
 
 def part_name(number: int, examples: bool = False) -> str:
     """Return what follows a step's name in the name of its task for a partition."""
-    return f"{_EXAMPLES}{number:03d}" if examples else f"{number:03d}"
+    return f"{EXAMPLES}-{number:03d}" if examples else f"{number:03d}"
 
 
 def survey(work: Workspace, members: dict[str, Ref], brief: Brief) -> Survey:
@@ -66,7 +66,7 @@ def survey(work: Workspace, members: dict[str, Ref], brief: Brief) -> Survey:
     parts, left_out = [_PLACED.empty_table()], 0
     for name, table in zip(members, _placed(work, members), strict=True):
         parts.append(table.filter(has_labels(table)))
-        if name.startswith(_EXAMPLES):
+        if name.startswith(EXAMPLES):
             left_out += len(table) - parts[-1]["failure"].null_count
     labelled = pa.concat_tables(parts)
     spellings = common_spellings(labelled, brief.filters)

@@ -16,7 +16,7 @@ from gistmill.storage.objects import Model, Ref
 from gistmill.storage.plan import File, Intake
 from gistmill.storage.shards import Shard, Span, read_shard, split, write_shard
 from gistmill.tasks.intake import last_reading
-from gistmill.tasks.listing import covers
+from gistmill.tasks.listing import covering
 from gistmill.tasks.step import Workspace
 
 
@@ -56,7 +56,7 @@ def track(work: Workspace, stored: Shards, intake: Intake, read: list[Ref], move
         tracker.join_tables()
     # A new file that has vanished may be a dropped one, in the middle of being moved.
     if not moves or {own.url for own in intake.files if not own.last} <= {own.url for own in files}:
-        tracker.prune(intake.dropped, lambda url: any(covers(own, url) for own in intake.pruned))
+        tracker.prune(intake.dropped, covering(intake.pruned))
     events = tracker.events(replacing)
     renamed = _renamed(work, stored.holdings, tracker)
     touching = [own for own in events if own.touches_stored and own.low <= own.high]

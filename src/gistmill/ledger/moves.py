@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 
 from gistmill.ledger.files import KnownFile
 from gistmill.ledger.holdings import Holding, Identity
@@ -115,4 +115,4 @@ def _folders(old: str, new: str) -> tuple[str, str]:
 
 def parents(url: str) -> list[str]:
     """Return the folders above a file, the nearest first."""
-    return [url[:end] for end in range(len(url) - 1, 0, -1) if url[end] == "/"]
+    return list(accumulate(url.split("/")[:-1], "{}/{}".format))[::-1]

@@ -71,7 +71,7 @@ class Tracker:
             for file in filter(named.repeats, tables):
                 file.table = file.table or named.table
 
-    def prune(self, dropped: Collection[str], is_covered: Callable[[str], bool]) -> None:
+    def prune(self, dropped: Collection[str], is_covered: Callable[[str], object]) -> None:
         self._dropped = self._files.keys() & dropped
         for url, file in self._files.items():
             if file.gone and is_covered(url):
