@@ -10,7 +10,7 @@ from prefect.runtime import flow_run
 from gistmill.errors import ExamplesError, InputError, SettingsError
 from gistmill.flows.adapter import PrefectExecutor
 from gistmill.flows.artifacts import publish_artifacts
-from gistmill.flows.faults import patiently
+from gistmill.flows.faults import TaskFailed, patiently
 from gistmill.flows.recovery import mark_dead_runs
 from gistmill.flows.runner import Runner
 from gistmill.storage.garbage import StoreInUse, tidy
@@ -51,10 +51,11 @@ def execute(store: Store, plan: Plan, record: Run, executor: PrefectExecutor) ->
         refused = isinstance(error, InputError | SettingsError | ExamplesError)
         with suppress(Exception):  # the run's own error says more
             close(state="refused" if refused else "failed", error=_reason(error))
+            if isinstance(error, TaskFailed):
+                _tidy(store, plan)
         raise
     close(state="completed", snapshot=summary.snapshot)
-    if manifest:
-        _tidy(store, plan)
+    _tidy(store, plan)
     return summary.model_copy(update={"tasks": dict(executor.states)})
 
 
@@ -64,7 +65,7 @@ def _tidy(store: Store, plan: Plan) -> None:
         tidy(store, plan.run, plan.settings.run.keep_hours)
     except StoreInUse:
         get_run_logger().info("Another run is going on, so the clean-up is left to it.")
-    except OSError as error:
+    except Exception as error:
         get_run_logger().warning("Old objects could not be removed: %s", error)
 
 

@@ -15,7 +15,7 @@ from gistmill.storage.manifest import (
 from gistmill.storage.objects import Ref, digest
 from gistmill.storage.plan import Plan
 from gistmill.tasks.df_tables import df_table, vocabulary
-from gistmill.tasks.lda import knows_only_present_words, lda
+from gistmill.tasks.lda import lda, still_fits
 from gistmill.tasks.phrases import Ranker, phrase_model, topic_degree
 from gistmill.tasks.sample import collocations
 from gistmill.tasks.survey import part_name, pick_gold
@@ -57,7 +57,7 @@ def current_generation(
 
     if last and not refit:
         # After an upgrade people keep their topics, unless words are now read differently.
-        if run(knows_only_present_words, last.model, terms):
+        if run(still_fits, last.model, terms, corpora.settings):
             renewed = {"phrase_model": fit_phrases(), "text": corpora.settings}
             return last.model_copy(update=renewed), None
         refit = "gistmill or a library was upgraded"

@@ -76,7 +76,8 @@ def score_partitions(
         return {
             name: basis
             for name, basis in bases.items()
-            if name not in partition.published
+            if plan.erase
+            or name not in partition.published
             or partition.published[name].basis != basis
             or plan.redoes(groups[name].steps, part_name(partition.number))
         }

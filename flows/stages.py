@@ -21,8 +21,8 @@ def build_snapshot(run: Runner, plan: Plan, base: Manifest | None) -> Contents:
     corpora = Corpora(documents.collection, examples.collection, plan.settings.text)
     picked = run(survey, corpora.labelled_members(), Brief.of(plan))
 
-    previous = base.models if base else None
     generation, refit = current_generation(run, plan, corpora, base, documents.changes)
+    previous = base.models if base and not refit else None  # a refit is of every model
     corpora = corpora.with_settings(generation.text)
     ranking, labels = run.both(
         lambda: fit_ranking(run, plan, corpora, generation, previous),

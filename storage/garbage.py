@@ -2,6 +2,7 @@
 
 import errno
 import re
+import shutil
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -13,18 +14,26 @@ from uuid import uuid4
 from gistmill.errors import StoreError
 from gistmill.storage.deliveries import marker_name, snapshot_of, undelivered
 from gistmill.storage.leases import GC, lease, lease_name, live_holders
+from gistmill.storage.locations import is_local
 from gistmill.storage.objects import SUSPECTS
 from gistmill.storage.plan import plan_name, read_plan, unfinished_runs
 from gistmill.storage.runs import remembered_run, run_name
 from gistmill.storage.searches import SEARCHES, remove_names
-from gistmill.storage.snapshots import manifest_name, read_manifest, require_manifest, snapshots
-from gistmill.storage.store import Store
+from gistmill.storage.snapshots import (
+    latest_manifest,
+    manifest_name,
+    read_manifest,
+    require_manifest,
+    snapshots,
+)
+from gistmill.storage.store import MARKER, Store
 
 Result = TypeVar("Result")
 
 _HOUR = 3600
 _HISTORY_SECONDS = 30 * 24 * _HOUR  # for which a run is on record, and may be retried
 _FEWEST_RUNS, _MOST_RUNS = 10, 100
+_REUSED_RUNS = 3  # a job that keeps failing keeps the work of only its last runs
 _DRAFT_SECONDS = 60  # a younger one may be a reader's, which holds no lease
 # An object is named KEY-N.parquet, and its step's receipt KEY.json.
 _OBJECT = re.compile(r'"((objects/[^"]+)-[^"-]+)"')
@@ -62,7 +71,7 @@ def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Swee
     """
 
     def remove() -> Sweep:
-        if owed := undelivered(store, require_manifest(store)):
+        if (latest := latest_manifest(store)) and (owed := undelivered(store, latest)):
             raise StoreError(
                 f"Snapshot {snapshot_of(min(owed))} has not been delivered. Run `gistmill run`."
             )
@@ -70,6 +79,9 @@ def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Swee
         _forget_runs(store, store.names("runs"))
         remove_names(store)
         store.delete(_drafts(store))
+        # A receipt can quote an earlier state. Those of the stems name only their one object.
+        receipts = (name for name in store.files("objects") if name.endswith(".json"))
+        store.delete(name for name in receipts if not name.startswith("objects/stem/"))
         return _sweep(store, 1, 0, False)
 
     for run in live_holders(store):
@@ -80,6 +92,12 @@ def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Swee
         time.sleep(0.5)
 
 
+def require_store(store: Store) -> None:
+    """A store whose first run failed has no snapshot, but may have much to remove."""
+    if store.size(MARKER) is None:
+        require_manifest(store)
+
+
 def _alone(store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
     name = f"{GC}-{uuid4().hex[:8]}"
 
@@ -88,7 +106,7 @@ def _alone(store: Store, own_run: str | None, work: Callable[[], Result]) -> Res
             raise StoreInUse(f"Run {others[0]} is using {store}. Try again when it has ended.")
         return work()
 
-    require_manifest(store)
+    require_store(store)
     try:
         with lease(store, name):
             return checked()
@@ -99,28 +117,28 @@ def _alone(store: Store, own_run: str | None, work: Callable[[], Result]) -> Res
 
 
 def _sweep(store: Store, keep: int, grace: float, dry_run: bool) -> Sweep:
-    now, latest, files = time.time(), require_manifest(store), store.files("snapshots")
+    now, latest, files = time.time(), latest_manifest(store), store.files("snapshots")
     numbers = snapshots(store)
     written = {number: files[manifest_name(number)].modified for number in numbers}
     recent = [old for old, new in pairwise(numbers) if grace and now - written[new] < grace]
-    owed = map(snapshot_of, undelivered(store, latest))
+    owed = map(snapshot_of, undelivered(store, latest) if latest else ())
     kept = sorted({*numbers[-keep:], *recent, *owed}.intersection(numbers))
-
-    # Paths are looked for in the text, which is quick and the same for every format.
-    manifests = store.each(lambda number: store.read(manifest_name(number)).decode(), kept)
-    found = {pair for manifest in manifests for pair in _OBJECT.findall(manifest)}
-    used = {name for path, key in found for name in (path, f"{key}.json")}
     plans = store.files("plans")
     started = {run: plans[plan_name(run)].modified for run in unfinished_runs(store)}
     waiting = {run: at for run, at in started.items() if now - at < _HISTORY_SECONDS}
-    reusing = (at for run, at in waiting.items() if _builds_on(store, run, latest.snapshot))
-    since = min(reusing, default=float("inf"))
+
+    used, last = _used(store, kept), max(numbers, default=0)
     unused = {
-        name: file.size
+        name: file
         for name, file in store.files("objects").items()
-        if name not in used
-        and file.modified < (written[latest.snapshot] if "/report/" in name else since)
+        if name not in used and not ("/report/" in name and file.modified >= written.get(last, now))
     }
+    reusing = sorted(at for run, at in waiting.items() if _builds_on(store, run, last))
+    since = min(reusing[-_REUSED_RUNS:], default=float("inf"))
+    reusable = sum(file.size for file in unused.values() if file.modified >= since)
+    # A retry can compute them again, but can do nothing on a full disk.
+    if not is_local(store.url) or shutil.disk_usage(str(store)).free >= reusable:
+        unused = {name: file for name, file in unused.items() if file.modified < since}
     if not dry_run:
         # Manifests go first, so that none ever names a missing object.
         store.delete(manifest_name(number) for number in numbers if number not in kept)
@@ -128,13 +146,20 @@ def _sweep(store: Store, keep: int, grace: float, dry_run: bool) -> Sweep:
         store.delete(plan_name(run) for run in started if run not in waiting)
         _forget_runs(store, _old_runs(store, now, waiting))
         _remove_leftovers(store, now, kept[-2:])
-    return Sweep(len(unused), sum(unused.values()), kept)
+    return Sweep(len(unused), sum(file.size for file in unused.values()), kept)
+
+
+def _used(store: Store, kept: list[int]) -> set[str]:
+    """Paths are looked for in the manifests' text, which is quick and the same for every format."""
+    manifests = store.each(lambda number: store.read(manifest_name(number)), kept)
+    found = {pair for own in manifests for pair in _OBJECT.findall(own.decode(errors="replace"))}
+    return {name for path, key in found for name in (path, f"{key}.json")}
 
 
 def _builds_on(store: Store, run: str, snapshot: int) -> bool:
     try:
         return read_plan(store, run).base == snapshot
-    except ValueError:  # a damaged plan cannot be retried
+    except StoreError:  # a damaged plan cannot be retried
         return False
 
 
@@ -150,7 +175,10 @@ def _forget_runs(store: Store, runs: list[str]) -> None:
 
 
 def _remove_leftovers(store: Store, now: float, last: list[int]) -> None:
-    owed = {name for number in last for name in read_manifest(store, number).undelivered}
+    owed: set[str] = set()
+    for number in last:
+        with suppress(StoreError):  # a damaged manifest is never gone back to
+            owed.update(read_manifest(store, number).undelivered)
     store.delete(marker_name(name) for name in store.names("deliveries") if name not in owed)
     store.delete(map(lease_name, set(store.names("leases")) - set(live_holders(store))))
     store.delete(name for name, at in _drafts(store).items() if now - at > _DRAFT_SECONDS)

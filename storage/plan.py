@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 
+from gistmill.errors import StoreError
 from gistmill.ledger.corrections import Correction
 from gistmill.readers.settings import InputSettings
 from gistmill.settings import Settings
@@ -19,6 +20,7 @@ class LastReading(Span):
     size: int
     digest: str | None
     documents: int
+    export: bool
 
 
 class File(Model):
@@ -62,6 +64,7 @@ class Plan(Model):
     refit: bool = False
     prune: bool = False
     erase: bool = False  # keep nothing that was computed from what has left the collection
+    deleted: list[str] = []  # files and folders whose documents are dropped first
     reads: bool = True  # the inputs were listed
     reruns: dict[str, int] = {}  # how often each task was redone on request
     redone: list[str] = []  # the tasks that this run is to redo
@@ -86,10 +89,13 @@ def save_plan(store: Store, plan: Plan) -> None:
 
 def read_plan(store: Store, run: str) -> Plan:
     """Of a plan in format 1 only the request is kept. It has no `code`, so it is made again."""
-    fields = json.loads(store.read(plan_name(run)))
-    if "code" not in fields:
-        fields |= {"code": "", "documents": {}, "examples": {}}
-    return Plan.model_validate(fields, extra="ignore")
+    try:
+        fields = json.loads(store.read(plan_name(run)))
+        if "code" not in fields:
+            fields |= {"code": "", "documents": {}, "examples": {}}
+        return Plan.model_validate(fields, extra="ignore")
+    except ValueError:
+        raise StoreError(f"{store}/{plan_name(run)} is damaged. Use `gistmill run`.") from None
 
 
 def unfinished_runs(store: Store) -> list[str]:

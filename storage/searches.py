@@ -1,10 +1,12 @@
 """Saved sets of documents. They hold serial numbers, which outlast edits and moves."""
 
 import json
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gistmill.errors import StoreError
 from gistmill.ledger.keys import document_keys
 from gistmill.storage.store import Store
 
@@ -17,7 +19,8 @@ def save_set(store: Store, name: str, serials: list[int]) -> None:
 
 def read_set(store: Store, name: str, members: pa.Table) -> list[int]:
     """Return a set's serial numbers. `members` has the `id`, `source` and `serial` of all."""
-    saved = _read(store, name)
+    if not (saved := _read(store, name)):
+        raise StoreError(f"{store}/{SEARCHES}/{name}.json is damaged. Save the search again.")
     return list(saved["serial"]) if "serial" in saved else _serials(saved, members)
 
 
@@ -30,8 +33,10 @@ def number_sets(store: Store, members: pa.Table) -> None:
 
 def remove_names(store: Store) -> None:
     for name in store.names(SEARCHES):
-        if "id" in (saved := _read(store, name)):
-            save_set(store, name, saved.get("serial", []))
+        if "serial" not in (saved := _read(store, name)):
+            store.delete([f"{SEARCHES}/{name}.json"])
+        elif "id" in saved:
+            save_set(store, name, saved["serial"])
 
 
 def _serials(saved: dict[str, list[int]], members: pa.Table) -> list[int]:
@@ -42,7 +47,10 @@ def _serials(saved: dict[str, list[int]], members: pa.Table) -> list[int]:
 
 
 def _read(store: Store, name: str) -> dict[str, list[int]]:
-    return dict(json.loads(store.read(f"{SEARCHES}/{name}.json")))
+    """A damaged file gives nothing."""
+    with suppress(ValueError):
+        return dict(json.loads(store.read(f"{SEARCHES}/{name}.json")))
+    return {}
 
 
 def _write(store: Store, name: str, saved: dict[str, list[int]]) -> None:

@@ -1,13 +1,14 @@
 """Delivers each snapshot's new results to `--output`, exactly once."""
 
-from gistmill.errors import GistmillError
-from gistmill.results.destination import new_file
-from gistmill.results.export import write_table
+from contextlib import suppress
+
+from gistmill.errors import GistmillError, StoreError
+from gistmill.results.export import export_changes
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.deliveries import mark_delivered, snapshot_of, undelivered
 from gistmill.storage.locations import shown
 from gistmill.storage.manifest import Manifest
-from gistmill.storage.snapshots import read_manifest
+from gistmill.storage.snapshots import read_manifest, snapshots
 from gistmill.storage.store import Store
 
 
@@ -19,19 +20,27 @@ def deliver(store: Store, latest: Manifest, output: str | None) -> list[str]:
     """
     written = []
     for delivery, folder in undelivered(store, latest).items():
-        snapshot = Snapshot(store, read_manifest(store, snapshot_of(delivery)))
         try:
-            written.append(_write(snapshot, folder))
+            written.append(_write(store, latest, delivery, folder))
         except (OSError, GistmillError):
             if output is None or output == folder:
                 raise
-            written.append(_write(snapshot, output))
+            written.append(_write(store, latest, delivery, output))
         mark_delivered(store, delivery)
     return written
 
 
-def _write(snapshot: Snapshot, folder: str) -> str:
-    manifest = snapshot.manifest
-    url = f"{folder}/{manifest.delivery}.{manifest.settings.output.format}"
-    write_table(snapshot, "annotated", url, manifest.snapshot - 1, new_file(url))
-    return shown(url)
+def _write(store: Store, latest: Manifest, delivery: str, folder: str) -> str:
+    """If a snapshot has been damaged since, its documents are delivered as they are now."""
+    number = snapshot_of(delivery)
+
+    def write_from(manifest: Manifest, name: str) -> str:
+        url = f"{folder}/{name}.{manifest.settings.output.format}"
+        export_changes(Snapshot(store, manifest), number, url)
+        return shown(url)
+
+    if number in snapshots(store):
+        with suppress(StoreError):
+            manifest = read_manifest(store, number)
+            return write_from(manifest, manifest.delivery)
+    return write_from(latest, delivery)

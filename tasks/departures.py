@@ -8,9 +8,9 @@ from typing import Any
 
 from gistmill.ledger.files import KnownFile
 from gistmill.ledger.moves import parents
-from gistmill.storage.locations import file_system, is_local
+from gistmill.storage.locations import file_system, is_local, shown
 from gistmill.storage.plan import File
-from gistmill.tasks.listing import covering, inode_of
+from gistmill.tasks.listing import covering
 
 
 def find_departures(
@@ -21,27 +21,27 @@ def find_departures(
     A remote file outside the inputs is asked for only if it may have moved: it is in the same
     bucket as a file to read, and has that one's name or size.
     """
-    is_gone, inputs_of = cache(_is_gone), covering(inputs)
+    is_absent, inputs_of = cache(is_gone), covering(inputs)
     likenesses = {(_bucket(own.url), mark) for own in read for mark in (own.name, own.size)}
-    new = {inode_of(own.url): own.url for own in read if not own.last} if missing else {}
+    new = {_target(own): own.url for own in read if missing and is_local(own.url) and not own.last}
     gone, linked = set(), {}
     for file in missing:
         if is_local(file.url):
-            if (inode := inode_of(file.url)) and inode in new:
-                linked[file.url] = new[inode]
-            has_gone = not inode and is_gone(file.url)
+            has_gone = is_absent(file.url)
+            if new and not has_gone and (name := new.get(os.path.realpath(shown(file.url)))):
+                linked[file.url] = name
         elif not (has_gone := bool(inputs_of(file.url))):
             may_have_moved = {
                 (_bucket(file.url), own) for own in (file.name, file.size)
             } & likenesses
-            has_gone = bool(may_have_moved) and is_gone(file.url)
+            has_gone = bool(may_have_moved) and is_absent(file.url)
         if has_gone:
             gone.add(file.url)
 
     folders = {parents(url)[0] for url in linked}
     for url in gone:
         for folder in parents(url):
-            if not folder.partition("://")[2] or not is_gone(folder):
+            if not folder.partition("://")[2] or not is_absent(folder):
                 break
             folders.add(folder)
     gone.update(
@@ -52,7 +52,7 @@ def find_departures(
     return {"gone": sorted({*gone, *linked}), "gone_folders": sorted(folders), "linked": linked}
 
 
-def _is_gone(url: str) -> bool:
+def is_gone(url: str) -> bool:
     """What cannot be reached or looked into is not known to be gone."""
     if url.startswith(("http://", "https://")):
         return False
@@ -63,6 +63,11 @@ def _is_gone(url: str) -> bool:
         except (FileNotFoundError, NotADirectoryError):
             return True
     return False
+
+
+def _target(file: File) -> str:
+    """Follow the links up to a file's input. One beneath it makes a copy, and is no new name."""
+    return os.path.realpath(shown(file.url).removesuffix(file.name)) + f"/{file.name}"
 
 
 def _bucket(url: str) -> str:

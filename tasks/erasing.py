@@ -1,7 +1,13 @@
 """The run with which `erase` starts: it computes again whatever a removed text has shaped."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
+from gistmill.errors import InputError
+from gistmill.ledger.files import known_files
 from gistmill.storage.ledger import file_tables
-from gistmill.storage.locations import is_local
+from gistmill.storage.locations import input_url, is_local, shown
+from gistmill.storage.manifest import FORMAT
 from gistmill.storage.plan import Plan
 from gistmill.storage.runs import new_run_id, remembered_job
 from gistmill.storage.snapshots import require_manifest
@@ -10,20 +16,35 @@ from gistmill.tasks.listing import inode_of
 from gistmill.tasks.planning import Orders, make_plan
 
 
-def plan_erasure(store: Store) -> Plan:
-    """It reads no new input, but the examples are those that the job names now."""
-    latest, job = require_manifest(store), remembered_job(store)
-    orders = Orders(erase=True, reads=False)
-    return make_plan(store, new_run_id(), job if job.inputs else latest.job, orders)
+def plan_erasure(store: Store, deleted: Sequence[str] = ()) -> Plan:
+    """It drops the `deleted` files and folders. The examples are those that the job names now."""
+    latest, remembered = require_manifest(store), remembered_job(store)
+    job = remembered if remembered.inputs else latest.job
+
+    def plan(reads: bool) -> Plan:
+        orders = Orders(erase=True, reads=reads, deleted=tuple(map(input_url, deleted)))
+        return make_plan(store, new_run_id(), job, orders)
+
+    if latest.format < FORMAT and not deleted:
+        # Format 1 kept the cells of pruned files, and only the inputs tell which those are.
+        with suppress(InputError):
+            return plan(reads=True)
+    return plan(reads=False)
 
 
-def unpruned_files(store: Store) -> int:
-    """Count the files that are gone or have lost rows, and whose documents are still kept."""
-    count = 0
-    for table in file_tables(store, require_manifest(store).documents):
-        rows = table.select(["url", "gone", "shrunk"]).to_pylist()
-        count += sum(
-            own["gone"] or own["shrunk"] or (is_local(own["url"]) and not inode_of(own["url"]))
-            for own in rows
-        )
-    return count
+def lingering_files(store: Store) -> list[str]:
+    """Return a sentence for each file whose texts the store keeps although the file lacks them."""
+    manifest, sentences = require_manifest(store), []
+    for collection in (manifest.documents, manifest.examples):
+        for table in file_tables(store, collection):
+            for file in known_files(table.drop_columns("sketch")):
+                path = shown(file.url)
+                if not file.documents:
+                    continue
+                if file.gone or (is_local(file.url) and not inode_of(file.url)):
+                    sentences.append(f"{path} is gone, but its documents stay until you name it.")
+                elif file.shrunk and file.unreadable:
+                    sentences.append(f"{path} keeps its last texts until you mend or delete it.")
+                elif file.shrunk:
+                    sentences.append(f"{path} has lost rows, which stay until a run with --prune.")
+    return sentences

@@ -1,6 +1,7 @@
 """Recognises an `annotated` export among the inputs, so that results are never read as input."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -12,40 +13,31 @@ from gistmill.readers.document import Document
 from gistmill.readers.settings import InputSettings
 from gistmill.results.annotated import PREFIX, RESULTS
 
-IsKnown = Callable[[list[tuple[str, str]]], bool]
-"""Takes ids with their sources, and says whether the collection has any of them."""
-
+CHECKED_ROWS = 100
 _TELLING = {"id", "source", "topic_name", "predicted_label"}
-_CHECKED_ROWS = 100
 
 
-def is_own_export(
-    head: Document, stream: BinaryIO, name: str, settings: InputSettings, is_known: IsKnown
-) -> bool:
-    """`head` is the file's first document: a failure, if it exports documents that were files."""
-    is_suspect = _added_columns(tuple(head.columns)) if head.columns else registry.is_table(name)
-    if not is_suspect:
-        return False
-    try:
-        rows = list(islice(registry.read_rows(stream, name, settings), _CHECKED_ROWS))
-    except InputError:
-        return False
+def exported_documents(
+    leading: Sequence[Document], stream: BinaryIO, name: str, settings: InputSettings
+) -> list[tuple[str, str]]:
+    """Return the id and source that each of a file's first rows has, if it is an export."""
+    rows = [document.columns for document in leading]
+    if not any(rows) and registry.is_table(name):  # an export of files alone has no text to read
+        with suppress(InputError):
+            rows = list(islice(registry.read_rows(stream, name, settings), CHECKED_ROWS))
     pairs = ((row, _added_columns(tuple(row))) for row in rows)
-    keys = [(row[added["id"]], row[added["source"]]) for row, added in pairs if added]
-    return bool(keys) and is_known(keys)
+    return [(row[added["id"]], row[added["source"]]) for row, added in pairs if added]
 
 
 def without_results(documents: Iterable[Document], is_own: bool) -> Iterator[Document]:
-    """Drop the columns that an export added. Of the collection's own, keep only added rows."""
+    """Drop the columns that an export added, or all the rows of the collection's own export."""
     for document in documents:
-        added = _added_columns(tuple(document.columns))
-        if is_own and (not added or document.columns[added["source"]].strip()):
-            continue
-        if added:
+        if not (added := _added_columns(tuple(document.columns))):
+            yield document
+        elif not is_own:
             dropped = {*added.values()} - {"id", document.text_column, document.label_column}
             cells = {name: own for name, own in document.columns.items() if name not in dropped}
-            document = replace(document, columns=cells)
-        yield document
+            yield replace(document, columns=cells)
 
 
 @lru_cache(maxsize=256)

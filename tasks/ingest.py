@@ -99,18 +99,22 @@ class _Output:
 
     def add(self, file: File, reading: Reading) -> None:
         stored = self._stored.pop(file.url, [])
-        differences, unreadable, breaks_off = Differences(stored), reading.is_export, True
+        differences, unreadable = Differences(stored), reading.is_export
+        breaks_off = has_nameless = False
         for document in reading.documents:
             row = holding_of(document, file.url)
             if differences.differs(row):
                 self._write(row, document if differences.needs_text(row) else None)
-            # A failure without cells is that of a file, an archive's member, or a line of JSON.
-            breaks_off = False
-            if row.failure and not document.columns:
-                breaks_off = document.id is None
-                unreadable |= row.own_id == file.name or registry.is_table(row.own_id)
-        unreadable |= breaks_off
-        self._rows += differences.departures(unreadable)
+            # A failure may hide texts that were read before: it is of a whole file, or has no id.
+            breaks_off = bool(row.failure) and document.id is None and not document.columns
+            if row.failure and document.id is None:
+                has_nameless = True
+            elif row.failure and not document.columns:
+                unreadable |= row.own_id == file.name or registry.holds_many(row.own_id)
+        unreadable |= breaks_off or (has_nameless and differences.fails_more)
+        # Of bytes that were read before, any reading that gives texts is the whole truth.
+        is_whole = not unreadable or (reading.extends_last and bool(differences.keys))
+        self._rows += differences.departures(not is_whole)
 
         texts, left_behind = differences.keys, differences.left_behind
         self._counts.update(repeat=differences.repeats, reuse=len(texts) - len(set(texts)))
@@ -120,6 +124,7 @@ class _Output:
             size=reading.size,
             documents=len(texts) + left_behind,
             closed=reading.closed,
+            export=reading.is_export,
             unreadable=unreadable,
             failing=bool(differences.failed),
             shrunk=left_behind > 0,
@@ -174,13 +179,13 @@ def _stored_holdings(
 
 
 def _is_known(work: Workspace, ledger: Ledger, documents: list[tuple[str, str]]) -> bool:
-    """Sources are compared by their files' names, since a folder may have moved."""
-    named = {(key, url.rpartition("/")[2]) for id, url in documents for key in keys_behind(id)}
+    """Return whether the collection has any of these ids under its source."""
+    named = {(key, source) for id, source in documents for key in keys_behind(id)}
     keys = [key for key, _ in named]
     for shard in ledger.holdings:
         if any(shard.low <= key <= shard.high for key in keys):
             table = read_shard(work.store, shard, _SOURCES)
             for row in table.filter(among(table, "key", keys)).drop_null().to_pylist():
-                if (row["key"], row["source"].rpartition("/")[2]) in named:
+                if (row["key"], row["source"]) in named:
                     return True
     return False

@@ -1,6 +1,6 @@
 """Compares a listing with the files that a collection knows: what to read, and what to prune."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ from gistmill.storage.objects import digest
 from gistmill.storage.plan import File, Intake, LastReading
 from gistmill.storage.store import Store
 from gistmill.tasks.checking import check_tables
-from gistmill.tasks.departures import find_departures
+from gistmill.tasks.departures import find_departures, is_gone
 from gistmill.tasks.listing import Found, covering
 
 
@@ -77,6 +77,19 @@ def document_intake(
         urgent=urgent,
         **departures,
     )
+
+
+def deletion_intake(known: Known, deleted: Sequence[str], settings: InputSettings) -> Intake:
+    """Read nothing, and drop the documents of these files and folders."""
+    paths_of = covering(deleted)
+    dropped = [url for url in known.files if paths_of(url)] if deleted else []
+    if unknown := set(deleted) - {path for url in dropped for path in paths_of(url)}:
+        raise InputError(
+            f"No document is from {shown(min(unknown))}. If it has been pruned, leave it out."
+        )
+    if present := [url for url in dropped if not is_gone(url)][:1]:
+        raise InputError(f"{shown(present[0])} still exists, so it would be read again. Delete it.")
+    return Intake(settings=settings, dropped=dropped, urgent=bool(dropped))
 
 
 def example_intake(known: Known, listing: list[Found], job: Job, settings: InputSettings) -> Intake:

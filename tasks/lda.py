@@ -2,18 +2,24 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gistmill.records import from_parquet, to_parquet
 from gistmill.storage.objects import Ref
 from gistmill.storage.store import Store
 from gistmill.tasks.stem import Analysed
 from gistmill.tasks.step import Workspace
+from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
+from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import Vocabulary
 from gistmill.topics import inference
 from gistmill.topics.fitting import fit_topics
 from gistmill.topics.model import TopicModel
 from gistmill.topics.rounds import Checkpoint
 from gistmill.topics.settings import TopicSettings
+
+_MISREAD = 0.005  # of the tokens: a word by itself can be read otherwise than in a sentence
 
 
 @dataclass(frozen=True)
@@ -46,9 +52,18 @@ def lda(work: Workspace, sample: Ref, vocabulary: Ref, settings: TopicSettings, 
     return saved
 
 
-def knows_only_present_words(work: Workspace, topics: Ref, vocabulary: Ref) -> bool:
-    terms = work.record(topics, TopicModel).terms
-    return bool((work.record(vocabulary, Vocabulary).lookup(terms) >= 0).all())
+def still_fits(work: Workspace, topics: Ref, vocabulary: Ref, settings: TextSettings) -> bool:
+    """Return whether words are still read as they were when the topics were fitted.
+
+    A term may also be missing because its documents have left. Then its word still gives it.
+    """
+    model = work.record(topics, TopicModel)
+    missing = np.flatnonzero(work.record(vocabulary, Vocabulary).lookup(model.terms) < 0)
+    words = [model.words[term] for term in missing]
+    read = Vocabulary.of(analyse([""] * len(words), words, settings))
+    misread = missing[read.lookup([model.terms[term] for term in missing]) < 0]
+    is_shown = any(np.isin(misread, own).any() for own in model.top_terms())
+    return not is_shown and bool(model.counts[:, misread].sum() <= _MISREAD * model.counts.sum())
 
 
 def fold_in(work: Workspace, analysed: Analysed, topics: Ref) -> Ref:

@@ -1,23 +1,23 @@
 """Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import PurePosixPath
 
 from gistmill.configuration import load_settings, named_files
-from gistmill.errors import InputError
+from gistmill.errors import InputError, StoreError
 from gistmill.fingerprint import code_version
 from gistmill.readers.registry import is_table
 from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, is_beneath, shown
 from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import damaged_paths, digest, refs_in
-from gistmill.storage.plan import Intake, Plan
+from gistmill.storage.plan import Plan
 from gistmill.storage.runs import remembered_job
 from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
 from gistmill.tasks.checking import shared_columns
-from gistmill.tasks.intake import Known, document_intake, example_intake
+from gistmill.tasks.intake import Known, deletion_intake, document_intake, example_intake
 from gistmill.tasks.listing import Found, list_input
 from gistmill.tasks.side_files import read_corrections, read_gold_phrases
 
@@ -32,6 +32,7 @@ class Orders:
     prune: bool = False
     erase: bool = False
     reads: bool = True  # otherwise new and changed inputs are left to the next run
+    deleted: Sequence[str] = ()  # files and folders whose documents are to be dropped
     waits: bool = False  # an empty folder is an inbox that has had no file yet
     redone: Sequence[str] = ()  # tasks
     reruns: dict[str, int] = field(default_factory=dict)
@@ -52,13 +53,13 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
     side_files = [job.corrections, job.gold_phrases, job.output]
     own_files = [*side_files, *named_files(job.config, job.overrides)]
     excluded = [store.url, *(canonical(file) for file in own_files if file)]
-    reads = orders.reads or documents.outdated
+    reads = orders.reads or (documents.outdated and not orders.deleted)
     # A folder that has been an input before may have been emptied since.
     inboxes = job.inputs if orders.waits else remembered_job(store).inputs
     listing = _listing(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
     labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
     for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
-    intake = Intake(settings=for_documents)
+    intake = deletion_intake(documents, orders.deleted, for_documents)
     if reads:
         intake = document_intake(documents, listing, job, for_documents, orders.prune)
     of_examples = example_intake(examples, labelled, job, for_examples)
@@ -86,6 +87,7 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
         refit=orders.refit,
         prune=orders.prune,
         erase=orders.erase,
+        deleted=list(orders.deleted),
         reads=orders.reads,
         reruns=reruns,
         redone=list(orders.redone),
@@ -95,12 +97,19 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
 
 def plan_again(store: Store, plan: Plan) -> Plan:
     """Return a plan for the same request, from the snapshot that is now the latest."""
-    orders = Orders(plan.refit, plan.prune, plan.erase, plan.reads, True, plan.redone, plan.reruns)
+    asked = plan.model_dump(include={own.name for own in fields(Orders)})
+    orders = Orders(**asked, waits=True)
     return make_plan(store, plan.run, plan.job, orders).model_copy(update={"retries": plan.retries})
 
 
 def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -> Known:
     """A damaged part of the ledger is made again from the other tables, and by reading anew."""
+    needed = refs_in([stored.format_1, [own.documents for own in stored.partitions]])
+    if stored.format_1 and (lost := [ref.path for ref in needed if ref.path in damaged]):
+        raise StoreError(
+            f"{store}/{lost[0]} is damaged, so the store cannot be migrated. Restore it, or "
+            "delete it and let a run of gistmill 0.1.0 make it again."
+        )
     broken = {ref.path for ref in refs_in([stored.files, stored.holdings])}.intersection(damaged)
     whole = [own for own in stored.files if not any(ref.path in broken for ref in refs_in(own))]
     return Known.of(store, stored.model_copy(update={"files": whole}), salt, bool(broken))

@@ -1,9 +1,9 @@
 """Opens one input file for a run: its documents, and a hash of its bytes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import BinaryIO
 
 from xxhash import xxh3_64
@@ -15,7 +15,10 @@ from gistmill.readers.settings import InputSettings
 from gistmill.storage.files import open_file, size_of
 from gistmill.storage.locations import is_local
 from gistmill.storage.plan import File
-from gistmill.tasks.exports import IsKnown, is_own_export, without_results
+from gistmill.tasks.exports import CHECKED_ROWS, exported_documents, without_results
+
+IsKnown = Callable[[list[tuple[str, str]]], bool]
+"""Takes ids with their sources, and says whether the collection has any of them."""
 
 _BLOCK = 1 << 20
 
@@ -46,16 +49,20 @@ def opened(
         except PermissionError as error:
             yield Reading([Document(file.name, reason=_why_closed(file, error))], closed=True)
             return
-        had_text = bool(file.last and file.last.documents and file.last.size)
-        read = (
-            registry.read(stream, file.name, size, settings) if size or not had_text else iter(())
-        )
-        if (head := next(read, None)) is None:
+        # An empty file is often one that is being written. An example may simply go.
+        had_text = bool(file.last and file.last.documents and file.last.size and not examples)
+        read = registry.read(stream, file.name, size, settings)
+        leading = list(islice(read, CHECKED_ROWS if registry.is_table(file.name) else 1))
+        if had_text and not (size and leading):
             reason = f"{file.name} is now empty. Delete it if its documents are to go."
-            yield Reading([Document(file.name, reason=reason)] * had_text, size, digest)
+            yield Reading([Document(file.name, reason=reason)], size, digest)
             return
-        is_export = is_own_export(head, stream, file.name, settings, is_known)
-        documents = _blanks_numbered(without_results(chain([head], read), is_export))
+        exported = exported_documents(leading, stream, file.name, settings)
+        is_export = bool(exported) and ((file.last and file.last.export) or is_known(exported))
+        if is_export and registry.is_table(file.name):
+            yield Reading([], size, digest, is_export=True)
+            return
+        documents = _blanks_numbered(without_results(chain(leading, read), is_export))
         if examples:
             documents = iter(_labelled_by_folder(list(documents), file))
         if settings.label_column == "":  # this withdraws the labels that were read before

@@ -23,6 +23,8 @@ def plan_retry(store: Store, name: str | None = None, task: str | None = None) -
     run = new_run_id()
     if record and record.id in live_holders(store):
         raise InputError(f"Run {record.id} is still going on. Wait for it to end.")
+    if not (record or latest) and (live := live_holders(store)):
+        raise InputError(f"Run {live[0]} is still going on. Wait for it to end.")
     is_waiting = record and record.id in {own.id for own in waiting}
     if task and (is_waiting or latest):
         _require_task(store, task)

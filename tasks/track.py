@@ -52,7 +52,7 @@ def track(work: Workspace, stored: Shards, intake: Intake, read: list[Ref], move
     tracker.read(files)
     tracker.lose(intake.gone)
     if moves:
-        tracker.move(intake.linked, intake.gone_folders, intake.dropped)
+        tracker.move(intake.linked, intake.gone_folders, intake.dropped, bool(intake.pruned))
         tracker.join_tables()
     # A new file that has vanished may be a dropped one, in the middle of being moved.
     if not moves or {own.url for own in intake.files if not own.last} <= {own.url for own in files}:
@@ -100,7 +100,7 @@ def _concerned(
         alike = pc.list_parent_indices(sketches).filter(pc.is_in(pc.list_flatten(sketches), marks))
         wanted = np.isin(np.arange(len(table)), alike) & (gone | (column(table, "documents") > 1))
         wanted |= among(table, "url", urls) | among(table, "name", names)
-        wanted |= flags(table, "shrunk") & bool(intake.pruned)
+        wanted |= (flags(table, "shrunk") | flags(table, "unreadable")) & bool(intake.pruned)
         wanted |= gone & bool(intake.gone_folders)
         found += known_files(table.filter(wanted))
     return found

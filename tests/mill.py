@@ -73,8 +73,8 @@ class Mill:
         )
         return self.execute_plan(plan_request(self.store, request))
 
-    def erase(self, announce_wait=print):
-        self.execute_plan(plan_erasure(self.store))
+    def erase(self, *deleted, announce_wait=print):
+        self.execute_plan(plan_erasure(self.store, list(map(str, deleted))))
         remove_history(self.store, announce_wait)
 
     def write_report(self):

@@ -8,7 +8,7 @@ already imported, so a file cannot run code.
 import dataclasses
 import json
 import sys
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,28 +16,9 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from gistmill.errors import StoreError
+from gistmill.record_names import Record as Record
 
 _LAYOUT = b"gistmill.record"
-
-
-class Record:
-    """The base of a frozen dataclass, or of a section of settings, that can be stored.
-
-    `class Model(Record, name="Model")` gives the name that stands for the class in a file. That
-    name and the names of the fields are part of the format, and the class's own name is not.
-
-    Fields may hold JSON values, lists, tuples, dictionaries with string keys, NumPy arrays, CSR
-    arrays, Arrow arrays and other records.
-    """
-
-    classes: ClassVar[dict[str, type["Record"]]] = {}
-    record_name: ClassVar[str]
-
-    def __init_subclass__(cls, *, name: str) -> None:
-        known = Record.classes.setdefault(name, cls)
-        if (known.__module__, known.__name__) != (cls.__module__, cls.__name__):
-            raise TypeError(f"{known.__module__} already has a record named {name}")
-        cls.record_name = name
 
 
 R = TypeVar("R", bound=Record)

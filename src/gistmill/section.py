@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gistmill.errors import SettingsError
-from gistmill.records import Record
+from gistmill.record_names import Record
 
 
 class Section(BaseModel, Record, name="Section"):

@@ -2,7 +2,9 @@
 
 import errno
 import os
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -135,3 +137,43 @@ def test_a_store_needs_no_hard_links(mill, table, monkeypatch):
     assert mill.run(table).snapshot == 1
     assert not mill.store.create("snapshots/000001.json", b"another run's")
     assert len(mill.rows("documents")) == 24
+
+
+@pytest.mark.parametrize("part", ["texts", "manifest"])
+def test_damage_to_an_undelivered_snapshot_holds_up_no_delivery(mill, table, tmp_path, part):
+    mill.failing = {"deliver"}
+    for start in (30, 40):
+        write_csv(table.with_name(f"{start}.csv"), stories(2, start=start))
+        with pytest.raises(OSError, match="deliver"):
+            mill.run(table.parent, output=tmp_path / "out")
+    mill.failing = set()
+    if part == "texts":
+        damage(mill, mill.snapshot.manifest.tables["documents"][0], zeroed)
+    else:
+        mill.store.write("snapshots/000001.json", b"\xff")
+    mill.run()
+    ids = sorted(int(row["id"]) for row in take_delivered(tmp_path / "out"))
+    assert ids == [*range(24), 30, 31, 40, 41]
+
+
+def test_gc_gives_up_a_failed_runs_work_if_the_disk_is_full(mill, table, monkeypatch):
+    mill.failing = {"commit"}
+    with pytest.raises(OSError, match="commit"):
+        mill.run(table)
+    assert collect_garbage(mill.store, keep=1).objects == 0
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=4096))
+    collect_garbage(mill.store, keep=1)
+    assert mill.store.files("objects") == {}
+    mill.failing = set()
+    assert mill.execute_plan(plan_retry(mill.store)).documents.count == 24
+
+
+def test_a_saved_search_never_finds_what_came_after_its_snapshot_was_deleted(mill, table):
+    mill.run(table.parent)
+    added = write_csv(table.with_name("b.csv"), stories(3, ["astronomy"], start=30))
+    mill.run()
+    open_store(mill.store.url).search("comet galaxy telescope", save="space")
+    mill.store.delete(["snapshots/000002.json"])
+    write_csv(added, stories(3, ["cooking"], start=40))
+    mill.run()
+    assert not open_store(mill.store.url).search("oil pan sauce", within="space")

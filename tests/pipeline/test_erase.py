@@ -1,12 +1,14 @@
+import shutil
 from contextlib import ExitStack
 from threading import Timer
 
 import pytest
 
 from gistmill import open_store
+from gistmill.errors import InputError
 from gistmill.storage.leases import lease, live_holders
 from gistmill.storage.snapshots import snapshots
-from gistmill.tasks.erasing import unpruned_files
+from gistmill.tasks.erasing import lingering_files
 from tests.mill import stories, story, write_csv
 from tests.pipeline.test_incremental import SMALL
 from tests.traces import files_with
@@ -45,7 +47,7 @@ def test_nothing_that_has_left_remains(mill, tmp_path, method):
     for path in [*inbox.glob("quillfeather*"), inbox / "vandersnoot.pdf"]:
         path.unlink()
     write_csv(inbox / "a.csv", [row | {"email": ""} for row in stories(40) if row["id"] != "5"])
-    assert unpruned_files(mill.store) == 4
+    assert len(lingering_files(mill.store)) == 3
     mill.failing = {"commit"}
     with pytest.raises(OSError, match="commit"):
         mill.run()
@@ -54,7 +56,7 @@ def test_nothing_that_has_left_remains(mill, tmp_path, method):
     (examples / "wexlimor.csv").unlink()
     mill.erase()
     mill.write_report()
-    assert files_with(tmp_path / "store", SECRETS) == {} and not unpruned_files(mill.store)
+    assert files_with(tmp_path / "store", SECRETS) == {} and not lingering_files(mill.store)
     results = open_store(mill.store.url)
     assert len(results.table("predictions")) == 39 and results.search("goal", within="reports")
     assert mill.run().snapshot == results.snapshot
@@ -73,5 +75,32 @@ def test_erase_waits_for_a_run_that_is_going_on(mill, tmp_path):
     with ExitStack() as running:
         running.enter_context(lease(mill.store, "a-run"))
         ending = Timer(1, running.close)
-        mill.erase(lambda run: ending.start())
+        mill.erase(announce_wait=lambda run: ending.start())
         assert live_holders(mill.store) == [] and snapshots(mill.store) == [2]
+
+
+def test_models_that_learned_from_a_passing_document_are_fitted_again(mill, tmp_path):
+    inbox = write_csv(tmp_path / "in/a.csv", stories(40)).parent
+    examples = write_csv(tmp_path / "examples/e.csv", stories(20, start=600, labelled=True)).parent
+    write_csv(examples / "more.csv", [{"text": story("sport", 1), "label": "wexlimor"}])
+    mill.run(inbox, examples=examples)
+    (inbox / "letter.txt").write_text(secret("zorbulat") * 9)
+    mill.run(settings={"classify.method": "signature", "phrases.count": 10})
+    (examples / "more.csv").write_text("")
+    (inbox / "letter.txt").unlink()
+    write_csv(inbox / "a.csv", [row | {"state": "seen"} for row in stories(40)])
+    mill.erase(inbox / "letter.txt")
+    assert files_with(tmp_path / "store", SECRETS) == {}
+
+
+def test_a_deleted_input_can_be_named_even_if_it_was_the_only_one(mill, tmp_path):
+    table = write_csv(tmp_path / "in/zorbulat.csv", [{"text": secret("zorbulat")}])
+    mill.run(table.parent)
+    with pytest.raises(InputError, match="still exists"):
+        mill.erase(table.parent)
+    with pytest.raises(InputError, match="No document is from"):
+        mill.erase(tmp_path / "typo")
+    shutil.rmtree(table.parent)
+    mill.erase(table.parent)
+    mill.write_report()
+    assert mill.rows("documents") == [] and files_with(tmp_path / "store", SECRETS) == {}

@@ -157,3 +157,77 @@ def test_the_export_of_another_store_is_read_without_its_results(mill, tmp_path)
     mill.run(tmp_path / "passed-on.csv")
     ours, theirs = (open_store(own.store.url).table("annotated") for own in (mill, other))
     assert ours.drop_columns("source") == theirs.drop_columns("source")
+
+
+def test_an_export_stays_unread_after_its_documents_have_moved_or_left(mill, tmp_path):
+    table = write_csv(tmp_path / "in/a.csv", stories(6))
+    mill.run(write_csv(table.with_name("b.csv"), stories(2, start=9)).parent)
+    open_store(mill.store.url).export("annotated", table.with_name("results.csv"))
+    mill.run()
+    table.unlink()
+    folder = table.parent.rename(tmp_path / "moved")
+    mill.run(folder, prune=True)
+    (folder / "results.csv").touch()
+    assert mill.run().documents.count == 2
+
+
+def test_another_stores_export_is_read_although_a_file_name_and_an_id_agree(mill, tmp_path):
+    other = Mill(tmp_path / "other")
+    other.run(write_csv(tmp_path / "theirs/data.csv", stories(6, ["astronomy"])))
+    mill.run(write_csv(tmp_path / "in/data.csv", stories(6)).parent)
+    open_store(other.store.url).export("annotated", tmp_path / "in/passed-on.csv")
+    assert mill.run().changes.added == 6
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_prune_spares_a_row_that_a_new_failure_may_hide_but_no_later_one(mill, tmp_path, suffix):
+    table, texts = tmp_path / f"a.{suffix}", [row["text"] for row in stories(6)]
+    lines = [f"{own},open" if suffix == "csv" else json.dumps({"text": own}) for own in texts]
+
+    def run(lines):
+        table.write_text("\n".join(["text,state"] * (suffix == "csv") + lines) + "\n")
+        return mill.run(table, prune=True)
+
+    run(lines)
+    lines[3] += ",and more"
+    broken = run(lines)
+    assert broken.tally.statuses == {"ok": 6, "failed": 1} and "not pruned" in broken.notes[0]
+    assert run(lines[1:]).tally.statuses == {"ok": 4, "failed": 1}
+
+
+@pytest.mark.parametrize("source", [None, "tickets"])
+def test_a_half_copied_next_version_costs_the_table_nothing(mill, tmp_path, source):
+    first = write_csv(tmp_path / "day-1.csv", multi_line(40))
+    mill.run(first, source=source)
+    whole, second = first.read_bytes(), tmp_path / "day-2.csv"
+    if not source:
+        first.unlink()
+    second.write_bytes(whole[: len(whole) // 4 + 40])
+    assert mill.run(tmp_path / "day-2*", source=source, prune=True).changes.removed == 0
+    second.write_bytes(whole)
+    assert counts(mill.run(prune=True)) == (0, 0, 40, 0)
+
+
+@pytest.mark.parametrize("row", [0, 5])
+def test_a_cut_cell_whose_lines_have_commas_gives_no_documents(mill, tmp_path, row):
+    mail = "".join(f"Dear team, this is line {line} of mail {{}}\n" for line in range(9))
+    table = write_csv(
+        tmp_path / "a.csv", [{"id": own, "text": mail.format(*[own] * 9)} for own in range(9)]
+    )
+    table.write_bytes(table.read_bytes().partition(b"line 8 of mail %d" % row)[0])
+    assert mill.run(table).tally.statuses == {"failed": 1} | ({"ok": row} if row else {})
+
+
+def test_an_edit_is_an_update_also_in_a_file_that_breaks_off(mill, tmp_path):
+    for text in ("The comet tail was bright.", "The comet tail was long."):
+        lines = map(json.dumps, [*stories(3), {"id": "9", "text": text}])
+        (tmp_path / "a.jsonl").write_text("\n".join([*lines, '{"id": "10", "te']))
+        manifest = mill.run(tmp_path / "a.jsonl")
+    assert counts(manifest) == (0, 1, 4, 0)
+
+
+def test_an_id_stays_with_its_text_when_another_row_takes_it_too(mill, tmp_path):
+    rows = stories(3)
+    mill.run(write_csv(tmp_path / "a.csv", rows))
+    mill.run(write_csv(tmp_path / "a.csv", [{"id": "2", "text": "The comet came."}, *rows]))
+    assert {row["id"]: row["text"] for row in mill.rows("documents")}["2"] == rows[2]["text"]

@@ -10,7 +10,7 @@ from gistmill.storage.locations import shown
 from gistmill.storage.store import Store
 from gistmill.tasks.jobs import Request, plan_request
 from tests.flows.s3 import move
-from tests.mill import counts, stories, story, take_delivered, write_csv
+from tests.mill import Mill, counts, stories, story, take_delivered, write_csv
 
 
 @pytest.fixture
@@ -168,3 +168,43 @@ def test_the_output_is_no_input_whichever_link_leads_to_it(mill, inbox, tmp_path
     (tmp_path / "latest").symlink_to(inbox)
     mill.run(tmp_path / "latest", output=inbox / "out")
     assert Store(inbox).files("out") and mill.run().snapshot == 1
+
+
+@pytest.mark.parametrize("source", [None, "tickets"])
+def test_a_large_table_with_a_few_rows_of_another_is_not_its_successor(tmp_path, source):
+    for draw in range(3):
+        mill, rows = Mill(tmp_path / f"store{draw}"), stories(100, start=5000 * draw)
+        old = write_csv(tmp_path / f"in{draw}/a.csv", rows)
+        mill.run(old.parent, settings={"topics.count": 2, "topics.iterations": 2})
+        old.unlink()
+        others = stories(1500, ["astronomy"], start=5000 * draw + 30)
+        write_csv(old.with_name("b.csv"), rows[:30] + others)
+        assert counts(mill.run(source=source)) == (1500, 0, 100, 0)
+
+
+def test_with_prune_half_of_a_folder_shows_that_it_has_moved(mill, inbox):
+    for name in ("table.csv", "sub/3.txt"):
+        (inbox / name).unlink()
+    mill.run(inbox)
+    delete_one_and_edit_another(folder := renamed(inbox, mill))
+    assert counts(mill.run(folder, prune=True)) == (0, 1, 1, 1)
+
+
+def test_a_link_to_a_file_of_another_input_takes_nothing_from_that_input(mill, inbox, tmp_path):
+    mill.run(inbox)
+    (inbox / "sub/3.txt").unlink()
+    other = write_csv(tmp_path / "other/b.csv", stories(2, start=50)).parent
+    (other / "sub").mkdir()
+    (other / "sub/0.txt").symlink_to(inbox / "sub/0.txt")
+    assert counts(mill.run(other, prune=True)) == (2, 0, 8, 0)
+    (other / "sub/0.txt").unlink()
+    assert counts(mill.run(prune=True)) == (0, 0, 10, 0)
+
+
+def test_a_file_may_take_the_name_of_one_that_went_earlier(mill, inbox):
+    mill.run(inbox)
+    (inbox / "sub/0.txt").rename(inbox.with_name("archived.txt"))
+    (inbox / "new.txt").write_text(story("sport", 70))
+    mill.run()
+    (inbox / "sub/1.txt").rename(inbox / "sub/0.txt")
+    assert counts(mill.run()) == (0, 0, 8, 1)

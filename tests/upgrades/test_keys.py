@@ -99,6 +99,8 @@ def test_after_an_upgrade_words_are_read_by_the_new_code(mill, package, tmp_path
 def test_an_upgrade_that_reads_words_as_before_keeps_the_topics(mill, tmp_path, key, monkeypatch):
     mill.run(write_csv(tmp_path / "in/a.csv", stories(60)).parent)
     write_csv(tmp_path / "in/b.csv", stories(5, ["astronomy"], start=60))
+    mill.run(refit=True)
+    write_csv(tmp_path / "in/b.csv", stories(5, start=60))  # so some of the topics' words leave
     before = mill.run().models.generation
     monkeypatch.setattr(metadata, "version", lambda library: "99")
     key()

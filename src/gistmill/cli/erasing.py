@@ -1,31 +1,49 @@
 """The `erase` command."""
 
+from typing import Annotated
+
+import typer
+
 from gistmill.cli import options
 from gistmill.cli.running import execute
-from gistmill.cli.terminal import command_line, errors, output, plain
+from gistmill.cli.terminal import errors, output, plain
 from gistmill.defaults import STORE
 
+_SHOWN_FILES = 5
 
-def erase(store: options.Store = STORE, verbose: options.Verbose = False) -> None:
+
+def erase(
+    deleted: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[DELETED...]",
+            help="Files or folders that you have deleted, whose documents are to be dropped first.",
+            show_default=False,
+        ),
+    ] = None,
+    store: options.Store = STORE,
+    verbose: options.Verbose = False,
+) -> None:
     """Remove every trace of what has left the collection or the examples.
 
-    Documents leave with `run --prune`. The models are fitted again, and earlier snapshots and
-    runs are deleted.
+    The models are fitted again, and earlier snapshots and runs are deleted.
     """
-    from gistmill.storage.garbage import remove_history
+    from gistmill.storage.garbage import remove_history, require_store
+    from gistmill.storage.snapshots import snapshots
     from gistmill.storage.store import Store
-    from gistmill.tasks.erasing import plan_erasure, unpruned_files
+    from gistmill.tasks.erasing import lingering_files, plan_erasure
 
-    opened = Store(store)
-    summary = execute(store, plan_erasure(opened), verbose, again="erase")
-    from gistmill.flows.history import erase_history
+    opened, count, notes = Store(store), 0, []
+    require_store(opened)
+    if snapshots(opened):
+        summary = execute(store, plan_erasure(opened, deleted or ()), verbose, again="erase")
+        count, notes = sum(summary.tally.statuses.values()), lingering_files(opened)
+    from gistmill.flows.history import erase_history  # after the run has set up Prefect's log
 
     erase_history(opened)  # first, since the store's records lead to some of Prefect's runs
     remove_history(opened, lambda run: errors.print(plain(f"Waiting for run {run} to end.")))
-    count = sum(summary.tally.statuses.values())
     output.print(f"Erased all that had left the collection. It has {count:,} documents.")
-    if files := unpruned_files(opened):
-        note = f"Files that are gone or have lost rows, but have not been pruned: {files:,}."
-        remedy = "To erase their documents too, first use:"
-        prune = command_line(store, "run", "--prune")
-        output.print("[yellow]Note:[/]", note, remedy, prune, soft_wrap=True)
+    for note in notes[:_SHOWN_FILES]:
+        output.print("[yellow]Note:[/]", plain(note), soft_wrap=True)
+    if (more := len(notes) - _SHOWN_FILES) > 0:
+        output.print(f"{more:,} more files are like these.")

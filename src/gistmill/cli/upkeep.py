@@ -65,9 +65,10 @@ def gc(
     from gistmill.storage.store import Store
 
     sweep = collect_garbage(Store(store), keep, dry_run)
+    kept = ", ".join(map(str, sweep.snapshots)) or "none"
     output.print(
         f"{'Would remove' if dry_run else 'Removed'} {sweep.objects:,} objects "
-        f"({decimal(sweep.size)}). Kept snapshots: {', '.join(map(str, sweep.snapshots))}."
+        f"({decimal(sweep.size)}). Kept snapshots: {kept}."
     )
 
 

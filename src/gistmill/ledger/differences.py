@@ -59,10 +59,11 @@ class Differences:
     def departures(self, unreadable: bool) -> Iterator[Holding]:
         """Yield a holding that is not `held` for each that the file no longer has.
 
-        What an `unreadable` file has is not known, so it loses only what it gave a failure for.
+        What an `unreadable` file has is not known, so it loses only texts whose ids it gave.
         """
+        given = self.failed.union(self.keys) if unreadable else set()
         for old in self._unseen():
-            if old.held and (not unreadable or old.failure or old.key in self.failed):
+            if old.held and (not unreadable or old.failure or old.key in given):
                 yield Holding(
                     old.key, old.own_id, old.url, old.content, failure=old.failure, held=False
                 )
@@ -71,6 +72,12 @@ class Differences:
     def left_behind(self) -> int:
         """How many stored texts the reading lacks."""
         return sum(not own.failure for own in self._unseen())
+
+    @property
+    def fails_more(self) -> bool:
+        """Whether a file that was read before has more failures now."""
+        before = sum(own.failure is not None for own in self._stored.values())
+        return bool(self._stored) and len(self.failed) > before
 
     def _unseen(self) -> Iterator[Holding]:
         return (own for number, own in self._stored.items() if number not in self._seen)

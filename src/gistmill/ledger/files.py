@@ -9,13 +9,16 @@ import pyarrow as pa
 
 from gistmill.ledger.keys import HIGHEST, LOWEST, key_of
 
-_SKETCH = 32
+_SKETCH = 256
+_LEAST_SAMPLE = 64  # of a larger file's texts, to judge it by
 FILES = pa.schema(
     {
         "key": pa.int64(),
         **dict.fromkeys(["url", "name", "table", "stamp", "version", "digest"], pa.string()),
         **dict.fromkeys(["size", "rank", "reading", "documents", "low", "high"], pa.int64()),
-        **dict.fromkeys(["closed", "unreadable", "failing", "shrunk", "gone"], pa.bool_()),
+        **dict.fromkeys(
+            ["closed", "unreadable", "failing", "shrunk", "gone", "export"], pa.bool_()
+        ),
         "sketch": pa.list_(pa.int64()),
     }
 )
@@ -48,16 +51,21 @@ class KnownFile:
     failing: bool = False  # any of it did
     shrunk: bool = False  # it may have brought texts that it no longer holds
     gone: bool = False
+    export: bool = False  # it is an export of this collection
     sketch: list[int] = field(default_factory=list)
 
     def cover(self, low: int, high: int) -> None:
         self.low, self.high = min(self.low, low), max(self.high, high)
 
     def repeats(self, other: "KnownFile") -> bool:
-        """Return whether this file has most of another's texts, under the same ids."""
+        """Return whether this file has most of another's texts, under the same ids.
+
+        If it is a large table and several times the other's size, that is not known.
+        """
         reach = self.sketch[-1] if len(self.sketch) == _SKETCH else HIGHEST
         sample = [mark for mark in other.sketch if mark <= reach]
-        return 2 * len(set(sample).intersection(self.sketch)) > len(sample)
+        is_enough = len(sample) >= min(len(other.sketch), _LEAST_SAMPLE)
+        return is_enough and 2 * len(set(sample).intersection(self.sketch)) > len(sample)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from gistmill.ledger.holdings import Holding, Identity
 from gistmill.ledger.keys import key_of
 from gistmill.readers.names import suffix_of
 
+_INDEXED = 16  # texts of a file that is gone
 _TRIED = 8  # files that have a text in common with a new one
 
 
@@ -23,22 +24,23 @@ def match_files(
     namings: list[Callable[[KnownFile], object]] = [lambda file: file.name]
     if renames:
         namings += [
-            lambda file: (file.url.rpartition("/")[2], *file.sketch),
-            lambda file: (_is_archive(file), *file.sketch),
+            lambda file: (file.url.rpartition("/")[2], hash(tuple(file.sketch))),
+            lambda file: (_is_archive(file), hash(tuple(file.sketch))),
             _is_archive,
         ]
     moves: dict[str, str] = {}
     for naming in namings:
         waiting: dict[tuple[object, int], deque[KnownFile]] = defaultdict(deque)
         for old in sorted(gone, key=lambda file: -file.rank):
-            for mark in old.sketch if old.url not in moves else ():
-                waiting[naming(old), mark].append(old)
+            name = naming(old)
+            for mark in old.sketch[:_INDEXED] if old.url not in moves else ():
+                waiting[name, mark].append(old)
         taken = set(moves.values())
-        for new in present:
-            queues = (waiting.get((naming(new), mark), deque()) for mark in new.sketch)
-            others = (old for queue in queues for old in _untaken(queue, moves))
-            fitting = (old for old in others if new.repeats(old))
-            if new.url not in taken and (found := next(fitting, None)):
+        for new in (file for file in present if file.url not in taken):
+            name = naming(new)
+            queues = (waiting[name, mark] for mark in new.sketch if (name, mark) in waiting)
+            others = {old.url: old for queue in queues for old in _untaken(queue, moves)}
+            if found := next((old for old in others.values() if _succeeds(new, old)), None):
                 moves[found.url] = new.url
     return moves
 
@@ -48,11 +50,12 @@ def follow_folders(
     gone: Sequence[KnownFile],
     present: Iterable[str],
     gone_folders: Sequence[str],
+    pruning: bool,
 ) -> dict[str, str]:
     """Return the new URLs of the other files of folders that have moved, edited or deleted since.
 
     A folder has moved if it is gone, and of the documents in files that stand at both places,
-    most are in files that have.
+    most are in files that have. When the user is `pruning`, half of those files are enough.
     """
     there, votes = set(present), Counter(_folders(old, new) for old, new in moves.items())
     roots, targets = set(gone_folders), dict[str, str]()
@@ -64,15 +67,17 @@ def follow_folders(
         folder = next((own for own in parents(file.url) if own in targets), "")
         return folder, folder and targets[folder] + file.url.removeprefix(folder)
 
-    balance, places = Counter[str](), [placed(file) for file in gone]
+    documents, files, places = Counter[str](), Counter[str](), [placed(file) for file in gone]
     for file, (folder, url) in zip(gone, places, strict=True):
         if moves.get(file.url) == url or url in there:
-            balance[folder] += max(file.documents, 1) * (1 if file.url in moves else -1)
+            files[folder] += (vote := 1 if file.url in moves else -1)
+            documents[folder] += vote * max(file.documents, 1)
+    moved = {own for own in files if documents[own] > 0 or (pruning and files[own] >= 0)}
     taken = set(moves.values())
     return {
         file.url: url
         for file, (folder, url) in zip(gone, places, strict=True)
-        if balance[folder] > 0 and file.url not in moves and url not in taken
+        if folder in moved and file.url not in moves and url not in taken
     }
 
 
@@ -94,6 +99,11 @@ def renamed_holdings(
             own_id = new + group[0].own_id.removeprefix(old)
             renamed += [(own.key, replace(own, own_id=own_id, key=key_of(own_id))) for own in group]
     return renamed
+
+
+def _succeeds(new: KnownFile, old: KnownFile) -> bool:
+    """A copy that breaks off has only the beginning of what it is a copy of."""
+    return new.repeats(old) or (new.unreadable and old.repeats(new))
 
 
 def _is_archive(file: KnownFile) -> bool:

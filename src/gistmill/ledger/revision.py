@@ -61,7 +61,8 @@ def revise(stored: pa.Table, run: Happenings) -> Revision:
         if key in renamed or sorted(outcome.holdings, key=_place) != sorted(before, key=_place):
             keys.append(key)
             holdings += outcome.holdings
-            members += [now for now, _ in outcome.documents if now not in before]
+            was = {_place(own): own for own in before}
+            members += [now for now, _ in outcome.documents if now != was.get(_place(now))]
             addresses = {own.address for own in before if own.id is not None} - {None}
             left += addresses - {now.address for now, _ in outcome.documents}
 
@@ -106,7 +107,7 @@ def _as_documents(lone: pa.Table, run: Happenings) -> pa.Table:
         id=lone["own_id"],
         source=pc.coalesce(files["table"], lone["url"]),
         labels=lone["stated"],
-        serial=lone["address"],
+        serial=column(lone, "address") ^ column(lone, "key") ^ column(lone, "content"),
         snapshot=np.full(len(lone), run.snapshot),
     )
 
@@ -132,7 +133,8 @@ def _outcomes(
 def _stamp(outcome: Outcome, snapshot: int, counts: Counter[str]) -> None:
     """Count what differs, and mark the documents that do as changed in this snapshot."""
     for now, before in outcome.documents:
-        now.serial, now.snapshot = now.address, snapshot
+        # An address alone is given out again if the last manifest is deleted.
+        now.serial, now.snapshot = (now.address or 0) ^ now.key ^ now.content, snapshot
         if before is None:
             counts["added"] += 1
         elif is_update(now, before):

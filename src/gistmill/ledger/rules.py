@@ -35,9 +35,12 @@ def apply_rules(
         for name in _NOT_SHOWN:
             setattr(holding, name, None)
 
+    files: dict[str, tuple[list[Holding], list[Holding]]] = defaultdict(lambda: ([], []))
+    for side, rows in enumerate((earlier, arrivals)):
+        for holding in rows:
+            files[holding.url][side].append(holding)
     holdings = []
-    for url in dict.fromkeys(own.url for own in (*earlier, *arrivals)):
-        old, new = ([own for own in rows if own.url == url] for rows in (earlier, arrivals))
+    for url, (old, new) in files.items():
         holdings += _of_file(old, new, events[url]) if url in events else old
     wanted = [own.url for own in _in_force(holdings) if own.identity not in addresses]
     documents = _documents(
@@ -49,17 +52,29 @@ def apply_rules(
         if holding.address is None:
             holding.original = None  # the cells of a text that has left go with it
 
-    # Another text under an id is an update where it comes from the same place.
-    left = [own for identity, own in before.items() if identity not in shown]
-    pairs = []
-    for document in documents:
-        places = {own.origin for own in holdings if own.identity == document.identity}
-        previous = before.get(document.identity)
-        if previous is None:
-            previous = next((own for own in left if origins[own.identity] & places), None)
-            left = [own for own in left if own is not previous]
-        pairs.append((document, previous))
-    return Outcome(holdings, pairs, left, wanted)
+    return Outcome(holdings, *_paired(documents, holdings, before, origins), wanted)
+
+
+def _paired(
+    documents: list[Holding],
+    holdings: list[Holding],
+    before: Mapping[Identity, Holding],
+    origins: Mapping[Identity, set[str]],
+) -> tuple[list[tuple[Holding, Holding | None]], list[Holding]]:
+    """Return each document with what it was before, and those that have left.
+
+    A new text succeeds one that has left if it comes from the same place.
+    """
+    pairs = {own.identity: before.get(own.identity) for own in documents}
+    left = {identity: own for identity, own in before.items() if identity not in pairs}
+    vacant: dict[str, list[Identity]] = defaultdict(list)
+    for identity in reversed(left):
+        for origin in origins[identity]:
+            vacant[origin].append(identity)
+    for holding in holdings:
+        while vacant[holding.origin] and pairs.get(holding.identity, holding) is None:
+            pairs[holding.identity] = left.pop(vacant[holding.origin].pop(), None)
+    return [(own, pairs[own.identity]) for own in documents], list(left.values())
 
 
 def is_update(now: Holding, before: Holding) -> bool:
@@ -146,7 +161,10 @@ def _documents(holdings: list[Holding], before: Mapping[Identity, Holding]) -> l
         shown.source = first.origin
         shown.labels = next((own.stated for own in group[::-1] if own.stated is not None), None)
     documents = [group[-1] for group in groups.values()]
-    documents.sort(key=lambda own: (own.failure is not None, own.rank, own.position))
+    owners = {identity for identity, own in before.items() if own.id == own.own_id}
+    documents.sort(
+        key=lambda own: (bool(own.failure), own.identity not in owners, own.rank, own.position)
+    )
     named = set()
     for document in documents:
         document.id = suffixed_id(document) if document.source in named else document.own_id

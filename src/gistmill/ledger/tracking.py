@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from gistmill.ledger.files import FileEvent, KnownFile
 from gistmill.ledger.keys import key_of
 from gistmill.ledger.moves import follow_folders, match_files
 
+_NAMED = 3
 _HINTED = 8  # of the tables that were read last
 
 
@@ -21,12 +23,13 @@ class Tracker:
         self._moves: dict[str, str] = {}
         self._pruned: set[str] = set()
         self._dropped: set[str] = set()
+        self._spared: list[KnownFile] = []  # unreadable files that have held up a pruning
 
     def read(self, files: Sequence[KnownFile]) -> None:
         for file in files:
             file.rank = file.reading = self.next_reading
             self.next_reading += 1
-            if not file.documents and file.size and file.digest:
+            if not file.sketch and file.digest:
                 file.sketch = [key_of(file.digest)]  # with no text, it is known by its bytes
             if old := self._before.get(file.url):
                 _continue(old, file)
@@ -38,7 +41,9 @@ class Tracker:
         for url in urls:
             self._files[url].gone, self._files[url].stamp = True, ""
 
-    def move(self, linked: Mapping[str, str], folders: Sequence[str], dropped: list[str]) -> None:
+    def move(
+        self, linked: Mapping[str, str], folders: Sequence[str], dropped: list[str], pruning: bool
+    ) -> None:
         """Find the files that have taken the place of those that are gone."""
         gone = [old for url, old in self._before.items() if self._files[url].gone]
         moves = {old: new for old, new in linked.items() if new in self._files}
@@ -48,11 +53,11 @@ class Tracker:
         copies = [own for url, own in self._before.items() if not self._files[url].gone]
         copies += [own for own in gone if not own.gone and own.url in leaving]
         moves = match_files(copied, copies, renames=False) | moves
-        taken = {*self._before, *moves.values()}
+        taken = {url for url, own in self._before.items() if not own.gone} | {*moves.values()}
         new = [file for file in self._read if file.url not in taken]
         moves |= match_files([own for own in gone if own.url not in moves], new, renames=True)
         present = [url for url, file in self._files.items() if not file.gone]
-        moves |= follow_folders(moves, gone, present, folders)
+        moves |= follow_folders(moves, gone, present, folders, pruning)
 
         self._moves = {old: moves.get(url, url) for old, url in moves.items()}
         self._moves = {old: url for old, url in self._moves.items() if url not in moves}
@@ -72,12 +77,18 @@ class Tracker:
                 file.table = file.table or named.table
 
     def prune(self, dropped: Collection[str], is_covered: Callable[[str], object]) -> None:
-        self._dropped = self._files.keys() & dropped
-        for url, file in self._files.items():
-            if file.gone and is_covered(url):
-                self._dropped.add(url)
-            elif file.shrunk and not file.unreadable and is_covered(url):
-                self._pruned.add(url)
+        """A named table loses no file while another breaks off, which may be its next version."""
+        named = set(dropped)
+        files = [file for url, file in self._files.items() if url in named or is_covered(url)]
+        leaving = [file for file in files if file.gone or file.url in named]
+        staying = [file for file in files if not (file.gone or file.url in named)]
+        broken = [file for file in staying if file.unreadable and file.documents]
+        waiting = {own.table for own in broken} & {own.table for own in leaving} - {None}
+        self._spared = [file for file in broken if file.shrunk or file.table in waiting]
+        self._dropped = {file.url for file in leaving if file.table not in waiting}
+        for file in staying:
+            if file.shrunk and not file.unreadable:
+                self._pruned.add(file.url)
                 file.shrunk = False
 
     def events(self, replacing: Collection[str]) -> list[FileEvent]:
@@ -121,6 +132,10 @@ class Tracker:
         return changed, [url for url in self._before if url not in files]
 
     def notes(self) -> list[str]:
+        spared = (f"{own.name} cannot be read whole, so it was not pruned." for own in self._spared)
+        return [*islice(spared, _NAMED), *self._hints()]
+
+    def _hints(self) -> list[str]:
         """Suggest --source only for tables that are plainly versions of each other."""
         tables = [own for own in self._files.values() if own.documents > 1 and not own.table]
         for file in [own for own in self._read if own.documents > 1 and not own.table][-_HINTED:]:

@@ -21,7 +21,16 @@ from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.table import Table, documents, require_clear_dates, too_long, with_text
 
-__all__ = ["check", "is_ignored", "is_table", "is_workbook", "read", "read_rows", "split_list"]
+__all__ = [
+    "check",
+    "holds_many",
+    "is_ignored",
+    "is_table",
+    "is_workbook",
+    "read",
+    "read_rows",
+    "split_list",
+]
 
 DOCUMENT_FORMATS = {
     "gistmill.readers.prose.plain": (".txt", ".text", ".rst", ""),
@@ -54,6 +63,11 @@ def read(file: BinaryIO, name: str, size: int, settings: InputSettings) -> Itera
 def is_table(name: str) -> bool:
     """Return whether a file of this name holds a document in each row."""
     return _module(TABLE_FORMATS, suffix_of(name.lower().removesuffix(".gz"))) is not None
+
+
+def holds_many(name: str) -> bool:
+    """Return whether a file of this name is a table or an archive."""
+    return is_table(name) or suffix_of(name) == ".zip"
 
 
 def is_workbook(name: str) -> bool:

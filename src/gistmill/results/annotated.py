@@ -38,7 +38,7 @@ PREFIX = "gistmill_"
 
 @contextmanager
 def annotated(
-    snapshot: Snapshot, since: int | None = None, typed: bool = False
+    snapshot: Snapshot, since: int | None = None, typed: bool = False, until: int | None = None
 ) -> Iterator[pa.RecordBatchReader]:
     """Open the view. The user's cells are text, unless `typed` lets numbers and dates be such.
 
@@ -47,7 +47,7 @@ def annotated(
     """
     with tempfile.TemporaryFile() as scratch:  # it has no name, so not even a kill leaves it
         with pa.ipc.new_file(scratch, _SPILLED) as spill:
-            for part in _partitions(snapshot, since or 0):
+            for part in _partitions(snapshot, since or 0, until or snapshot.manifest.snapshot):
                 spill.write_table(part)
         scratch.flush()
         with pa.BufferReader(mmap.mmap(scratch.fileno(), 0, access=mmap.ACCESS_READ)) as file:
@@ -64,12 +64,13 @@ def annotated(
             yield pa.RecordBatchReader.from_batches(schema, batches)
 
 
-def _partitions(snapshot: Snapshot, since: int) -> Iterator[pa.Table]:
+def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table]:
     """Yield the documents of each partition, sorted by their position in the input."""
     store, collection = snapshot.store, snapshot.manifest.documents
     members = members_reader(store, collection, ["snapshot", "rank", "position"])
     partitions = [own for own in collection.partitions if own.snapshot > since]
-    changed = [members(own).filter(pc.field("snapshot") > since) for own in partitions]
+    is_wanted = (pc.field("snapshot") > since) & (pc.field("snapshot") <= until)
+    changed = [members(own).filter(is_wanted) for own in partitions]
     if not changed:
         return
     places = pa.concat_tables(changed)
@@ -79,7 +80,7 @@ def _partitions(snapshot: Snapshot, since: int) -> Iterator[pa.Table]:
     for partition, own in zip(partitions, np.split(positions, ends[:-1]), strict=True):
         if not len(own):
             continue
-        documents = read_table(store, partition.documents).filter(pc.field("snapshot") > since)
+        documents = read_table(store, partition.documents).filter(is_wanted)
         columns = dict(zip(documents.column_names, documents.columns, strict=True))
         columns |= _results(snapshot, partition.tables, document_keys(documents), topics)
         yield pa.table(columns | {"position": own}, _SPILLED).sort_by("position")

@@ -2,13 +2,12 @@
 
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import BinaryIO
 
 import pyarrow as pa
 
 from gistmill.errors import InputError
 from gistmill.results.annotated import annotated
-from gistmill.results.destination import destination
+from gistmill.results.destination import destination, new_file
 from gistmill.results.formats import write_csv, write_jsonl, write_parquet
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import stream
@@ -27,22 +26,22 @@ def export(snapshot: Snapshot, table: str, path: str | Path, since: int | None =
 
     `since` keeps only the documents that were added or changed after that snapshot.
     """
-    write_table(snapshot, table, path, since, destination(snapshot, path))
-
-
-def write_table(
-    snapshot: Snapshot,
-    table: str,
-    path: str | Path,
-    since: int | None,
-    target: AbstractContextManager[BinaryIO],
-) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in _WRITERS:
         raise InputError(
             f'"{Path(path).name}" names no format. End it in one of {", ".join(_WRITERS)}.'
         )
-    with open_table(snapshot, table, since, typed=suffix == ".xlsx") as rows, target as file:
+    with (
+        open_table(snapshot, table, since, typed=suffix == ".xlsx") as rows,
+        destination(snapshot, path) as file,
+    ):
+        _WRITERS[suffix](rows, file)
+
+
+def export_changes(snapshot: Snapshot, number: int, url: str) -> None:
+    """Write the `annotated` rows that were last changed in one snapshot, without any check."""
+    suffix = Path(url).suffix
+    with annotated(snapshot, number - 1, suffix == ".xlsx", number) as rows, new_file(url) as file:
         _WRITERS[suffix](rows, file)
 
 

@@ -17,7 +17,6 @@ from gistmill.readers.tables.table import Table
 _SEPARATORS = ",\t;|\x1f"
 _SAMPLE_LINES = 1000
 _LINE_ENDS = ("\n", "\r")
-_CONVINCING_ROWS = 4  # lines that look like rows, which a cell's own lines may do by chance
 
 
 def tables(entry: Entry, settings: InputSettings) -> list[Table]:
@@ -81,7 +80,8 @@ def _records(lines: Iterable[str], separator: str, padded: bool, width: int = 0)
             return
         except csv.Error as error:
             is_open = width and "end of data" in str(error)
-            if is_open and _is_one_cell(taken, separator, width, has_breaks):
+            # What quotes its line breaks was written by a program, which leaves no stray quote.
+            if is_open and (has_breaks or _is_one_cell(taken, separator, width)):
                 raise _cut_off(number) from None
             yield number, taken[0].rstrip("\r\n").split(separator)
             number += 1
@@ -89,13 +89,14 @@ def _records(lines: Iterable[str], separator: str, padded: bool, width: int = 0)
             taken.clear()
 
 
-def _is_one_cell(lines: list[str], separator: str, width: int, has_breaks: bool) -> bool:
-    """Judge the lines from an open quote to the file's end. `has_breaks`: earlier cells did."""
-    first, *others = lines
-    like_rows = sum(1 if own.count(separator) == width - 1 else -1 for own in others if own.strip())
-    if has_breaks:
-        return width == 1 or like_rows < _CONVINCING_ROWS
-    return like_rows < 0 or not first.endswith(_LINE_ENDS)
+def _is_one_cell(lines: list[str], separator: str, width: int) -> bool:
+    """Return whether the lines from an open quote to the file's end are prose rather than rows."""
+
+    def is_row(line: str) -> bool:
+        return line.count(separator) == width - 1 and f"{separator} " not in line
+
+    balance = sum(1 if is_row(line) else -1 for line in lines[1:] if line.strip())
+    return balance < 0 or (balance == 0 and not lines[-1].endswith(_LINE_ENDS))
 
 
 def _cut_off(number: int) -> Unreadable:
