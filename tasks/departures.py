@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from gistmill.ledger.files import KnownFile
@@ -24,6 +25,7 @@ def find_departures(
     is_absent, inputs_of = cache(is_gone), covering(inputs)
     likenesses = {(_bucket(own.url), mark) for own in read for mark in (own.name, own.size)}
     new = {_target(own): own.url for own in read if missing and is_local(own.url) and not own.last}
+    is_vacant = cache(lambda folder: is_absent(folder) or _is_empty(folder))
     gone, linked = set(), {}
     for file in missing:
         if is_local(file.url):
@@ -41,7 +43,7 @@ def find_departures(
     folders = {parents(url)[0] for url in linked}
     for url in gone:
         for folder in parents(url):
-            if not folder.partition("://")[2] or not is_absent(folder):
+            if not folder.partition("://")[2] or not is_vacant(folder):
                 break
             folders.add(folder)
     gone.update(
@@ -62,6 +64,12 @@ def is_gone(url: str) -> bool:
             os.stat(path) if is_local(url) else fs.info(path)  # noqa: PTH116
         except (FileNotFoundError, NotADirectoryError):
             return True
+    return False
+
+
+def _is_empty(folder: str) -> bool:
+    with suppress(OSError):
+        return is_local(folder) and not any(Path(shown(folder)).iterdir())
     return False
 
 

@@ -3,17 +3,24 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import pyarrow as pa
+
 from gistmill.errors import InputError
 from gistmill.ledger.files import known_files
+from gistmill.ledger.holdings import HOLDINGS
+from gistmill.ledger.keys import flags
 from gistmill.storage.ledger import file_tables
 from gistmill.storage.locations import input_url, is_local, shown
 from gistmill.storage.manifest import FORMAT
 from gistmill.storage.plan import Plan
 from gistmill.storage.runs import new_run_id, remembered_job
+from gistmill.storage.shards import read_shard
 from gistmill.storage.snapshots import require_manifest
 from gistmill.storage.store import Store
 from gistmill.tasks.listing import inode_of
 from gistmill.tasks.planning import Orders, make_plan
+
+_HELD = pa.schema([HOLDINGS.field(name) for name in ("key", "url", "held", "address")])
 
 
 def plan_erasure(store: Store, deleted: Sequence[str] = ()) -> Plan:
@@ -36,6 +43,10 @@ def lingering_files(store: Store) -> list[str]:
     """Return a sentence for each file whose texts the store keeps although the file lacks them."""
     manifest, sentences = require_manifest(store), []
     for collection in (manifest.documents, manifest.examples):
+        shrunk = set()
+        for shard in collection.holdings:
+            table = read_shard(store, shard, _HELD).drop_null()
+            shrunk.update(table["url"].filter(~flags(table, "held")).to_pylist())
         for table in file_tables(store, collection):
             for file in known_files(table.drop_columns("sketch")):
                 path = shown(file.url)
@@ -45,6 +56,6 @@ def lingering_files(store: Store) -> list[str]:
                     sentences.append(f"{path} is gone, but its documents stay until you name it.")
                 elif file.shrunk and file.unreadable:
                     sentences.append(f"{path} keeps its last texts until you mend or delete it.")
-                elif file.shrunk:
+                elif file.url in shrunk:
                     sentences.append(f"{path} has lost rows, which stay until a run with --prune.")
     return sentences

@@ -44,6 +44,12 @@ def renamed(inbox, mill):
     return inbox.rename(inbox.with_name("in2"))
 
 
+def renamed_and_made_anew(inbox, mill):
+    folder = renamed(inbox, mill)
+    inbox.mkdir()
+    return folder
+
+
 def copied_then_deleted(inbox, mill):
     mill.run(copy := shutil.copytree(inbox, inbox.with_name("in2")))
     shutil.rmtree(inbox)
@@ -56,7 +62,7 @@ def linked(inbox, mill):
 
 
 @pytest.mark.parametrize("runs_between", [True, False])
-@pytest.mark.parametrize("moved", [renamed, copied_then_deleted, linked])
+@pytest.mark.parametrize("moved", [renamed, renamed_and_made_anew, copied_then_deleted, linked])
 def test_a_moved_folder_keeps_its_documents(mill, inbox, out, moved, runs_between):
     mill.run(inbox, output=out)
     take_delivered(out)
