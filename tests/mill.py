@@ -63,7 +63,7 @@ class Mill:
     def __init__(self, location):
         self.store = Store(location)
         self.computed = []  # the names of the last run's tasks that were not cached
-        self.failing = set()  # names of tasks that are to raise an I/O error
+        self.failing = set()  # names of tasks, or of steps, that are to raise an I/O error
 
     def run(self, *inputs, examples=None, **request):
         """Do what `gistmill run` does, but for the report. Takes the fields of `Request`."""
@@ -121,7 +121,7 @@ class Mill:
         return True
 
     def _pass(self, name):
-        if name in self.failing:
+        if name in self.failing or name.rpartition("-")[0] in self.failing:
             raise OSError(f"{name} was made to fail")
 
     def _close(self, record, state):

@@ -133,9 +133,7 @@ class Inbox(RuleBasedStateMachine):
         assert files_with(self.root / "store", self.left) == {}
 
     @rule(
-        task=st.sampled_from(
-            ["ingest-000", "track", "lay-out", "publish-topics", "commit", "deliver"]
-        ),
+        task=st.sampled_from(["ingest-000", "track", "lay-out", "phrases", "commit", "deliver"]),
         retry=st.booleans(),
         gc=st.booleans(),
     )
