@@ -17,7 +17,8 @@ from gistmill.storage.runs import new_run_id, remembered_job
 from gistmill.storage.shards import read_shard
 from gistmill.storage.snapshots import require_manifest
 from gistmill.storage.store import Store
-from gistmill.tasks.listing import inode_of
+from gistmill.tasks.departures import is_gone
+from gistmill.tasks.listing import covering
 from gistmill.tasks.planning import Orders, make_plan
 
 _HELD = pa.schema([HOLDINGS.field(name) for name in ("key", "url", "held", "address")])
@@ -26,10 +27,18 @@ _HELD = pa.schema([HOLDINGS.field(name) for name in ("key", "url", "held", "addr
 def plan_erasure(store: Store, deleted: Sequence[str] = ()) -> Plan:
     """It drops the `deleted` files and folders. The examples are those that the job names now."""
     latest, remembered = require_manifest(store), remembered_job(store)
-    job = remembered if remembered.inputs else latest.job
+    job, urls = remembered if remembered.inputs else latest.job, list(map(input_url, deleted))
+    is_example, is_deleted = covering(job.examples), covering(urls)
+    documents = [url for url in urls if not (is_example(url) and is_gone(url))]
+    # The remembered job forgets them too, or it would keep their names and fail.
+    inputs, examples = (
+        tuple(url for url in own if not (is_deleted(url) and is_gone(url)))
+        for own in (job.inputs, job.examples)
+    )
+    job = job.model_copy(update={"inputs": inputs, "examples": examples})
 
     def plan(reads: bool) -> Plan:
-        orders = Orders(erase=True, reads=reads, deleted=tuple(map(input_url, deleted)))
+        orders = Orders(erase=True, reads=reads, deleted=documents)
         return make_plan(store, new_run_id(), job, orders)
 
     if latest.format < FORMAT and not deleted:
@@ -52,7 +61,7 @@ def lingering_files(store: Store) -> list[str]:
                 path = shown(file.url)
                 if not file.documents:
                     continue
-                if file.gone or (is_local(file.url) and not inode_of(file.url)):
+                if file.gone or (is_local(file.url) and is_gone(file.url)):
                     sentences.append(f"{path} is gone, but its documents stay until you name it.")
                 elif file.shrunk and file.unreadable:
                     sentences.append(f"{path} keeps its last texts until you mend or delete it.")

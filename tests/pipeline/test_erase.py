@@ -104,3 +104,14 @@ def test_a_deleted_input_can_be_named_even_if_it_was_the_only_one(mill, tmp_path
     mill.erase(table.parent)
     mill.write_report()
     assert mill.rows("documents") == [] and files_with(tmp_path / "store", SECRETS) == {}
+
+
+def test_the_remembered_job_forgets_the_deleted_files_that_it_named(mill, tmp_path):
+    letter = write_csv(tmp_path / "zorbulat.csv", [{"text": secret("zorbulat")}])
+    examples = write_csv(tmp_path / "wexlimor.csv", stories(20, start=600, labelled=True))
+    mill.run(write_csv(tmp_path / "a.csv", stories(10)), letter, examples=examples)
+    letter.unlink()
+    examples.unlink()
+    mill.erase(letter, examples)
+    assert files_with(tmp_path / "store", SECRETS) == {}
+    assert mill.run().documents.count == 10

@@ -30,7 +30,7 @@ def print_document(document: Explanation) -> None:
         "Source": shown(document.source),
         "Date": document.date and str(document.date).removesuffix(" 00:00:00"),
         "Length": document.words and f"{document.words:,} words, in {language}",
-        document.status.title(): document.reason,
+        "Outdated" if document.status == "ok" else document.status.title(): document.reason,
         "Text": excerpt,
     }
     print_facts({name: fact for name, fact in facts.items() if fact})

@@ -63,7 +63,7 @@ def collection_facts(tally: Tally, profiles: Iterable[str]) -> dict[str, str]:
     unknown = tally.words.get("unknown", 0) / max(words, 1)
     facts = {
         "Documents": f"{total:,}: {ok:,} done, {empty:,} skipped as empty, {failed:,} failed",
-        "Outdated": f"{outdated:,} keep their last results, as their files cannot be read now"
+        "Outdated": f"{outdated:,} with earlier results, from files that cannot be read now"
         if (outdated := tally.problems["outdated"])
         else "",
         "Languages": _counted(languages, len(languages)),
