@@ -40,9 +40,6 @@ class Service:
             raise GistmillError(f"{self._title} did not start: {lines[-1]}")
         return self._address
 
-    def is_running(self) -> bool:
-        return self._process.poll() is None
-
     def wait(self) -> None:
         self._process.wait()
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.ledger.files import KnownFile, files_behind
-from gistmill.ledger.holdings import CELLS, HOLDINGS, MEMBERS
+from gistmill.ledger.holdings import CELLS, HOLDINGS, MEMBERS, SHOWN_ONLY
 from gistmill.ledger.keys import blank_rows, column, first, is_first, rows_by_value, with_columns
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import read_table
@@ -21,7 +21,6 @@ _AS_THEY_WERE = (
     *("own_id", "content", "size", "version", "id", "source"),
     *("labels", "accepted", "rejected", "snapshot"),
 )
-_SHOWN_ONLY = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
 
 
 def manifest_fields(store: Store, old: dict[str, Any]) -> dict[str, Any]:
@@ -91,7 +90,7 @@ def read_ledger(store: Store, collection: Collection) -> tuple[list[KnownFile], 
     source = own["source"].cast(pa.string())
     holdings = with_columns(
         entries,
-        **{name: pc.if_else(is_first(identities), entries[name], None) for name in _SHOWN_ONLY},
+        **{name: pc.if_else(is_first(identities), entries[name], None) for name in SHOWN_ONLY},
         url=own["url"],
         table=pc.if_else(pc.equal(source, own["url"]), None, source),
         rank=ranks,

@@ -91,7 +91,6 @@ class _Output:
         self._pieces: list[Piece] = []
         self._arrivals = [HOLDINGS.empty_table()]
         self._files: list[tuple[KnownFile, bool]] = []
-        self._exports: list[str] = []
         self._counts: Counter[str] = Counter()
         self._rows: list[Holding] = []
         self._texts: list[Document] = []
@@ -133,7 +132,6 @@ class _Output:
         if keys := [*texts, *differences.failed, *(own.key for own in stored)]:
             known.cover(min(keys), max(keys))
         self._files.append((known, reading.extends_last))
-        self._exports += [file.name] * reading.is_export
 
     def finish(self) -> Ingested:
         self._flush()
@@ -143,7 +141,7 @@ class _Output:
             texts=self._pieces,
             arrivals=write_pieces(self._work.save, pa.concat_tables(self._arrivals), "key"),
             files=self._work.save(with_columns(files, replaces=replaces)),
-            exports=self._exports,
+            exports=[known.name for known, _ in self._files if known.export],
             counts=self._counts,
         )
 

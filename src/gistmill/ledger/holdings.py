@@ -16,6 +16,7 @@ import pyarrow as pa
 
 _LABELS = pa.list_(pa.string())
 CELLS = ("original", "date", "label_column")
+SHOWN_ONLY = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
 HOLDINGS = pa.schema(
     {
         "key": pa.int64(),

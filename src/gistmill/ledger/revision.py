@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +15,8 @@ from gistmill.ledger.files import FileEvent
 from gistmill.ledger.holdings import HOLDINGS, Holding, as_table, from_table
 from gistmill.ledger.keys import among, blank_rows, column, first, flags, with_columns
 from gistmill.ledger.rules import Outcome, apply_rules, is_update
+
+Number = TypeVar("Number", int, Ints)
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,7 @@ def _as_documents(lone: pa.Table, run: Happenings) -> pa.Table:
         id=lone["own_id"],
         source=pc.coalesce(files["table"], lone["url"]),
         labels=lone["stated"],
-        serial=column(lone, "address") ^ column(lone, "key") ^ column(lone, "content"),
+        serial=_serial(*(column(lone, name) for name in ("address", "key", "content"))),
         snapshot=np.full(len(lone), run.snapshot),
     )
 
@@ -133,8 +136,7 @@ def _outcomes(
 def _stamp(outcome: Outcome, snapshot: int, counts: Counter[str]) -> None:
     """Count what differs, and mark the documents that do as changed in this snapshot."""
     for now, before in outcome.documents:
-        # An address alone is given out again if the last manifest is deleted.
-        now.serial, now.snapshot = (now.address or 0) ^ now.key ^ now.content, snapshot
+        now.serial, now.snapshot = _serial(now.address or 0, now.key, now.content), snapshot
         if before is None:
             counts["added"] += 1
         elif is_update(now, before):
@@ -146,6 +148,11 @@ def _stamp(outcome: Outcome, snapshot: int, counts: Counter[str]) -> None:
     for before in outcome.left:
         if not before.failure:
             counts.update(["removed", "drift", *(["lost"] if before.address is None else [])])
+
+
+def _serial(address: Number, key: Number, content: Number) -> Number:
+    """An address alone is given out again if the last manifest is deleted."""
+    return address ^ key ^ content
 
 
 def _place(holding: Holding) -> tuple[str, int, bool]:

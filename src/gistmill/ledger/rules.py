@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gistmill.ledger.files import FileEvent
-from gistmill.ledger.holdings import Holding, Identity
+from gistmill.ledger.holdings import SHOWN_ONLY, Holding, Identity
 from gistmill.ledger.identity import suffixed_id
-
-_NOT_SHOWN = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +30,7 @@ def apply_rules(
             origins[holding.identity].add(holding.origin)
         if holding.address is not None:
             addresses[holding.identity] = holding.address
-        for name in _NOT_SHOWN:
+        for name in SHOWN_ONLY:
             setattr(holding, name, None)
 
     files: dict[str, tuple[list[Holding], list[Holding]]] = defaultdict(lambda: ([], []))
