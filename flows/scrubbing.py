@@ -35,10 +35,12 @@ _STATEMENTS = [
             SELECT id, {_ARTIFACT_COLUMNS} FROM artifact
             WHERE key = artifact_collection.key ORDER BY created DESC LIMIT 1)
         WHERE latest_id NOT IN (SELECT id FROM artifact)""",
+    # An event's own columns count: a server that is stopped may not have written its resources.
     *(
-        f"""DELETE FROM events WHERE id IN (
-                SELECT event_id FROM event_resources WHERE resource_id LIKE 'prefect.{kind}.%'
-                AND resource_id NOT IN (SELECT 'prefect.{kind}.' || id FROM {table}))"""
+        f"""DELETE FROM events WHERE EXISTS (
+                SELECT 1 FROM json_each(json_insert(related_resource_ids, '$[#]', resource_id))
+                WHERE value LIKE 'prefect.{kind}.%'
+                AND value NOT IN (SELECT 'prefect.{kind}.' || {table}.id FROM {table}))"""
         for kind, table in [
             ("flow-run", "flow_run"),
             ("artifact", "artifact"),

@@ -68,6 +68,8 @@ def test_erasing_leaves_no_byte_of_earlier_runs_while_serve_goes_on(
     process.send(signal.SIGTERM)
     process.finish()
     shutil.rmtree(store.path("runs"))
+    with closing(sqlite3.connect(home / "gistmill" / shared.name)) as database, database:
+        database.execute("DELETE FROM event_resources")  # as if it had stopped before writing them
     rig.python("-c", ERASE, store, **own_server).finish()
     assert [traces(home, word) for word in ("quolkan", "numbrat", "wombrat")] == [[], [], []]
 
