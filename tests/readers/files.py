@@ -15,6 +15,9 @@ import xlsxwriter
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
 
+PUMP = "The pump moves heat from the garden into the house, and it uses little power to do so."
+FAN = "A fan blows the warm air through the rooms."
+
 
 def read(name, content, **settings):
     content = content.encode() if isinstance(content, str) else content

@@ -107,19 +107,20 @@ def test_abstract_on_a_cover_is_kept():
     cover = [Block("Heat Pumps", prominence=20), Block("Northwind Ltd"), Block(SENTENCES[0])]
     contents = [Block("Contents"), Block("Costs 3"), Block("Fans 4")]
     blocks = [*cover, PAGE_BREAK, *contents, PAGE_BREAK, Block(SENTENCES[1])]
-    assert compose(blocks) == ("Heat Pumps", "\n\n".join(SENTENCES[:2]))
+    assert compose(blocks)[:2] == ("Heat Pumps", "\n\n".join(SENTENCES[:2]))
 
 
-def test_unmarked_listing_is_left_out():
+def test_unmarked_listing_is_fenced():
     code = ["def area(radius):", "result = pi * radius**2", "return round(result)"]
     blocks = [Block(text) for text in [SENTENCES[0], *code, SENTENCES[1]]]
-    assert compose(blocks) == ("", "\n\n".join(SENTENCES[:2]))
+    listing = "\n".join(["```", *code, "```"])
+    assert compose(blocks).text.split("\n\n") == [SENTENCES[0], listing, SENTENCES[1]]
 
 
 def test_prose_between_lines_of_code_is_kept():
     prose = "Returns a + b, as in add(a, b)."
     texts = [SENTENCES[0], "x = add(1, 2)", prose, "// adds the two given numbers.", "print(x)"]
-    assert compose([Block(text) for text in texts])[1] == f"{SENTENCES[0]}\n\n{prose}"
+    assert compose([Block(text) for text in texts]).text.split("\n\n")[::2] == [SENTENCES[0], prose]
 
 
 @pytest.mark.parametrize("declared", ["Microsoft Word - draft3", "untitled", "draft3.doc"])

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from gistmill.readers import registry
+from gistmill.readers import formats, registry
 from gistmill.readers.settings import InputSettings
 from tests.readers.files import DOCUMENT_WRITERS, TABLE_WRITERS, as_zip, read, read_one
 
@@ -18,8 +18,8 @@ TEXTS = [
     "水电站为城市供电。",
 ]
 ROWS = [["id", "text"], *([f"00{number}", text] for number, text in enumerate(TEXTS))]
-DOCUMENTS = [suffixes[0] for suffixes in registry.DOCUMENT_FORMATS.values()]
-TABLES = [suffixes[0] for suffixes in registry.TABLE_FORMATS.values()]
+DOCUMENTS = [suffixes[0] for suffixes in formats.DOCUMENT_FORMATS.values()]
+TABLES = [suffixes[0] for suffixes in formats.TABLE_FORMATS.values()]
 
 
 def sample(suffix):

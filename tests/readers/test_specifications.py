@@ -104,4 +104,5 @@ def test_only_the_body_of_a_specification_is_kept(name, words, leader):
         *words["spelt out"],
         f"3 {words['headings'][3]}",
         words["prose"][1],
+        "\n".join(["```", *CODE, "```"]),
     ]

@@ -1,12 +1,11 @@
 """Text that says nothing of a document's subject: stock passages, and the trappings of mail."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
+from gistmill.phrases.correspondence import mail_ranges
 from gistmill.phrases.mentions import Mentions, tokens_of
 from gistmill.phrases.reading import Reading
 from gistmill.records import Record
@@ -18,18 +17,6 @@ LONG_SHARE, LONG_DOCUMENTS = 0.1, 12  # so this share, or else this many documen
 FEWEST_DOCUMENTS = 5
 UNIVERSAL_SHARE = 0.6
 COPY_SHARE = 0.75  # of a document
-LONGEST_LINE = 200
-LONGEST_SIGNATURE = 800
-
-_HEADERS = (
-    "From|To|Cc|Bcc|Date|Sent|Sender|Reply-To|In-Reply-To|Message-I[Dd]|Organization|Lines|Path"
-    "|Newsgroups|Distribution|Followup-To|N[Nn][Tt][Pp]-Posting-Host|Archive-[Nn]ame"
-    r"|Last-[Mm]odified|Received|Return-Path|MIME-Version|Content-[\w-]+|X-[\w-]+"
-)
-_MAIL_LINE = re.compile(rf"\n[>|: ]*+(?:(?:{_HEADERS}): |In (?:article |message )?<)")
-_ATTRIBUTION = re.compile(r"wr(?:ites|ote):[ \r]*\n")
-_PROSE = re.compile(r"[a-z] [a-z]+ [a-z]+ ")
-_SIGNATURE = re.compile(r"\n-- ?\r?\n")
 
 
 @dataclass(frozen=True)
@@ -66,7 +53,7 @@ def boilerplate(reading: Reading, passages: Passages) -> Bools:
     corpus, spans = reading.corpus, []
     bodies = (corpus.document_starts[:-1] + corpus.title_lengths).tolist()
     for text, first, stop in zip(corpus.texts, bodies, corpus.document_starts[1:], strict=True):
-        if ranges := list(_mail_ranges(text)):
+        if ranges := list(mail_ranges(text)):
             spans.append(first + corpus.start[first:stop].searchsorted(ranges))
     if spans:
         marked[tokens_of(*np.concatenate(spans).T)[0]] = True
@@ -78,22 +65,3 @@ def _clauses(reading: Reading) -> tuple[Ints, Ints]:
     bounds = reading.units(Boundary.PUNCTUATION)
     keys = reading.keys(bounds[:-1], bounds[1:])
     return bounds, np.where(reading.in_heading[bounds[:-1]], ~keys, keys)
-
-
-def _mail_ranges(text: str) -> Iterator[tuple[int, int]]:
-    """Yield the character ranges of header lines, "… wrote:" lines and a closing signature."""
-    for match in _MAIL_LINE.finditer("\n" + text):
-        end = text.find("\n", match.start(), match.start() + LONGEST_LINE)
-        yield match.start(), max(end, match.end() - 1)
-    for match in _ATTRIBUTION.finditer(text):
-        start = text.rfind("\n", 0, match.start()) + 1
-        if match.end() - start <= LONGEST_LINE:
-            yield start, match.end()
-    # A signature follows a "--" line, or is a last block with an address outside any sentence.
-    tail = max(len(text) - LONGEST_SIGNATURE, 0)
-    if rule := _SIGNATURE.search(text, tail):
-        yield rule.start(), len(text)
-    elif (address := text.rfind("@", tail)) > 0:
-        block, line = text.rfind("\n\n", 0, address), text.rfind("\n", 0, address)
-        if block > max(tail, len(text) // 2) and not _PROSE.search(text, line, address):
-            yield block, len(text)

@@ -3,8 +3,27 @@
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal, NamedTuple
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    """A part of a document's text, in characters."""
+
+    kind: Literal["heading", "row", "code"]
+    start: int
+    end: int
+    level: int = 0
+    """Of a heading: 1 at the top, and one more for each heading that it stands under."""
+
+
+class Content(NamedTuple):
+    """What a document format gives."""
+
+    title: str
+    text: str
+    spans: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +45,8 @@ class Document:
     """The header of the cell that `labels` came from."""
     reason: str | None = None
     """Why the document could not be read, in one line."""
+    spans: tuple[Span, ...] = ()
+    """The headings, table rows and code listings of `text`, in order."""
 
 
 class Unreadable(Exception):

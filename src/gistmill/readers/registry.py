@@ -1,8 +1,4 @@
-"""Reads a file of any supported format.
-
-A document format is a module with `extract(entry, settings) -> (title, text)`, and a table format
-one with `tables(entry, settings) -> list[Table]`. Each is imported when a file first needs it.
-"""
+"""Reads a file of any supported format."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -14,6 +10,7 @@ from gistmill.errors import InputError
 from gistmill.readers.archives import gunzipped, zip_members
 from gistmill.readers.document import Document, Unclear, Unreadable, as_unicode
 from gistmill.readers.entry import Entry
+from gistmill.readers.formats import DOCUMENT_FORMATS, TABLE_FORMATS, WORKBOOKS
 from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.streams import WatchedFile
@@ -31,21 +28,6 @@ __all__ = [
     "read_rows",
     "split_list",
 ]
-
-DOCUMENT_FORMATS = {
-    "gistmill.readers.prose.plain": (".txt", ".text", ".rst", ""),
-    "gistmill.readers.prose.markdown": (".md", ".markdown"),
-    "gistmill.readers.prose.html": (".html", ".htm", ".xhtml"),
-    "gistmill.readers.prose.word": (".docx", ".docm"),
-    "gistmill.readers.prose.pdf": (".pdf",),
-}
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-TABLE_FORMATS = {
-    "gistmill.readers.tables.delimited": (".csv", ".tsv", ".tab"),
-    "gistmill.readers.tables.json_rows": (".jsonl", ".json", ".ndjson"),
-    "gistmill.readers.tables.parquet": (".parquet", ".pq"),
-    "gistmill.readers.tables.spreadsheet": _WORKBOOKS,
-}
 
 
 def read(file: BinaryIO, name: str, size: int, settings: InputSettings) -> Iterator[Document]:
@@ -71,7 +53,7 @@ def holds_many(name: str) -> bool:
 
 
 def is_workbook(name: str) -> bool:
-    return suffix_of(name.lower().removesuffix(".gz")) in _WORKBOOKS
+    return suffix_of(name.lower().removesuffix(".gz")) in WORKBOOKS
 
 
 def check(file: BinaryIO, name: str, settings: InputSettings) -> None:
@@ -143,10 +125,10 @@ def _document(entry: Entry, settings: InputSettings) -> Document:
         raise Unreadable(
             f"is in an unsupported format ({entry.suffix}). Save it as text, PDF, docx or HTML."
         )
-    title, text = import_module(module).extract(entry, settings)
+    title, text, spans = import_module(module).extract(entry, settings)
     if len(text) > settings.max_document_characters:
         raise Unreadable(too_long(settings))
-    return Document(entry.name, as_unicode(title), as_unicode(text))
+    return Document(entry.name, as_unicode(title), as_unicode(text), spans=spans)
 
 
 def _tables(entry: Entry, settings: InputSettings) -> Sequence[Table]:

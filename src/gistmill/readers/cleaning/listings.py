@@ -1,7 +1,8 @@
-"""Leaves out code listings and captions."""
+"""Tells code listings and captions from prose."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence, is_prose
 
@@ -30,27 +31,28 @@ def is_caption(text: str) -> bool:
     return not (match["chinese"] and (is_prose(text) or text.endswith("：")))
 
 
-def without_code(blocks: Sequence[Block]) -> list[Block]:
-    """Return the blocks without those marked as code, and without runs that read as code."""
-    if not _is_typewritten(blocks):
-        blocks = [b for b in blocks if b.kind is not Kind.CODE or _is_plain_prose(b.text)]
-    is_code = [b.kind is not Kind.ROW and _reads_as_code(b.text) for b in blocks]
-    kept: list[Block] = []
+def with_code_marked(blocks: Sequence[Block]) -> list[Block]:
+    """Return the blocks with the kind CODE for listings alone: those marked or that read as one."""
+    is_typewritten = _is_typewritten(blocks)
+    marked = [
+        replace(block, kind=Kind.PARAGRAPH)
+        if block.kind is Kind.CODE and (is_typewritten or _is_plain_prose(block.text))
+        else block
+        for block in blocks
+    ]
+    is_code = [block.kind is Kind.PARAGRAPH and _reads_as_code(block.text) for block in marked]
     at = 0
-    while at < len(blocks):
+    while at < len(marked):
         end = at + 1
         while is_code[at] and True in (ahead := is_code[end : end + _LONGEST_GAP + 1]):
             end += ahead.index(True) + 1
-        run = blocks[at:end]
-        if sum(is_code[at:end]) >= max(2, len(run) // 4):
-            run = [
-                block
-                for block, code in zip(run, is_code[at:end], strict=True)
-                if not code and (block.prominence or block.kind is Kind.ROW or _is_text(block.text))
-            ]
-        kept += run
+        if sum(is_code[at:end]) >= max(2, (end - at) // 4):
+            for line, block in enumerate(marked[at:end], at):
+                is_text = block.prominence or block.kind is Kind.ROW or _is_text(block.text)
+                if is_code[line] or not is_text:
+                    marked[line] = Block(block.text, Kind.CODE)
         at = end
-    return kept
+    return marked
 
 
 def _reads_as_code(text: str) -> bool:

@@ -11,7 +11,7 @@ from gistmill.readers.cleaning.blocks import Block, Kind, heading_prominence, is
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.cleaning.hyphens import hyphen_mender
 from gistmill.readers.cleaning.lines import joined
-from gistmill.readers.document import Unreadable
+from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.prose.plain import text_blocks
 from gistmill.readers.settings import InputSettings
@@ -35,7 +35,7 @@ _FURNITURE = re.compile(
 _HIDDEN = re.compile(r"display:\s*none")
 
 
-def extract(entry: Entry, settings: InputSettings) -> tuple[str, str]:
+def extract(entry: Entry, settings: InputSettings) -> Content:
     root = parse(entry.text(settings))
     title = root.findtext("head/title") or ""
     return compose(html_blocks(root), title)

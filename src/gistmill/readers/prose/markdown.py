@@ -5,6 +5,7 @@ import re
 from markdown_it import MarkdownIt
 
 from gistmill.readers.cleaning.compose import compose
+from gistmill.readers.document import Content
 from gistmill.readers.entry import Entry
 from gistmill.readers.prose.html import html_blocks, parse
 from gistmill.readers.settings import InputSettings
@@ -14,7 +15,7 @@ _TITLE = re.compile(r"""^title:[ "']*(.*?)[ "']*$""", re.M)
 _render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
 
-def extract(entry: Entry, settings: InputSettings) -> tuple[str, str]:
+def extract(entry: Entry, settings: InputSettings) -> Content:
     text, title = entry.text(settings), None
     if front := _FRONT_MATTER.match(text):
         text, title = text[front.end() :], _TITLE.search(front[1])

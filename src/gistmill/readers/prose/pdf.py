@@ -12,7 +12,7 @@ import pypdfium2.raw as pdfium
 from gistmill.readers.cleaning.compose import compose, page_blocks
 from gistmill.readers.cleaning.fonts import is_fixed_pitch
 from gistmill.readers.cleaning.lines import Line, Page
-from gistmill.readers.document import Unreadable
+from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 
@@ -24,7 +24,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 
-def extract(entry: Entry, settings: InputSettings) -> tuple[str, str]:
+def extract(entry: Entry, settings: InputSettings) -> Content:
     content = entry.content(settings)
     with _LOCK, closing(_open(content)) as document:
         pages = [_lines(document, number) for number in range(len(document))]

@@ -7,6 +7,7 @@ from gistmill.readers.cleaning.compose import compose, page_blocks
 from gistmill.readers.cleaning.hyphens import hyphen_mender
 from gistmill.readers.cleaning.lines import Line, Page
 from gistmill.readers.cleaning.sections import section_named
+from gistmill.readers.document import Content
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 
@@ -17,7 +18,7 @@ _WRAPPED_CHINESE = re.compile(r"[，。][^\n，。]{0,60}[\u4e00-\u9fff]\n *[\u4
 _RULE = re.compile(r"[-=~^*_#+|─━═\s]+")
 
 
-def extract(entry: Entry, settings: InputSettings) -> tuple[str, str]:
+def extract(entry: Entry, settings: InputSettings) -> Content:
     text = entry.text(settings)
     if _is_typeset(text):
         return compose(text_blocks(text))
@@ -25,7 +26,7 @@ def extract(entry: Entry, settings: InputSettings) -> tuple[str, str]:
     is_title = (
         first and word_count(first[1]) and not (is_prose(first[1]) or first[1][-1] in ",:，：")
     )
-    return first[1].strip() if first and is_title else "", _with_whole_words(text)
+    return Content(first[1].strip() if first and is_title else "", _with_whole_words(text))
 
 
 def text_blocks(text: str) -> list[Block]:

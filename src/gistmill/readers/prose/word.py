@@ -14,7 +14,7 @@ from lxml.etree import Element
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, heading_prominence, table_row
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.cleaning.fonts import is_fixed_pitch
-from gistmill.readers.document import Unreadable
+from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 
@@ -34,7 +34,7 @@ class _Style:
     is_read: bool = True
 
 
-def extract(entry: Entry, settings: InputSettings) -> tuple[str, str]:
+def extract(entry: Entry, settings: InputSettings) -> Content:
     with zipfile.ZipFile(entry.office_content(settings)) as archive:
         package = _related(archive, "")
         main = package["officeDocument"]
