@@ -20,6 +20,7 @@ from gistmill.tasks.survey import EXAMPLES, part_name
 from gistmill.tasks.track import Shards, Tracked, look_up, track
 
 _WAYS = 8  # in which a group of files is split to find the one that kills its worker
+_SHOWN_NOTES = 8
 
 
 @dataclass(frozen=True)
@@ -169,6 +170,12 @@ def _notes(ingested: list[Ingested]) -> list[str]:
         for own in ingested
         for name in own.exports
     ][:3]
+    of_files = [note for own in ingested for note in own.notes]
+    notes += of_files[:_SHOWN_NOTES]
+    if len(of_files) > _SHOWN_NOTES:
+        notes.append(
+            f"More notes like these on how files were read: {len(of_files[_SHOWN_NOTES:]):,}."
+        )
     if repeats := counts["repeat"]:
         notes.append(f"Rows that repeat another row's id and text count once: {repeats:,}.")
     if reused := counts["reuse"]:

@@ -39,7 +39,9 @@ def score_partitions(
         return own(publish_documents, analysed, partition.documents, partition.members)
 
     def searchable(own: Runner, partition: Partition) -> Published:
-        return Published(tables={"index": own(index, corpora.analysed(run, partition))})
+        return Published(
+            tables={"index": own(index, corpora.analysed(run, partition), corpora.settings)}
+        )
 
     def topics(own: Runner, partition: Partition) -> Published:
         analysed = corpora.analysed(run, partition)

@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.ledger.files import KnownFile, files_behind
-from gistmill.ledger.holdings import CELLS, HOLDINGS, MEMBERS, SHOWN_ONLY
+from gistmill.ledger.holdings import HOLDINGS, MEMBERS, SHOWN_ONLY
 from gistmill.ledger.keys import blank_rows, column, first, is_first, rows_by_value, with_columns
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import read_table
 from gistmill.storage.store import Store
 
+_CELLS = ("original", "date", "label_column")
 _LEDGER = ("files", "sightings", "entries")
 _AS_THEY_WERE = (
     *("own_id", "content", "size", "version", "id", "source"),
@@ -77,13 +78,13 @@ def read_ledger(store: Store, collection: Collection) -> tuple[list[KnownFile], 
     own = files.take(ranks)
 
     entries = _entries(store, collection)
-    parts = [read_documents(store, part, [*CELLS, "reason"]) for part in collection.partitions]
+    parts = [read_documents(store, part, [*_CELLS, "reason"]) for part in collection.partitions]
     if not parts:
         return [], HOLDINGS.empty_table()
     cells = pa.concat_tables(parts)
     entries = with_columns(
         entries,
-        **{name: cells[name] for name in CELLS},
+        **{name: cells[name] for name in _CELLS},
         failure=pc.if_else(entries["failed"], cells["reason"], None),
         stated=entries["labels"],
     ).take(first(identities, column(entries, "identity")))

@@ -21,6 +21,9 @@ DOCUMENTS = pa.schema(
         # A row's cells as a JSON object, in which the cell that equals `text` is null.
         ("original", pa.string()),
         ("label_column", pa.string()),
+        ("sender", pa.string()),
+        # The text's headings, table rows and code listings, as a JSON array.
+        ("spans", pa.string()),
     ]
 )
 TOPICS = pa.schema(

@@ -4,7 +4,16 @@ from gistmill.search.index import Index
 from gistmill.storage.objects import Ref
 from gistmill.tasks.stem import Analysed
 from gistmill.tasks.step import Workspace
+from gistmill.text.analysis import analyse
+from gistmill.text.fences import code_of
+from gistmill.text.settings import TextSettings
 
 
-def index(work: Workspace, analysed: Analysed) -> Ref:
-    return work.save(Index.of(analysed.load(work)))
+def index(work: Workspace, analysed: Analysed, settings: TextSettings) -> Ref:
+    """Code is no part of the corpus, but is searched too."""
+    corpus = analysed.load(work)
+    code = [code_of(text) for text in corpus.texts]
+    found = Index.of(corpus)
+    if any(code):
+        found = found.plus(Index.of(analyse([""] * len(code), code, settings)))
+    return work.save(found)

@@ -37,6 +37,7 @@ class Ingested(Model):
     arrivals: list[Piece]  # by key
     files: Ref  # those that were there to read, and whether each `replaces` its last reading
     exports: list[str]  # names of those that export this collection
+    notes: list[str]  # on how files were read
     counts: dict[str, int]  # of rows that "repeat" another's id and text, or "reuse" its id
 
 
@@ -92,6 +93,7 @@ class _Output:
         self._arrivals = [HOLDINGS.empty_table()]
         self._files: list[tuple[KnownFile, bool]] = []
         self._counts: Counter[str] = Counter()
+        self._notes: list[str] = []
         self._rows: list[Holding] = []
         self._texts: list[Document] = []
         self._characters = self._address = 0
@@ -116,6 +118,7 @@ class _Output:
         self._rows += differences.departures(not is_whole)
 
         texts, left_behind = differences.keys, differences.left_behind
+        self._notes += reading.notes
         self._counts.update(repeat=differences.repeats, reuse=len(texts) - len(set(texts)))
         known = KnownFile(
             *(file.url, file.name, file.table, file.stamp, file.version),
@@ -142,6 +145,7 @@ class _Output:
             arrivals=write_pieces(self._work.save, pa.concat_tables(self._arrivals), "key"),
             files=self._work.save(with_columns(files, replaces=replaces)),
             exports=[known.name for known, _ in self._files if known.export],
+            notes=self._notes,
             counts=self._counts,
         )
 
@@ -150,7 +154,7 @@ class _Output:
         if text:
             row.address = self._address + len(self._texts)
             self._texts.append(text)
-        self._characters += row.size + len(row.original or "") + ROW_COST
+        self._characters += row.size + len(row.original or row.spans or "") + ROW_COST
         if self._characters >= _CHUNK_CHARACTERS:
             self._flush()
 

@@ -1,7 +1,7 @@
 """Compares a listing with the files that a collection knows: what to read, and what to prune."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gistmill.errors import InputError
@@ -17,7 +17,7 @@ from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import digest
 from gistmill.storage.plan import File, Intake, LastReading
 from gistmill.storage.store import Store
-from gistmill.tasks.checking import check_tables
+from gistmill.tasks.checking import check_tables, holds_rows
 from gistmill.tasks.departures import find_departures, is_gone
 from gistmill.tasks.listing import Found, covering
 
@@ -125,9 +125,13 @@ def _changed(
     for found in listing:
         old = known.files.get(found.url, unknown)
         name = name_of(found, old)
-        table = source if source and registry.is_table(name) else old.table
         version = f"{found.version} {settings.sheet or ''}"
         stamp = digest(version, name, how)
+        may_be_table = old.table or stamp != old.stamp or not registry.may_be_sheet(name)
+        is_named = source and source != old.table and may_be_table
+        table = (
+            source if is_named and holds_rows(replace(found, name=name), settings) else old.table
+        )
         is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
         # Granting access to an object changes nothing in its listing.
         if is_changed or (old.closed and may_be_read(found.url)):

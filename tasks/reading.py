@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
 from typing import BinaryIO
 
@@ -10,7 +10,6 @@ from xxhash import xxh3_64
 
 from gistmill.readers import registry
 from gistmill.readers.document import Document
-from gistmill.readers.names import suffix_of
 from gistmill.readers.settings import InputSettings
 from gistmill.storage.files import open_file, size_of
 from gistmill.storage.locations import is_local
@@ -31,6 +30,7 @@ class Reading:
     extends_last: bool = False  # it starts with all the bytes that were last read
     closed: bool = False
     is_export: bool = False  # of this collection
+    notes: dict[str, None] = field(default_factory=dict)  # filled as the documents are read
 
 
 @contextmanager
@@ -51,7 +51,8 @@ def opened(
             return
         # An empty file is often one that is being written. An example may simply go.
         had_text = bool(file.last and file.last.documents and file.last.size and not examples)
-        read = registry.read(stream, file.name, size, settings)
+        notes: dict[str, None] = {}
+        read = registry.read(stream, file.name, size, settings, notes.setdefault)
         leading = list(islice(read, CHECKED_ROWS if registry.is_table(file.name) else 1))
         if had_text and not (size and leading):
             reason = f"{file.name} is now empty. Delete it if its documents are to go."
@@ -67,7 +68,7 @@ def opened(
             documents = iter(_labelled_by_folder(list(documents), file))
         if settings.label_column == "":  # this withdraws the labels that were read before
             documents = (replace(own, label_column="") for own in documents)
-        yield Reading(documents, size, digest, extends_last, is_export=is_export)
+        yield Reading(documents, size, digest, extends_last, is_export=is_export, notes=notes)
 
 
 def _digest(stream: BinaryIO, size: int, file: File, settings: InputSettings) -> tuple[str, bool]:
@@ -102,7 +103,9 @@ def _labelled_by_folder(documents: list[Document], file: File) -> list[Document]
     An archive's name is no label, nor is a folder that holds all of its labels' folders.
     """
     paths = (file.name if own.columns else own.id or file.name for own in documents)
-    folders = [[own for own in path.split("/")[:-1] if suffix_of(own) != ".zip"] for path in paths]
+    folders = [
+        [own for own in path.split("/")[:-1] if not registry.is_archive(own)] for path in paths
+    ]
     tops = {own[0] for own in folders if own}
     wrapped = "/" not in file.name and len(tops) == 1 and any(own[1:] for own in folders)
     return [

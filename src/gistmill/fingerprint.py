@@ -11,7 +11,7 @@ from xxhash import xxh3_64
 PACKAGE = Path(__file__).parent
 READING_CODE = ("readers", "text", "ledger", "tasks")
 READING_LIBRARIES = (
-    *("babel", "charset-normalizer", "lxml", "markdown-it-py", "pyarrow", "pypdfium2"),
+    *("babel", "chardet", "lxml", "markdown-it-py", "pyarrow", "pypdfium2"),
     *("python-calamine", "python-dateutil", "textblob", "pymorphy3", "pymorphy3-dicts-ru"),
 )
 """The distributions that can change what a file is read as."""

@@ -1,7 +1,12 @@
 """Names, archives and limits."""
 
 import gzip
+import io
+import struct
+import zipfile
+import zlib
 
+import inflate64
 import pytest
 
 from gistmill.readers import registry
@@ -42,6 +47,7 @@ def test_bad_member_costs_only_itself():
         ("报告.txt", "gb18030"),
         ("Документы/годовой отчёт.txt", "cp866"),
         ("отчёт.txt", "cp866"),
+        ("Приказ.docx", "cp866"),
         ("отчёт.txt", "utf-8"),
     ],
 )
@@ -50,6 +56,27 @@ def test_member_name_in_a_code_page_is_decoded(name, encoding):
     stand_in = "x" * len(stored)
     archive = as_zip({stand_in: "pump"}).replace(stand_in.encode(), stored)
     assert read_one("a.zip", archive).id == f"a.zip/{name}"
+
+
+def deflate64_zip(name, content):
+    deflater = inflate64.Deflater()
+    packed = deflater.deflate(content) + deflater.flush()
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as stored:
+        stored.writestr(name, packed)
+    archive = bytearray(archive.getvalue())
+    for at in (8, archive.rindex(b"PK\x01\x02") + 10):
+        fields = 9, 0, zlib.crc32(content), len(packed), len(content)
+        struct.pack_into("<HIIII", archive, at, *fields)
+    return archive
+
+
+def test_deflate64_member_is_read_unless_it_is_damaged():
+    texts = [f"pump {number % 9000}" for number in range(20_000)]
+    archive = deflate64_zip("a.csv", "\n".join(["text", *texts]).encode())
+    assert [row.text for row in read("a.zip", bytes(archive))] == texts
+    archive[2000] ^= 1
+    assert read_one("a.zip", bytes(archive)).reason.startswith("a.zip/a.csv is damaged")
 
 
 def test_encrypted_member_says_so():

@@ -87,3 +87,9 @@ def test_collocations_are_the_pairs_that_recur(corpus_of, terms):
 @pytest.mark.parametrize("texts", [[], [""], ["solar panels"]])
 def test_small_collection_has_no_collocations(corpus_of, texts):
     assert find_collocations(corpus_of(texts)) == ()
+
+
+def test_bad_line_of_a_word_list_is_named_by_its_number(tmp_path):
+    (path := tmp_path / "synonyms.txt").write_text("car; automobile\n\nlorry\n")
+    with pytest.raises(ValidationError, match=r'synonyms.txt line 3 has one member, "lorry"'):
+        TextSettings(synonyms=path)

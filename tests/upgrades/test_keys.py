@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[2]
 NO_EFFECT_ON_RESULTS = {
     *("chartkick", "dawg2", "distributed", "fsspec", "jinja2", "joblib", "locket", "prefect"),
     *("psutil", "pydantic", "rich", "s3fs", "threadpoolctl", "typer", "uvicorn", "xlsxwriter"),
-    "xxhash",
+    *("inflate64", "xxhash"),
 }
 
 

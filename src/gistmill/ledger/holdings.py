@@ -15,7 +15,7 @@ from typing import Any
 import pyarrow as pa
 
 _LABELS = pa.list_(pa.string())
-CELLS = ("original", "date", "label_column")
+CELLS = ("original", "date", "label_column", "sender", "spans")
 SHOWN_ONLY = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
 HOLDINGS = pa.schema(
     {
@@ -31,6 +31,8 @@ HOLDINGS = pa.schema(
         "original": pa.large_string(),
         "date": pa.timestamp("us"),
         "label_column": pa.string(),
+        "sender": pa.string(),
+        "spans": pa.large_string(),
         "held": pa.bool_(),
         "position": pa.int64(),
         "address": pa.int64(),
@@ -66,6 +68,8 @@ class Holding:
     original: str | None = None
     date: datetime | None = None
     label_column: str | None = None
+    sender: str | None = None
+    spans: str | None = None
     held: bool = True  # the file still has it
     position: int | None = None  # rises through the file
     address: int | None = None  # of the text, among all that the collection has stored

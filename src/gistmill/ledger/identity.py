@@ -19,6 +19,8 @@ def holding_of(document: Document, url: str) -> Holding:
         own_id = f"{key_of(str(content), document.reason or '', *cells) & (1 << 64) - 1:016x}"
     version = key_of(document.reason or "", *cells, "", *document.labels)
     original = _original(document)
+    spans = _as_json([own._asdict() for own in document.spans]) if document.spans else None
+    others = f"{version} {document.date} {document.label_column} {document.sender} {spans}"
     return Holding(
         key_of(own_id),
         own_id,
@@ -27,11 +29,13 @@ def holding_of(document: Document, url: str) -> Holding:
         size=len(document.title) + len(document.text),
         failure=document.reason,
         version=version,
-        cells=key_of(original or "", f"{version} {document.date} {document.label_column}"),
+        cells=key_of(original or "", others),
         stated=list(document.labels) if states_labels else None,
         original=original,
         date=document.date,
         label_column=document.label_column,
+        sender=document.sender,
+        spans=spans,
     )
 
 

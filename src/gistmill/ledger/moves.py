@@ -8,7 +8,7 @@ from itertools import accumulate, islice
 from gistmill.ledger.files import KnownFile
 from gistmill.ledger.holdings import Holding, Identity
 from gistmill.ledger.keys import key_of
-from gistmill.readers.names import suffix_of
+from gistmill.readers.registry import is_archive
 
 _INDEXED = 16  # texts of a file that is gone
 _TRIED = 8  # files that have a text in common with a new one
@@ -107,7 +107,7 @@ def _succeeds(new: KnownFile, old: KnownFile) -> bool:
 
 
 def _is_archive(file: KnownFile) -> bool:
-    return suffix_of(file.name) == ".zip"
+    return is_archive(file.name)
 
 
 def _untaken(queue: deque[KnownFile], moves: Mapping[str, str]) -> list[KnownFile]:

@@ -48,7 +48,8 @@ def apply_rules(
     for holding in holdings:
         holding.address = addresses[holding.identity] if holding.identity in shown else None
         if holding.address is None:
-            holding.original = None  # the cells of a text that has left go with it
+            # The cells of a text that has left go with it.
+            holding.original = holding.sender = holding.spans = None
 
     return Outcome(holdings, *_paired(documents, holdings, before, origins), wanted)
 

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
-from gistmill.arrays import Ints
+from gistmill.arrays import Bools, Ints
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary
 
 LONGEST = 8  # tokens of a long form
+CITED = 3  # different numbers
+_REFERENCE = r"^\d(\d\d|\d*[.-]\d)"
 _NOT_LETTERS = re.compile(r"[\W\d]|s$")
 
 
@@ -37,6 +40,24 @@ def find_definitions(reading: Reading) -> Definitions:
                 break
     rows = np.array([(word, *span) for word, span in found.items()], np.int64).reshape(-1, 3)
     return Definitions(*rows.T.copy())
+
+
+def citing(reading: Reading, definitions: Definitions) -> Bools:
+    """Return which tokens are an acronym that only opens a reference, as in `TS 23.040`.
+
+    An acronym that the document does not define must stand before several numbers.
+    """
+    corpus, numbered = reading.corpus, pc.match_substring_regex(reading.forms, _REFERENCE)
+    is_number = numbered.to_numpy(zero_copy_only=False)[corpus.form[1:]]
+    is_number &= corpus.boundary[1:] == Boundary.NONE.value
+    tokens = np.flatnonzero(is_number & (reading.shaped(Shape.ACRONYM) & reading.content)[:-1])
+    word = reading.word[tokens]
+    pairs = np.unique(word << 32 | corpus.form[tokens + 1])
+    numbers = np.bincount(pairs >> 32, minlength=len(reading.words))
+    numbers[definitions.word] = CITED
+    cites = np.zeros(len(corpus.form), bool)
+    cites[tokens[numbers[word] >= CITED]] = True
+    return cites
 
 
 def abbreviates(letters: str, words: list[str]) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
-from gistmill.phrases.acronyms import Definitions, find_definitions
+from gistmill.phrases.acronyms import Definitions, citing, find_definitions
 from gistmill.phrases.boilerplate import Passages, boilerplate
 from gistmill.phrases.grammar import Grammar
 from gistmill.phrases.mentions import Mentions, tokens_of
@@ -90,6 +90,7 @@ def find_candidates(reading: Reading, passages: Passages) -> Candidates:
     grammar, definitions = Grammar.of(reading), find_definitions(reading)
     first, stop = _with_long_forms(*grammar.spans(), definitions)
     usable = _usable(reading, first, stop, boilerplate(reading, passages))
+    usable &= ~citing(reading, definitions)[stop - 1]
     first, stop = first[usable], stop[usable]
     keys = reading.keys(first, stop)
 

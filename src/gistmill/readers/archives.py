@@ -4,22 +4,30 @@ import gzip
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from copy import copy
 from dataclasses import replace
-from functools import partial
+from functools import cache
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, BinaryIO, cast
+
+import inflate64
 
 from gistmill.readers.decoding import encoding_of
 from gistmill.readers.document import Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.names import is_ignored, suffix_of
+from gistmill.readers.streams import WatchedFile
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DEFLATE64 = 9  # Windows packs large folders with it, and zipfile lacks it
 # Windows writes members' names in the console's code page.
-_NAME_ENCODINGS = ("utf_8", "gb18030", "cp866", "cp437")
+_NAME_ENCODINGS = ("utf-8", "gb18030", "cp866", "cp437")
 
 
 def zip_members(entry: Entry) -> Iterator[Entry]:
@@ -32,9 +40,9 @@ def zip_members(entry: Entry) -> Iterator[Entry]:
             if not is_ignored(path):
                 # Members share the allowance, so that nesting archives cannot multiply it.
                 allowance = entry.allowance * member.compress_size // packed
-                opener = partial(_open_member, archive, member)
-                name = f"{entry.name}/{path}"
-                yield Entry(name, suffix_of(path), member.file_size, allowance, opener)
+                with ExitStack() as scratch:
+                    opener = _opener(archive, member, scratch)
+                    yield entry.part(path, member.file_size, allowance, opener)
 
 
 def gunzipped(entry: Entry) -> Entry:
@@ -58,10 +66,34 @@ def _paths(members: list[zipfile.ZipInfo]) -> Iterator[str]:
         yield path.replace("\\", "/")
 
 
-def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> BinaryIO:
-    if member.flag_bits & _ENCRYPTED:
-        raise Unreadable("is encrypted. Unpack the archive with its password.")
-    return cast(BinaryIO, archive.open(member))
+def _opener(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, scratch: ExitStack
+) -> Callable[[], BinaryIO]:
+    @cache
+    def inflated() -> WatchedFile:
+        file = scratch.enter_context(TemporaryFile())  # noqa: SIM115
+        _inflate64(archive, member, file)
+        return WatchedFile(file, member.file_size)
+
+    def open_member() -> BinaryIO:
+        if member.flag_bits & _ENCRYPTED:
+            raise Unreadable("is encrypted. Unpack the archive with its password.")
+        is_deflate64 = member.compress_type == _DEFLATE64
+        return inflated().open() if is_deflate64 else cast(BinaryIO, archive.open(member))
+
+    return open_member
+
+
+def _inflate64(archive: zipfile.ZipFile, member: zipfile.ZipInfo, file: BinaryIO) -> None:
+    packed, inflater, checksum = copy(member), inflate64.Inflater(), 0
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, member.compress_size
+    del packed.CRC  # it is that of the unpacked bytes
+    with archive.open(packed) as stream:
+        while file.tell() <= member.file_size and (block := stream.read(1 << 12)):
+            file.write(content := inflater.inflate(block))
+            checksum = zlib.crc32(content, checksum)
+    if checksum != member.CRC:
+        raise zipfile.BadZipFile("its checksum is wrong")
 
 
 class _Unpacking(io.RawIOBase):

@@ -5,20 +5,26 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from gistmill.readers.document import Unreadable
 
-ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1251", "cp1252")
+# These spell other scripts in ASCII, so that plain text could pass for one of them.
+_SEVEN_BIT = ("utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr")
 _SAMPLE_BYTES = 1 << 20
 _NOT_TEXT = re.compile("[\x00-\x07\x0e-\x1a\ud800-\udfff\ufffd]")
 
 
-def encoding_of(content: bytes, shortlist: Sequence[str] = ENCODINGS, probes: int = 5) -> str:
-    """Return the name of the likeliest encoding, judged at `probes` places."""
-    matches = from_bytes(content, probes, cp_isolation=list(shortlist), preemptive_behaviour=False)
-    best = matches.best()
-    return best.encoding if best else "utf_8"
+def encoding_of(content: bytes, among: Sequence[str] | None = None) -> str:
+    """Return the name of the likeliest encoding."""
+    found = chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        prefer_superset=True,
+        include_encodings=among,
+        exclude_encodings=_SEVEN_BIT,
+    )
+    return found["encoding"] or "utf-8"
 
 
 def decode(content: bytes, encoding: str | None = None) -> str:
@@ -41,8 +47,7 @@ def decode_lines(
     Lines keep their ends, and come in pieces if longer than `longest`. A byte that the encoding
     lacks arrives as a lone surrogate, so that its row can be named.
     """
-    # A few probes would miss the few Russian or Chinese rows of an English table.
-    encoding = encoding or encoding_of(_leading_lines(open_file), probes=64)
+    encoding = encoding or encoding_of(_telling_lines(open_file))
 
     def lines() -> Iterator[str]:
         with io.TextIOWrapper(open_file(), encoding, "surrogateescape", newline="") as stream:
@@ -54,12 +59,10 @@ def decode_lines(
     return lines
 
 
-def _leading_lines(open_file: Callable[[], BinaryIO]) -> bytes:
+def _telling_lines(open_file: Callable[[], BinaryIO]) -> bytes:
+    """Return the leading lines that are not ASCII: the others would outvote a few Russian rows."""
     with open_file() as file:
         sample = file.read(_SAMPLE_BYTES)
-    # Half a character fits no encoding, and a file that is being copied can end in one too. So
-    # end at a separator, and at a whole UTF-16 unit, unless the rest is all there is to go by.
-    head = sample[: max(map(sample.rfind, b'\n\r," ')) + 1]
-    if len(sample) < _SAMPLE_BYTES and (head.isascii() or len(sample.rstrip(b"\0")) <= len(head)):
+    if b"\0" in sample:  # in UTF-16, lines do not end at single bytes
         return sample
-    return head + b"\0" * (len(head) % 2)
+    return b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())

@@ -47,6 +47,8 @@ class Document:
     """Why the document could not be read, in one line."""
     spans: tuple[Span, ...] = ()
     """The headings, table rows and code listings of `text`, in order."""
+    sender: str | None = None
+    """Of a mail, or of the mail that it is attached to."""
 
 
 class Unreadable(Exception):

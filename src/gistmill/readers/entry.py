@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from gistmill.readers.decoding import decode, require_text
 from gistmill.readers.document import Unreadable
+from gistmill.readers.names import suffix_of
 from gistmill.readers.settings import InputSettings
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -24,6 +25,12 @@ class Entry:
     """How many bytes it may unpack to."""
     open: Callable[[], BinaryIO]
     """Returns a new seekable stream at the start of the content."""
+    note: Callable[[str], None]
+    """Takes a sentence for the run's summary, on a choice that was made in reading."""
+
+    def part(self, path: str, size: int, allowance: int, open: Callable[[], BinaryIO]) -> "Entry":
+        """Return a file that this one holds."""
+        return Entry(f"{self.name}/{path}", suffix_of(path), size, allowance, open, self.note)
 
     def content(self, settings: InputSettings) -> bytes:
         """Return all the bytes, for formats that cannot be streamed."""

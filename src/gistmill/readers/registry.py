@@ -1,42 +1,56 @@
 """Reads a file of any supported format."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
+from itertools import chain
 from typing import BinaryIO
 
 from gistmill.errors import InputError
 from gistmill.readers.archives import gunzipped, zip_members
-from gistmill.readers.document import Document, Unclear, Unreadable, as_unicode
+from gistmill.readers.document import Content, Document, Unclear, Unreadable, as_unicode
 from gistmill.readers.entry import Entry
 from gistmill.readers.formats import DOCUMENT_FORMATS, TABLE_FORMATS, WORKBOOKS
+from gistmill.readers.mail import mbox_messages, read_mail
 from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.streams import WatchedFile
 from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import column_key
+from gistmill.readers.tables.saved_sheets import is_saved_sheet
 from gistmill.readers.tables.table import Table, documents, require_clear_dates, too_long, with_text
 
 __all__ = [
     "check",
     "holds_many",
+    "holds_rows",
+    "is_archive",
     "is_ignored",
     "is_table",
     "is_workbook",
+    "may_be_sheet",
     "read",
     "read_rows",
     "split_list",
 ]
 
 
-def read(file: BinaryIO, name: str, size: int, settings: InputSettings) -> Iterator[Document]:
+_ARCHIVES = (".zip", ".mbox", ".mbx", ".eml")
+Note = Callable[[str], None]
+
+
+def read(
+    file: BinaryIO, name: str, size: int, settings: InputSettings, note: Note = lambda _: None
+) -> Iterator[Document]:
     """Yield the documents in a seekable file of `size` bytes.
 
     Bad content becomes a document with a `reason`. Only an error of the file object is raised.
+    `note` takes what the user should know of how the file was read, perhaps several times.
     """
     watched = WatchedFile(file, size)
-    for document in _documents(_entry(watched, name, size, settings), settings):
+    for document in _documents(_entry(watched, name, size, settings, note), settings):
         watched.raise_failure()
         yield document
     watched.raise_failure()
@@ -44,16 +58,30 @@ def read(file: BinaryIO, name: str, size: int, settings: InputSettings) -> Itera
 
 def is_table(name: str) -> bool:
     """Return whether a file of this name holds a document in each row."""
-    return _module(TABLE_FORMATS, suffix_of(name.lower().removesuffix(".gz"))) is not None
+    return _module(TABLE_FORMATS, _inner_suffix(name)) is not None
+
+
+def is_archive(name: str) -> bool:
+    """Return whether a file of this name holds others, whose ids start with its name."""
+    return _inner_suffix(name) in _ARCHIVES
 
 
 def holds_many(name: str) -> bool:
-    """Return whether a file of this name is a table or an archive."""
-    return is_table(name) or suffix_of(name) == ".zip"
+    return is_table(name) or is_archive(name)
+
+
+def holds_rows(file: BinaryIO, name: str, settings: InputSettings) -> bool:
+    """Return whether a file is a table, by its name or, for a text file, by its beginning."""
+    with _opened(file, name, settings) as entry:
+        return _module(TABLE_FORMATS, entry.suffix) is not None
+
+
+def may_be_sheet(name: str) -> bool:
+    return _inner_suffix(name) == ".txt"
 
 
 def is_workbook(name: str) -> bool:
-    return suffix_of(name.lower().removesuffix(".gz")) in WORKBOOKS
+    return _inner_suffix(name) in WORKBOOKS
 
 
 def check(file: BinaryIO, name: str, settings: InputSettings) -> None:
@@ -64,7 +92,7 @@ def check(file: BinaryIO, name: str, settings: InputSettings) -> None:
     if is_table(name):
         with _opened(file, name, settings) as entry:
             try:
-                for table in with_text(_tables(entry, settings), settings):
+                for table in with_text(_tables(entry, settings), entry, settings):
                     require_clear_dates(table, settings)
             except Unclear:
                 raise
@@ -82,9 +110,15 @@ def read_rows(file: BinaryIO, name: str, settings: InputSettings) -> Iterator[di
                 yield {column_key(header): as_unicode(cell) for header, cell in cells.items()}
 
 
-def _entry(watched: WatchedFile, name: str, size: int, settings: InputSettings) -> Entry:
+def _inner_suffix(name: str) -> str:
+    return suffix_of(name.lower().removesuffix(".gz"))
+
+
+def _entry(
+    watched: WatchedFile, name: str, size: int, settings: InputSettings, note: Note
+) -> Entry:
     allowance = max(settings.max_expansion * size, settings.max_file_bytes)
-    return Entry(as_unicode(name), suffix_of(name), size, allowance, watched.open)
+    return Entry(as_unicode(name), suffix_of(name), size, allowance, watched.open, note)
 
 
 @contextmanager
@@ -93,7 +127,7 @@ def _opened(file: BinaryIO, name: str, settings: InputSettings) -> Iterator[Entr
     file.seek(0, io.SEEK_END)
     size = file.tell()
     watched = WatchedFile(file, size)
-    entry = _unwrapped(_entry(watched, name, size, settings))
+    entry = _unwrapped(_entry(watched, name, size, settings, lambda _: None), settings)
     try:
         yield entry
     except Exception as error:
@@ -103,16 +137,19 @@ def _opened(file: BinaryIO, name: str, settings: InputSettings) -> Iterator[Entr
 
 
 def _documents(entry: Entry, settings: InputSettings) -> Iterator[Document]:
-    entry = _unwrapped(entry)
+    entry = _unwrapped(entry, settings)
     try:
-        if entry.suffix == ".zip":
-            for member in zip_members(entry):
+        if entry.suffix == ".eml":
+            yield from _mail(entry, settings)
+        elif entry.suffix in _ARCHIVES:
+            is_zip = entry.suffix == ".zip"
+            for member in zip_members(entry) if is_zip else mbox_messages(entry, settings):
                 yield from _documents(member, settings)
         elif _module(TABLE_FORMATS, entry.suffix):
-            for table in with_text(_tables(entry, settings), settings):
+            for table in with_text(_tables(entry, settings), entry, settings):
                 yield from documents(table, entry.name, settings)
         else:
-            yield _document(entry, settings)
+            yield _document(entry, _content(entry, settings), settings)
     except ImportError:
         # A broken installation must not be recorded as a fault of the file.
         raise
@@ -120,12 +157,29 @@ def _documents(entry: Entry, settings: InputSettings) -> Iterator[Document]:
         yield Document(entry.name, reason=_reason(entry, error))
 
 
-def _document(entry: Entry, settings: InputSettings) -> Document:
+def _mail(entry: Entry, settings: InputSettings) -> Iterator[Document]:
+    """An attachment has its mail's date and sender, unless it has its own."""
+    mail = read_mail(entry, settings)
+    attached = (own for attachment in mail.attachments for own in _documents(attachment, settings))
+    for own in chain([_document(entry, mail.content, settings)], attached):
+        yield replace(own, date=own.date or mail.date, sender=own.sender or mail.sender)
+    if not mail.is_whole:
+        raise Unreadable(
+            "breaks off before its end. If it is not still being copied, save it again."
+        )
+
+
+def _content(entry: Entry, settings: InputSettings) -> Content:
     if (module := _module(DOCUMENT_FORMATS, entry.suffix)) is None:
         raise Unreadable(
             f"is in an unsupported format ({entry.suffix}). Save it as text, PDF, docx or HTML."
         )
-    title, text, spans = import_module(module).extract(entry, settings)
+    content: Content = import_module(module).extract(entry, settings)
+    return content
+
+
+def _document(entry: Entry, content: Content, settings: InputSettings) -> Document:
+    title, text, spans = content
     if len(text) > settings.max_document_characters:
         raise Unreadable(too_long(settings))
     return Document(entry.name, as_unicode(title), as_unicode(text), spans=spans)
@@ -138,8 +192,11 @@ def _tables(entry: Entry, settings: InputSettings) -> Sequence[Table]:
     return tables
 
 
-def _unwrapped(entry: Entry) -> Entry:
-    return gunzipped(entry) if entry.suffix == ".gz" else entry
+def _unwrapped(entry: Entry, settings: InputSettings) -> Entry:
+    """Return the entry under the suffix of what it holds."""
+    entry = gunzipped(entry) if entry.suffix == ".gz" else entry
+    is_sheet = entry.suffix == ".txt" and is_saved_sheet(entry, settings)
+    return replace(entry, suffix=".tsv") if is_sheet else entry
 
 
 def _module(formats: dict[str, tuple[str, ...]], suffix: str) -> str | None:

@@ -16,6 +16,7 @@ from gistmill.results.cell_types import TYPES, fitting_types, typed_cells
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.ledger import members_reader
 from gistmill.storage.objects import Ref, read_table
+from gistmill.storage.schemas import DOCUMENTS
 
 RESULTS = pa.schema(
     {
@@ -30,7 +31,10 @@ RESULTS = pa.schema(
         "reason": pa.string(),
     }
 )
-_CONTENT = pa.schema(dict.fromkeys(["id", "source", "title", "text", "original"], pa.string()))
+_OF_MAIL = ("sender", "date")
+_CONTENT = [
+    DOCUMENTS.field(own) for own in ("id", "source", "title", "text", "original", *_OF_MAIL)
+]
 _SPILLED = pa.schema([*RESULTS, *_CONTENT, ("position", pa.int64())])
 _WINDOW_BYTES = 4_000_000
 PREFIX = "gistmill_"
@@ -55,6 +59,7 @@ def annotated(
             own = _own_schema(_in_input_order(runs), typed)
             has_files = any(run["original"].null_count for run in runs)
             origin = ["id", "source", "title"] if has_files else ["id", "source"]
+            origin += _OF_MAIL if any(run["sender"].null_count < len(run) for run in runs) else ()
             added = RESULTS.names + origin if own else origin + RESULTS.names
             schema = pa.schema([*own, *(_unclashed(name, own.names) for name in added)])
             batches = (
@@ -81,7 +86,8 @@ def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table
         if not len(own):
             continue
         documents = read_table(store, partition.documents).filter(is_wanted)
-        columns = dict(zip(documents.column_names, documents.columns, strict=True))
+        columns = {"sender": pa.nulls(len(documents), pa.string())}  # which format 1 lacks
+        columns |= zip(documents.column_names, documents.columns, strict=True)
         columns |= _results(snapshot, partition.tables, document_keys(documents), topics)
         yield pa.table(columns | {"position": own}, _SPILLED).sort_by("position")
 

@@ -1,7 +1,7 @@
 """The search index: how often each document holds each term."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +28,11 @@ class Index(Record, name="Index"):
         forms = pa.array(lexicon.forms, pa.large_string()).filter(~lexicon.stop)
         terms = pa.array(lexicon.terms, pa.large_string())
         return Index(terms, corpus.counts(), forms, lexicon.term[~lexicon.stop])
+
+    def plus(self, other: "Index") -> "Index":
+        """Return the index whose documents also hold the words of the other's, row by row."""
+        both = Index.merge([self, other])
+        return replace(both, counts=both.counts[: len(self)] + both.counts[len(self) :])
 
     @staticmethod
     def merge(parts: Sequence["Index"]) -> "Index":

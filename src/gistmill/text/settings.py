@@ -1,11 +1,14 @@
 """Settings for turning text into terms."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from gistmill.section import Section
+
+_SEPARATOR = re.compile("[,，、;；\t]")
 
 
 def _read_if_path(value: object) -> object:
@@ -29,21 +32,23 @@ def _tidy(entries: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _split_groups(value: object) -> object:
-    groups = _read_if_path(value)
-    if not isinstance(groups, list | tuple):
-        return groups
-    return [
-        group.replace("，", ",").split(",") if isinstance(group, str) else group for group in groups
-    ]
-
-
-def _check_groups(groups: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
-    for group in groups:
-        if len(group) == 1:
+    lines = _read_if_path(value)
+    if not isinstance(lines, list | tuple):
+        return lines
+    groups = []
+    for number, line in enumerate(lines, 1):
+        group = _SEPARATOR.split(line) if isinstance(line, str) else line
+        if isinstance(group, list | tuple) and len(members := _tidy(tuple(map(str, group)))) == 1:
+            place = f"entry {number}" if lines is value else f"{value} line {number}"
             raise ValueError(
-                f'the group "{group[0]}" has one member: write each as "car, automobile"'
+                f'{place} has one member, "{members[0]}": write each group as "car, automobile"'
             )
-    return tuple(group for group in groups if group)
+        groups.append(group)
+    return groups
+
+
+def _without_empty(groups: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
+    return tuple(filter(None, groups))
 
 
 WordList = Annotated[tuple[str, ...], BeforeValidator(_read_if_path), AfterValidator(_tidy)]
@@ -52,7 +57,7 @@ WordList = Annotated[tuple[str, ...], BeforeValidator(_read_if_path), AfterValid
 WordGroups = Annotated[
     tuple[Annotated[tuple[str, ...], AfterValidator(_tidy)], ...],
     BeforeValidator(_split_groups),
-    AfterValidator(_check_groups),
+    AfterValidator(_without_empty),
 ]
 """Groups of words, given as lists, as comma-separated strings or as a file of such lines."""
 

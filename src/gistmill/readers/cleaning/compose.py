@@ -35,7 +35,13 @@ def compose(blocks: Sequence[Block], declared_title: str = "") -> Content:
     body = [block for block in without_cover(rest) if block is not PAGE_BREAK]
     body = [block for block in without_sections(body) if not is_caption(block.text)]
     # A document that is all boilerplate is better kept than emptied.
-    paragraphs = _paragraphs(with_code_marked(body)) or _paragraphs(rest)
+    content = laid_out(title, with_code_marked(body))
+    return content if content.text else laid_out(title, rest)
+
+
+def laid_out(title: str, blocks: Sequence[Block]) -> Content:
+    """Return all the blocks as one text, with its spans."""
+    paragraphs = _paragraphs(blocks)
     text = _BETWEEN_BLOCKS.join(block.text for block in paragraphs)
     return Content(_tidy(title), text, tuple(_spans(paragraphs)))
 

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 from gistmill.readers.document import Unclear
 from gistmill.readers.settings import InputSettings
 
-_LIKELY_TEXT = re.compile("text|body|content|abstract|descr|message|comment|текст|正文|内容")
+_LIKELY_TEXT = re.compile(
+    "text|body|content|abstract|descr|message|comment|review|feedback"
+    "|текст|описание|отзыв|коммент|сообщение|正文|内容|描述|评论|摘要"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +53,17 @@ def find_columns(header: Sequence[str], settings: InputSettings) -> Columns:
     )
 
 
-def require_columns(header: Sequence[str], settings: InputSettings) -> None:
+def is_likely_text(header: str) -> bool:
+    return _LIKELY_TEXT.search(header.lower()) is not None
+
+
+def require_columns(
+    header: Sequence[str], settings: InputSettings, prose: Sequence[str] = ()
+) -> None:
     """Raise `Unclear` if the header lacks a column that was named, or has two that fit."""
     for role, name in _named(settings):
         if not _matches(header, name):
-            likely = [found for found in header if _LIKELY_TEXT.search(found.lower())]
+            likely = [*prose, *filter(is_likely_text, header)]
             example = likely[0] if role == "text" and likely else "NAME"
             found = ", ".join(column[:40] for column in header[:30])
             raise Unclear(

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, lru_cache, partial
 from itertools import islice
 
 from gistmill.readers.document import Document, Unclear, Unreadable, as_unicode, is_unicode
+from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import Columns, column_key, find_columns, require_columns
 from gistmill.readers.tables.dates import is_ambiguous, parse_date, shows_day_first
+from gistmill.readers.tables.prose_column import is_header, prose_columns
 
 Row = tuple[int, dict[str, str], str | None]
 """A row's number in its file, its cells by header, and what is wrong with it, if anything."""
@@ -28,13 +30,26 @@ class Table:
     """Starts a new pass over the rows."""
     unit: str = "row"
     """What the rows' numbers count, as a message says it."""
+    prose: str | None = None
+    """The column that stands in for a missing `text`."""
 
 
-def with_text(tables: Sequence[Table], settings: InputSettings) -> Sequence[Table]:
+def with_text(tables: Sequence[Table], entry: Entry, settings: InputSettings) -> Sequence[Table]:
     """Return the tables that hold documents: a workbook may also have sheets of notes or totals."""
     chosen = [table for table in tables if find_columns(table.header, settings).texts]
+    if not chosen and settings.text_column == InputSettings().text_column:
+        found = [(table, _prose(table, settings)) for table in tables]
+        for table, prose in found:
+            if len(prose) > 1:
+                require_columns(table.header, settings, prose)
+        chosen = [replace(table, prose=prose[0]) for table, prose in found if prose]
     for table in chosen or tables[:1]:
-        require_columns(table.header, settings)
+        require_columns(table.header, _settings_for(table, settings))
+        if table.prose:
+            entry.note(
+                f'{entry.name} has no "text" column, so "{table.prose[:60]}" was read. '
+                "--text-column names another."
+            )
     return chosen
 
 
@@ -52,7 +67,9 @@ def require_clear_dates(table: Table, settings: InputSettings) -> None:
 def documents(table: Table, name: str, settings: InputSettings) -> Iterator[Document]:
     """Yield a document for each row. A bad row's has a reason, and the cells that could be read."""
     # The rows of a JSON file need not have the same keys.
-    columns_of = lru_cache(maxsize=256)(partial(find_columns, settings=settings))
+    columns_of = lru_cache(maxsize=256)(
+        partial(find_columns, settings=_settings_for(table, settings))
+    )
     read_date = _date_reader(table, settings)
     limit = settings.max_document_characters
     for number, cells, fault in table.rows():
@@ -88,6 +105,23 @@ def too_long(settings: InputSettings) -> str:
     """Return the reason given for a document over the limit."""
     limit = settings.max_document_characters
     return f"is longer than {limit:,} characters. Raise input.max_document_characters."
+
+
+def _prose(table: Table, settings: InputSettings) -> list[str]:
+    """A column with another part to play is no candidate, but for a title that is all there is."""
+    rows: list[dict[str, str]] = []
+    with suppress(Unreadable):  # a file that breaks off says so when its end is read
+        rows += (cells for _, cells, fault in islice(table.rows(), _CHECKED_ROWS) if not fault)
+    if not is_header(table.header, rows):
+        return []
+    parts = find_columns(table.header, settings)
+    taken = parts.id, parts.title, parts.label, parts.date
+    free = prose_columns(rows, [name for name in table.header if name not in taken])
+    return free or prose_columns(rows, [parts.title] if parts.title else [])
+
+
+def _settings_for(table: Table, settings: InputSettings) -> InputSettings:
+    return settings.model_copy(update={"text_column": (table.prose,)}) if table.prose else settings
 
 
 def _text(cells: dict[str, str], columns: Columns) -> tuple[str, str | None]:

@@ -75,7 +75,7 @@ _PLURAL_ENDINGS = [
     ("teeth", "tooth"), ("mice", "mouse"), ("criteria", "criterion"), ("omena", "omenon"),
 ]  # fmt: skip
 _NO_SINGULAR = word_set("news economics politics physics mathematics series species")
-_ACRONYMS = frozenset({"IT", "US", "WHO"})  # no stop words, when written like this
+_ACRONYMS = frozenset({"IT", "PLS", "US", "WHO"})  # no stop words, when written like this
 
 # Reading a member of an enumeration takes as long as a dictionary look-up, in the hottest loop.
 _NOUN, _PROPER, _ADJECTIVE, _VERB = map(int, (Tag.NOUN, Tag.PROPER, Role.ADJECTIVE, Tag.VERB))

@@ -1,0 +1,182 @@
+"""Mail: one message in a file, or many in an mbox."""
+
+import email
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from email.errors import CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect
+from email.header import Header, decode_header
+from email.message import Message
+from email.parser import BytesHeaderParser
+from email.utils import collapse_rfc2231_value, parsedate_to_datetime
+from functools import partial
+from mimetypes import MimeTypes
+
+from xxhash import xxh3_64_hexdigest
+
+from gistmill.readers.decoding import decode
+from gistmill.readers.document import Content, Unreadable, as_unicode
+from gistmill.readers.entry import Entry
+from gistmill.readers.names import suffix_of
+from gistmill.readers.settings import InputSettings
+
+_NEXT_MESSAGE = re.compile(rb"From \S* .*\d\d:\d\d")
+_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.M)
+_BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
+_USUAL_HEADERS = ("from", "to", "subject", "date", "message-id", "content-type")
+_ENCRYPTED = re.compile("multipart/encrypted|application/(x-)?pkcs7-mime")
+_FOR_PROGRAMS = re.compile(r".*-signature|.*/pgp-keys|text/(x-)?vcard|message/(?!rfc822|global$).*")
+_CUT_SHORT = (StartBoundaryNotFoundDefect, CloseBoundaryNotFoundDefect)
+_suffix_for = MimeTypes().guess_extension  # Python's own table, the same on every machine
+
+
+@dataclass(frozen=True, slots=True)
+class Mail:
+    content: Content
+    date: datetime | None
+    sender: str | None
+    attachments: list[Entry]
+    is_whole: bool
+
+
+def mbox_messages(entry: Entry, settings: InputSettings) -> Iterator[Entry]:
+    """Yield each message under its Message-ID, which stays when others are deleted."""
+    for content in _split(entry, settings.max_file_bytes):
+        own_id = _header(BytesHeaderParser().parsebytes(content)["message-id"]).strip("<> ")
+        message = _held(entry, own_id or xxh3_64_hexdigest(content.rstrip()), content)
+        yield replace(message, suffix=".eml")
+
+
+def read_mail(entry: Entry, settings: InputSettings) -> Mail:
+    message = email.message_from_bytes(_BEFORE_HEADERS.sub(b"", entry.content(settings), 1))
+    if not any(name in message for name in _USUAL_HEADERS):
+        raise Unreadable("is no mail: it has no headers. Save or export it again.")
+    if _ENCRYPTED.fullmatch(message.get_content_type()):
+        raise Unreadable("is encrypted. Save a copy without the encryption.")
+    parts = list(_leaves(message))
+    attached = (part for part in parts if not _is_body(part) and _is_attachment(part))
+    return Mail(
+        _content(_header(message["subject"]), _bodies(message)),
+        _date(_header(message["date"])),
+        _header(message["from"]) or None,
+        [_attachment(entry, number, part) for number, part in enumerate(attached, 1)],
+        not any(isinstance(own, _CUT_SHORT) for own in message.defects),
+    )
+
+
+def _split(entry: Entry, limit: int) -> Iterator[bytes]:
+    """The standard library's `mailbox` opens only local paths."""
+    message = bytearray()
+    with entry.open() as file:
+        for line in iter(partial(file.readline, limit), b""):
+            if _NEXT_MESSAGE.match(line, 0, 300):
+                yield from [_ESCAPED_FROM.sub(rb"\1", message)] if message.strip() else []
+                message = bytearray()
+            elif len(message) <= limit:  # a longer one is refused when it is read
+                message += line
+    yield from [_ESCAPED_FROM.sub(rb"\1", message)] if message.strip() else []
+
+
+def _held(entry: Entry, name: str, content: bytes) -> Entry:
+    name = re.sub(r"[/\\]", "_", name)
+    allowance = entry.allowance * len(content) // max(entry.size, len(content), 1)
+    return entry.part(name, len(content), allowance, partial(io.BytesIO, content))
+
+
+def _children(part: Message) -> list[Message]:
+    """An attached mail has none: it is a document of its own."""
+    payload = part.get_payload() if part.get_content_maintype() == "multipart" else None
+    return [own for own in payload if isinstance(own, Message)] if isinstance(payload, list) else []
+
+
+def _leaves(part: Message) -> Iterator[Message]:
+    if part.get_content_maintype() != "multipart":
+        yield part
+    for child in _children(part):
+        yield from _leaves(child)
+
+
+def _is_body(part: Message) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return is_text and part.get_content_disposition() != "attachment" and not _file_name(part)
+
+
+def _is_attachment(part: Message) -> bool:
+    """Pictures within the text, such as a signature's logo, are none."""
+    if part.get_content_maintype() == "image" and "content-id" in part:
+        return False
+    return not _FOR_PROGRAMS.fullmatch(part.get_content_type())
+
+
+def _bodies(part: Message) -> list[tuple[str, str]]:
+    """Return the kind and text of each part of the body."""
+    if _is_body(part):
+        return [(part.get_content_subtype(), _decoded(_bytes(part), part.get_content_charset()))]
+    versions = list(map(_bodies, _children(part)))
+    if part.get_content_subtype() != "alternative":
+        return [body for version in versions for body in version]
+    # The last version is the fullest. The plain one may only say that the mail is in HTML.
+    return next((own for own in versions[::-1] if any(text.strip() for _, text in own)), [])
+
+
+def _content(subject: str, bodies: list[tuple[str, str]]) -> Content:
+    """A mail is kept whole, so no cleaning rule sees it."""
+    from gistmill.readers.cleaning.blocks import Block
+    from gistmill.readers.cleaning.compose import laid_out
+    from gistmill.readers.prose.html import html_blocks, parse
+
+    if all(kind == "plain" for kind, _ in bodies):
+        text = "\n\n".join(text.strip() for _, text in bodies).strip()
+        return Content(subject, text.replace("\r\n", "\n"))
+    blocks: list[Block] = []
+    for kind, text in bodies:
+        if kind == "html":
+            blocks += html_blocks(parse(text), quote_marks=True)
+        else:
+            blocks += map(Block, re.split(r"\n\s*\n", text))
+    return laid_out(subject, blocks)
+
+
+def _attachment(entry: Entry, number: int, part: Message) -> Entry:
+    name = _file_name(part) or f"attachment {number}"
+    if part.get_content_maintype() == "message":
+        return replace(_held(entry, name, _bytes(part)), suffix=".eml")
+    suffix = suffix_of(name) or _suffix_for(part.get_content_type()) or ""
+    return replace(_held(entry, name, _bytes(part)), suffix=suffix)
+
+
+def _bytes(part: Message) -> bytes:
+    match part.get_payload() if part.is_multipart() else part.get_payload(decode=True):
+        case [Message() as inner, *_]:
+            return inner.as_bytes()
+        case bytes() as content:
+            return content
+    return b""
+
+
+def _file_name(part: Message) -> str:
+    name = part.get_param("filename", header="content-disposition") or part.get_param("name")
+    return _header(name and collapse_rfc2231_value(name))
+
+
+def _header(value: str | Header | None) -> str:
+    pieces = decode_header(value or "")
+    text = "".join(own if isinstance(own, str) else _decoded(own, code) for own, code in pieces)
+    return as_unicode(" ".join(text.split()))
+
+
+def _decoded(content: bytes, declared: str | None) -> str:
+    """Mail programs often declare ASCII, or nothing, for whatever they send."""
+    with suppress(LookupError, ValueError):
+        return content.decode(declared or "ascii")
+    return decode(content)
+
+
+def _date(text: str) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(text)
+        return date.astimezone(UTC).replace(tzinfo=None) if date.tzinfo else date
+    return None
