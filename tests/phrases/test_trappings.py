@@ -77,6 +77,7 @@ def test_greetings_name_no_topic(run, articles):
         '<p class="note">The <span style="color: red">fan</span> is loud.</p><P>Refund?',
         "<style>p {margin: 0}</style>The fan is loud.&lt;br&gt;Refund?<!-- draft copy -->",
         "The [b]fan[/b] is loud.\\nRefund?",
+        "The \x1b[1;32mfan\x1b[0m is loud. Refund?",
         "The fan is loud._x000D_Refund?",
         "The fan is loud.\n```python\nrotor_speed = engine.speed\n```\nRefund?",
     ],

@@ -39,6 +39,10 @@ def test_lines_that_quotes_join_in_a_csv_are_named():
     assert note.startswith("a.csv lines 2 to 4 were read as one row")
 
 
+def test_fences_around_a_copied_table_are_no_rows():
+    assert [row.text for row in read("a.csv", f"```csv\n{as_csv(ROWS)}```\n")] == TEXTS
+
+
 def test_quotes_in_different_columns_join_nothing():
     found = read("a.csv", 'id,text,size\n1,"Great pump,big\n2,A fan,small\n3,A pipe,2"\n')
     assert [row.id for row in found] == ["1", "2", "3"]

@@ -22,6 +22,7 @@ _MARKUP = {
     "[/": rf"\[/?(?:{_BOARD_TAGS})(?:=[^\]\n]{{0,300}})?\]",
     # Line ends that an export has spelt out. A path such as C:\new goes on in lower case.
     "\\n": r"(?-i:(?P<block>\\(?:r\\)?n)(?![a-z]))",
+    "\x1b": r"\x1b\[[\d;]*[a-z]",  # a terminal's colours
     "_x000": r"(?P<block>_x000[AD]_)",
 }
 _PATTERNS = {sign: re.compile(pattern, re.I) for sign, pattern in _MARKUP.items()}

@@ -13,6 +13,7 @@ Records = Iterator[tuple[int, list[str]]]
 """The rows of a grid, each with its number."""
 
 LEADING_ROWS = 50
+_FENCE = ["```"]  # closes a table that was copied from a chat or a wiki
 
 
 def find_header(leading: Sequence[list[str]], settings: InputSettings) -> tuple[int, int]:
@@ -47,7 +48,7 @@ def grid_table(records: Callable[[], Records], settings: InputSettings, unit: st
 
     def rows() -> Iterator[Row]:
         for number, cells in records():
-            if number <= header_number or cells == titles:
+            if number <= header_number or cells in (titles, _FENCE):
                 continue
             if _is_blank(cells) and (width > 1 or len(cells) != 1):
                 continue
