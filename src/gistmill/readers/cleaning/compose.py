@@ -48,7 +48,7 @@ def laid_out(title: str, blocks: Sequence[Block]) -> Content:
 
 def _paragraphs(blocks: Sequence[Block]) -> list[Block]:
     """Return the blocks as they are written in the text, with each run of code as one."""
-    written = []
+    written: list[Block] = []
     for is_code, group in groupby(blocks, key=lambda block: block.kind is Kind.CODE):
         run = list(group)
         written += [_listing(run)] if is_code else map(_line, run)
