@@ -1,0 +1,56 @@
+"""Tells a footnote's mark from a superscript that is part of what is said."""
+
+import re
+
+_RAISED = str.maketrans("0123456789+-−–()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾ⁿ")
+_RAISABLE = re.compile(r"[-−–+\d()n]+", re.ASCII)
+_LOOK_BACK = 24
+_LONGEST_MARK = 40
+
+# `[3]`, `[note 1]`, `*`, `1,2` and `4–6` are marks wherever they stand.
+_CITATION = re.compile(r"(?:\[[^\[\]]*\][\s,]*)+|[*∗†‡§¶]+|\d{1,3}(?:\s*[,，;–-]\s*[\d*†‡]{1,3})+")
+_NOTE_NUMBER = re.compile(r"[(（]?\d{1,3}[)）,]?|[a-z]\)?|[ivx]{2,5}|[①-⑳]")
+_ORDINAL = re.compile(r"(?i)st|nd|rd|th|[eè]re?|[eè]me|[eoa]|-?[а-я]{1,3}")
+_EXPONENT = re.compile(r"[-−–+]?(?:\d+(?:[./]\d+)?|[a-zα-ω])(?:[-−–+]\w?)?|[-−–+]")
+_YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d$")
+# What can have a power: a number, a unit, a symbol of one letter, or a formula in brackets.
+_BASE = re.compile(
+    r"(?:\d|(?<![A-Za-zА-Яа-яЁё'’])(?:[A-Za-zα-ωΑ-Ωмс]|[kcdmnµμ]m|[ксдм]м|ft|yd|mi|sec|sin|cos|tan"
+    r"|log|mc|[a-cπ][xyr])|(?:\d\s?|/)in|[-+−*/=]\s?\w{1,2}\))$"
+)
+
+
+def raised(before: str, mark: str) -> str:
+    """Return what to write for the superscript `mark` that follows the text `before`.
+
+    A footnote's mark gives nothing, a power is written raised, and letters stay as they are:
+
+    >>> [raised(*pair) for pair in [("irrigation", "12"), ("5 m", "2"), ("the 1", "st")]]
+    ['', '²', 'st']
+    """
+    text = mark.strip()
+    if not text or len(text) > _LONGEST_MARK:
+        return mark
+    start = mark.index(text)
+    return mark[:start] + _written(before[-_LOOK_BACK:], text) + mark[start + len(text) :]
+
+
+def _written(before: str, mark: str) -> str:
+    if not before.strip():
+        return f"{mark} "  # the number that opens a footnote must not join its first word
+    if before[-1].isdigit() and _ORDINAL.fullmatch(mark):
+        return mark
+    if _BASE.search(before) and not _YEAR.search(before) and _EXPONENT.fullmatch(mark):
+        return _power(mark)
+    if _CITATION.fullmatch(mark):
+        return ""
+    if _NOTE_NUMBER.fullmatch(mark):
+        # After a word and a space, it may belong to what follows, as in "the ¹⁴C method".
+        return _power(mark) if before[-1].isspace() and before[-2].isalpha() else ""
+    if _RAISABLE.fullmatch(mark):
+        return _power(mark)  # a charge, or a negative power of any unit
+    return "™" if mark == "TM" else mark
+
+
+def _power(mark: str) -> str:
+    return mark.translate(_RAISED) if _RAISABLE.fullmatch(mark) else f"^{mark}"
