@@ -1,3 +1,9 @@
+import random
+import re
+
+import pytest
+
+from gistmill.readers.prose.html import html_blocks, parse
 from tests.readers.files import FAN, PUMP, paragraphs_of, read_one
 
 
@@ -35,3 +41,170 @@ def test_page_that_cannot_be_read_whole_says_so():
 def test_definition_list_spells_out_abbreviations():
     page = f"<p>{FAN}<h2>Acronyms</h2><dl><dt>HP<dd>Heat Pump<dt>AC<dd>Air Conditioner</dl>"
     assert paragraphs_of("a.html", page) == [FAN, "Heat Pump (HP)", "Air Conditioner (AC)"]
+
+
+def text_of(page, name="a.html"):
+    document = read_one(name, page)
+    assert document.reason is None
+    return document.text
+
+
+def spans_of(page, kind, name="a.html"):
+    document = read_one(name, page)
+    return [(document.text[s.start : s.end], s.level) for s in document.spans if s.kind == kind]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<html><body><p>{}</p></body></html><p>{}</p>",
+        "<html><body>{}</body>{}</html>",
+        "<html><body><p>{}</BODY ></HTML>\n{}",
+        "<html><body><main><p>{}</p></main></body></html><div><a href='/a'></a>{}</div>",
+        "<html><body><p>{}</p></body></html><html><head><title>B</title></head><body>{}</body>",
+    ],
+)
+def test_text_after_the_end_of_a_page_is_read(page):
+    assert paragraphs_of("a.html", page.format(PUMP, FAN)) == [PUMP, FAN]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("drip irrigation<sup>12</sup> saves", "drip irrigation saves"),
+        ("<b>irrigation</b><sup>1,</sup><sup>2</sup> saves", "irrigation saves"),
+        ("irrigation<span style='vertical-align: super'>3</span> saves", "irrigation saves"),
+        ("5 m<sup><a href='#note-2'>2</a></sup> deep", "5 m deep"),
+        ("5 m<a href='#note-2'><sup>2</sup></a> deep", "5 m deep"),
+        ("irrigation<a href='#_ftn1'><span>[1]</span></a> saves", "irrigation saves"),
+        ("40 m<sup>2</sup> on the 1<sup>st</sup> floor", "40 m² on the 1st floor"),
+        ("10<sup>6</sup> litres of H<sub>2</sub>O", "10⁶ litres of H2O"),
+    ],
+)
+def test_footnote_marks_go_and_other_superscripts_stay(markup, text):
+    assert paragraphs_of("a.html", f"<p>{PUMP}<p>{markup}") == [PUMP, text]
+
+
+def test_markdown_footnotes_are_paragraphs_without_marks():
+    text = f"{PUMP}[^1] Use drip irrigation[^b], not [^a-z].\n\n[^1]: Smith (2020)\n[^b]: {FAN}\n"
+    expected = [f"{PUMP} Use drip irrigation, not [^a-z].", "Smith (2020)", FAN]
+    assert paragraphs_of("a.md", text) == expected
+
+
+def test_markdown_keeps_links_but_not_its_own_contents():
+    text = f"{PUMP}\n\n- [Fans](#fans)\n  - [Vents](#vents)\n- [Pump catalogue](pumps.md)\n"
+    assert paragraphs_of("a.md", text) == [PUMP, "Pump catalogue"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p><span class='dropcap'>H</span>arbour cranes lift the boxes.",
+        "<div class='drop-cap'>H</div>\n<p>arbour cranes lift the boxes.",
+        "<div style='mso-element:dropcap-dropped'><table><tr><td><p>H</table></div>"
+        "<p>arbour cranes lift the boxes.",
+        "<p><img src='h.png' alt='H'>arbour cranes lift the boxes.",
+    ],
+)
+def test_drop_cap_begins_its_word(markup):
+    document = read_one("a.html", f"{markup}<p>{PUMP}")
+    assert (document.title, document.text) == ("", f"Harbour cranes lift the boxes.\n\n{PUMP}")
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<span hidden>{}</span>",
+        "<span style='DISPLAY : none;mso-hide:all'>{}</span>",
+        "<span style='visibility:hidden'>{}</span>",
+        "<span class='label sr-only'>{}</span>",
+        "<template><p>{}</p></template>",
+    ],
+)
+def test_hidden_text_is_left_out_however_long(hidden):
+    assert text_of(f"<div>The fan {hidden.format(PUMP * 9)}is loud.</div>") == "The fan is loud."
+
+
+def test_page_that_a_script_would_show_is_read():
+    page = f"<p>Loading</p><div style='display:none'><p>{PUMP}<p>{FAN}</div>"
+    assert text_of(page).endswith(f"{PUMP}\n\n{FAN}")
+
+
+def test_pronunciation_guides_are_left_out():
+    page = "<p><ruby>港<rp>(</rp><rt>gǎng</rt><rp>)</rp>口<rt>kǒu</ruby>的起重机正在装卸货物。"
+    assert text_of(page) == "港口的起重机正在装卸货物。"
+
+
+def test_headings_nest_and_lose_their_anchors():
+    page = f"""<h1>Manual</h1><h2>1 Pumps<a href="#pumps">¶</a></h2><p>{PUMP}<h4>Noise</h4><p>{FAN}
+        <div role="heading" aria-level="3">Care</div><p>{FAN}
+        <h2>2 <a href="/f">Fans</a></h2>{FAN}"""
+    assert spans_of(page, "heading") == [("1 Pumps", 1), ("Noise", 2), ("Care", 2), ("2 Fans", 1)]
+
+
+def test_row_stays_together_with_its_links_and_paragraphs():
+    page = f"""<p>{PUMP}<table><thead><tr><th>Part<th>Use</thead>
+        <tr><td><a href="/fan">Fan</a> <a href="/vent">vent</a>
+        <td><p>It blows.<p>It hums.</table>"""
+    header, row = (text for text, _ in spans_of(page, "row"))
+    assert (header, row.replace(". | ", ". ")) == ("Part | Use", "Fan vent | It blows. It hums.")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "<table role='presentation'><tr><td>{}<td>{}</table>",
+        "<table><tr><td>{}<td><table><tr><td>{}</table></table>",
+        "<table><tr><th><table><tr><th>{}<th></table><th><table><tr><th>{}</table></table>",
+    ],
+)
+def test_table_that_lays_out_a_page_has_no_rows(table):
+    assert paragraphs_of("a.html", table.format(PUMP, FAN)) == [PUMP, FAN]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<pre>\n  if (hot) {\n    fan(on);\n  }\n</pre>",
+        "<pre><span>  if</span> (hot) {<br>    fan(on);<br>  }</pre>",
+        "<pre><div>  if (hot) {</div><div>    fan(<i class='comment'>on</i>);</div>  }</pre>",
+        "<code>&nbsp; if (hot) {<br>&nbsp; &nbsp; fan(on);<br>&nbsp; }</code>",
+        "<table><tr><td class='linenos'><pre>1\n2\n3</pre>"
+        "<td><pre>  if (hot) {\n    fan(on);\n  }</pre></table>",
+    ],
+)
+def test_code_keeps_its_lines_and_indents(markup):
+    listing = "```\n  if (hot) {\n    fan(on);\n  }\n```"
+    assert text_of(f"<p>{FAN}</p>{markup}") == f"{FAN}\n\n{listing}"
+
+
+def test_page_that_is_mostly_code_keeps_it_as_code():
+    code = "\n".join(f"speed[{number}] = fan({number});" for number in range(40))
+    assert text_of(f"<p>{FAN}</p><pre>{code}</pre>") == f"{FAN}\n\n```\n{code}\n```"
+
+
+def test_caption_stays_if_it_is_prose():
+    page = f"<p>{PUMP}<figure><img src='a.png'><figcaption>{FAN}</figcaption></figure>"
+    assert paragraphs_of("a.html", page) == [PUMP, FAN]
+
+
+def test_fragment_is_read_whole_and_can_mark_its_quotes():
+    mail = f"""<div>Hello,</div><blockquote>{PUMP}<br>Ann<blockquote><p>{FAN}</blockquote>
+        </blockquote>
+        <ul class="footer"><li><a href="/a">Plans</a><li><a href="/b">Prices</a></ul>"""
+    plain = [block.text for block in html_blocks(parse(mail))]
+    marked = [block.text for block in html_blocks(parse(mail), quote_marks=True)]
+    assert plain == ["Hello,", PUMP, "Ann", FAN, "Plans", "Prices"]
+    assert marked == ["Hello,", f"> {PUMP}", "> Ann", f"> {FAN}", "Plans", "Prices"]
+
+
+def test_broken_markup_loses_no_words():
+    tags = ["table", "tr", "td", "th", "dl", "dt", "dd", "p", "h2", "li", "blockquote", "b", "pre"]
+    chance = random.Random(0)
+    for _ in range(300):
+        page = "".join(
+            f"<{chance.choice(['', '', '/'])}{chance.choice(tags)}>w{number}x "
+            for number in range(25)
+        )
+        text = " ".join(block.text for block in html_blocks(parse(page)))
+        assert len(re.findall(r"w\d+x", text)) == 25, page

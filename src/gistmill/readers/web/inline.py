@@ -1,0 +1,72 @@
+"""Marks within a line that are not read as they stand: footnotes, drop caps and buttons."""
+
+import re
+from collections.abc import Sequence
+
+from lxml.etree import Element
+
+from gistmill.readers.cleaning.superscripts import raised
+from gistmill.readers.web.tree import HEADINGS, text_of
+
+LINE_BREAK = "\u2029"
+"""Stands for <br>, since a line's end in the markup is only a space."""
+
+_RAISED_STYLE = re.compile(r"vertical-align:\s*super")
+_DROP_CAP = re.compile(r"(?i)drop[-_]?cap|lettrine|float:\s*left")
+_INITIAL = re.compile(r"""["“«]?[A-ZÀ-ÞА-ЯЁ]""")
+# What a link within the page shows when it leads to a footnote, back from one, or to a heading.
+_ANCHOR_MARK = re.compile(r"\[\w{1,4}\]|[¶#§↩↑^🔗]\W?")
+_NUMBER = re.compile(r"\W?\d{1,3}\W?")
+
+
+def written_for(element: Element, line: Sequence[str]) -> str | None:
+    """Return what to write for an element after the pieces of a line, or None to read its text."""
+    match element.tag:
+        case "br":
+            return LINE_BREAK
+        case "title":
+            return ""
+        case "button" if not _is_question(element):
+            return ""
+        case "a" if _is_anchor_mark(element):
+            return ""
+        case "img" if (
+            _INITIAL.fullmatch(element.get("alt", "")) and (element.tail or "")[:1].isalpha()
+        ):
+            return str(element.get("alt"))
+        case "sup":
+            return _superscript(element, line)
+        case "span" if _RAISED_STYLE.search(element.get("style", "")):
+            return _superscript(element, line)
+    return None
+
+
+def drop_cap(element: Element) -> str:
+    """Return the first letter of the next paragraph, if a block is set apart to hold it."""
+    if not _DROP_CAP.search(f"{element.get('class', '')} {element.get('style', '')}"):
+        return ""
+    text = text_of(element).strip()
+    return text if _INITIAL.fullmatch(text) else ""
+
+
+def _superscript(element: Element, line: Sequence[str]) -> str:
+    if any(map(_is_anchor_mark, element.iter("a"))):
+        return ""
+    return raised("".join(line[-8:]).rpartition(LINE_BREAK)[2], text_of(element))
+
+
+def _is_anchor_mark(link: Element) -> bool:
+    if "#" not in link.get("href", ""):
+        return False
+    text = text_of(link).strip()
+    if _NUMBER.fullmatch(text) and link.xpath("boolean(sup or parent::sup)"):
+        return True
+    return _ANCHOR_MARK.fullmatch(text) is not None
+
+
+def _is_question(button: Element) -> bool:
+    """Return whether a button is the heading of a part that it unfolds."""
+    text, parent = text_of(button).strip(), button.getparent()
+    if parent is not None and parent.tag in (*HEADINGS, "dt") and len(parent) == 1:
+        return text == text_of(parent).strip()
+    return text.endswith(("?", "？"))
