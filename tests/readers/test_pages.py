@@ -158,3 +158,8 @@ def test_first_page_of_a_site_keeps_its_name_as_the_title():
 def test_heading_that_links_to_another_site_stays():
     page = on_site(f"<h2><a href='https://example.org/'>Saws</a></h2>{BODY}", AS_ARTICLE)
     assert paragraphs_of("a.html", page) == ["Saws", *STORY]
+
+
+def test_title_that_is_a_sentence_is_not_repeated():
+    document = read_one("a.html", f"<title>{FAN}</title><h1>{FAN}</h1><h2>Noise</h2>{PUMP}")
+    assert (document.title, document.text) == (FAN, f"Noise\n\n{PUMP}")

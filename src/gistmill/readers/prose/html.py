@@ -25,7 +25,9 @@ def extract(entry: Entry, settings: InputSettings) -> Content:
     narrow_to_content(root, sizes, links - sizes[root].links)
     blocks = html_blocks(root, without={*sizes.left_out, *title.repeats, title.heading})
     is_shown = any(block.text == title.text for block in blocks[:3])
-    if title.heading is not None or (title.text and blocks and not is_shown):
-        # As the first and highest heading, it cannot lose to another.
-        blocks.insert(0, Block(title.text, prominence=heading_prominence(0)))
-    return compose(blocks, title.text)
+    if title.heading is None and (is_shown or not (title.text and blocks)):
+        return compose(blocks, title.text)
+    # As the first and highest heading it cannot lose to another, but a sentence is no heading.
+    top = Block(title.text.rstrip(".。"), prominence=heading_prominence(0))
+    content = compose([top, *blocks], top.text)
+    return content._replace(title=content.title + title.text[len(top.text) :])

@@ -45,11 +45,12 @@ def _calls_itself_article(root: Element) -> bool:
 
 
 def _main(root: Element, sizes: Sizes) -> Element:
-    """Return the element that is marked as the content, if it does hold most of it."""
-    marked = root.xpath("//main | //@role[.='main']/..") or root.findall(".//article")
-    marked = [element for element in marked if not sizes.is_left_out(element)]
-    is_clear = len(marked) == 1 and 2 * sizes[marked[0]].unlinked > sizes[root].unlinked
-    return marked[0] if is_clear else root
+    """Return the one element that is marked as the content, if it holds enough of the text."""
+    for path, share in [("//main | //@role[.='main']/..", 0.2), ("//article", 0.5)]:
+        marked: list[Element] = [e for e in root.xpath(path) if not sizes.is_left_out(e)]
+        if len(marked) == 1 and sizes[marked[0]].unlinked > share * sizes[root].unlinked:
+            return marked[0]
+    return root
 
 
 def _follow_running_text(node: Element, sizes: Sizes, is_article: bool) -> None:

@@ -87,7 +87,7 @@ def _over_most_text(headings: list[Element], root: Element, sizes: Sizes) -> Ele
         end - start - sizes[h].text
         for h, (start, end) in zip(headings, pairwise(starts), strict=True)
     ]
-    return headings[below.index(max(below))]
+    return headings[max(range(len(below)), key=lambda at: (below[at], at))]
 
 
 def _is_brand(heading: Element) -> bool:
