@@ -88,4 +88,7 @@ def _complete(size: Size, element: Element) -> None:
 
 
 def _length(text: str | None) -> int:
-    return len(b" ".join(text.encode().split())) if text and not text.isspace() else 0
+    """Return the length without the markup's indents."""
+    if not text or text.isspace():
+        return 0
+    return len((" ".join(text.split()) if "\n" in text else text.strip()).encode())
