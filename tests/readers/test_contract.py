@@ -11,6 +11,7 @@ import pytest
 from gistmill.readers import formats, registry
 from gistmill.readers.settings import InputSettings
 from tests.readers.files import DOCUMENT_WRITERS, TABLE_WRITERS, as_zip, read, read_one
+from tests.readers.office_files import OFFICE_WRITERS
 
 TEXTS = [
     "Solar panels turn light into power.",
@@ -18,7 +19,9 @@ TEXTS = [
     "水电站为城市供电。",
 ]
 ROWS = [["id", "text"], *([f"00{number}", text] for number, text in enumerate(TEXTS))]
-DOCUMENTS = [suffixes[0] for suffixes in formats.DOCUMENT_FORMATS.values()]
+WRITERS = DOCUMENT_WRITERS | OFFICE_WRITERS
+# One module reads all the office formats.
+DOCUMENTS = sorted({*(each[0] for each in formats.DOCUMENT_FORMATS.values()), *OFFICE_WRITERS})
 TABLES = [suffixes[0] for suffixes in formats.TABLE_FORMATS.values()]
 
 
@@ -26,7 +29,7 @@ def sample(suffix):
     if suffix in TABLES:
         content = TABLE_WRITERS[suffix](ROWS)
     else:
-        content = DOCUMENT_WRITERS[suffix]([("title", "Power"), *(("text", t) for t in TEXTS)])
+        content = WRITERS[suffix]([("title", "Power"), *(("text", t) for t in TEXTS)])
     return content.encode() if isinstance(content, str) else content
 
 
@@ -68,6 +71,13 @@ def test_damage_never_raises(suffix):
                 assert "\n" not in (document.reason or "")
 
 
+@pytest.mark.parametrize("suffix", OFFICE_WRITERS)
+@pytest.mark.parametrize("share", [0, 0.3, 0.6, 0.9])
+def test_office_file_that_is_cut_short_is_damaged(suffix, share):
+    content = sample(suffix)
+    assert "is damaged" in read_one(f"a{suffix}", content[: int(share * len(content))]).reason
+
+
 @pytest.mark.parametrize("suffix", [*DOCUMENTS, *TABLES, ".zip", ".csv.gz", ""])
 def test_random_bytes_get_a_reason(suffix):
     document = read_one(f"a{suffix}", random.Random(0).randbytes(3000))
@@ -97,3 +107,4 @@ def test_registry_imports_no_format_library():
     code = "import sys, gistmill.readers.registry; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pypdfium2", "lxml", "pyarrow", "python_calamine", "markdown_it"} & set(modules)
+    assert not {"anydoc", "office_oxide"} & set(modules)

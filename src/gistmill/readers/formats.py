@@ -10,6 +10,10 @@ DOCUMENT_FORMATS = {
     "gistmill.readers.prose.html": (".html", ".htm", ".xhtml"),
     "gistmill.readers.prose.word": (".docx", ".docm"),
     "gistmill.readers.prose.pdf": (".pdf",),
+    "gistmill.readers.prose.office": (
+        *(".doc", ".rtf", ".odt"),
+        *(".pptx", ".pptm", ".ppsx", ".ppsm", ".ppt", ".pps", ".odp"),
+    ),
 }
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_FORMATS = {

@@ -1,0 +1,66 @@
+"""From runs of text to blocks, and from a deck's blocks to its content."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gistmill.readers.cleaning.blocks import Block, ends_sentence, is_prose, word_count
+from gistmill.readers.cleaning.compose import compose_whole
+from gistmill.readers.cleaning.superscripts import raised
+from gistmill.readers.document import Content, Unreadable
+
+LARGE_POINTS = 17  # Chinese official documents set their body in 16
+_LONGEST_HEADING = 300
+_LOOK_BACK = 40
+
+
+class Run(NamedTuple):
+    text: str
+    is_raised: bool = False
+    points: float = 0
+    """The size of the type, or 0 where that is unknown or says nothing."""
+
+
+def paragraph(runs: Sequence[Run], prominence: float = 0) -> list[Block]:
+    """Return a heading as one block, and any other paragraph as a block a line."""
+    text = text_of(runs).strip()
+    if text and len(text) < _LONGEST_HEADING:
+        points = min(run.points for run in runs if run.text.strip())
+        if not prominence and points >= LARGE_POINTS and not ends_sentence(text):
+            prominence = points
+        if prominence:
+            return [Block(text, prominence=prominence)]
+    return [Block(line.strip()) for line in text.split("\n") if line.strip()]
+
+
+def text_of(runs: Iterable[Run]) -> str:
+    """Return the runs' text without the marks of footnotes. A mark may span several runs."""
+    parts, before, mark = [], "", ""
+    for run in [*runs, Run("")]:
+        if run.is_raised:
+            mark += run.text
+        else:
+            parts.append(raised(before, mark) + run.text if mark else run.text)
+            before, mark = (before + parts[-1])[-_LOOK_BACK:], ""
+    return "".join(parts)
+
+
+def require_text_beside_images(blocks: Sequence[Block], has_images: bool) -> None:
+    if has_images and not any(block.text.strip() for block in blocks):
+        raise Unreadable("has only images, and no text. Run text recognition (OCR) on it.")
+
+
+def could_be_title(block: Block) -> bool:
+    """Return whether a first block is a heading, or a line that is no sentence or greeting."""
+    is_sentence = is_prose(block.text) or block.text.endswith(tuple(".,:。，："))
+    is_line = word_count(block.text) > 0 and "\t" not in block.text
+    return block.prominence > 0 or (is_line and not is_sentence)
+
+
+def compose_deck(blocks: Sequence[Block]) -> Content:
+    """Keep every slide: they are made of labels, which the rules for covers would remove.
+
+    The title in a deck's properties is mostly its template's, so the first slide gives it.
+    """
+    if len(blocks) > 1 and could_be_title(blocks[0]):
+        return compose_whole(blocks[0].text, blocks[1:])
+    return compose_whole("", blocks)

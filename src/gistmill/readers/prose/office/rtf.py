@@ -1,0 +1,88 @@
+"""Rich Text Format, restyled for `anydoc` as `anydoc_model` describes."""
+
+import re
+from dataclasses import replace
+
+from gistmill.readers.cleaning.compose import compose
+from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.prose.office.anydoc_model import restyled_blocks
+from gistmill.readers.prose.office.paragraphs import LARGE_POINTS, require_text_beside_images
+
+_BINARY = re.compile(rb"\\(?:\\|bin(\d{1,10}) ?)")
+_CODE_PAGE = re.compile(rb"\\ansicpg(\d{1,5})")
+_KNOWN_CODE_PAGES = {0, 874, 932, 936, 949, 950, *range(1250, 1259)}
+_HIGH_BYTE = re.compile(rb"[\x80-\xff]|\\'[89a-fA-F]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_DEFAULT_FONT = re.compile(rb"\\deff(\d{1,9})")
+_SIZE = re.compile(rb"\\fs(\d{1,4})(?!\d)")
+# A control word goes by being renamed to one that means nothing, so its delimiter stays its own.
+_RESTYLING = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (rb"\\(?:b|i|striked?)(?![a-z])", rb"\\unused"),
+        (rb"\\(?:v|deleted)(?![a-z])", rb"\\strike"),
+        (rb"\\super(?![a-z])", rb"\\i"),
+        (rb"\\(?:nosupersub|sub)(?![a-z])", rb"\\i0"),
+        (rb"\\tab(?![a-z]) ?", rb"\\'09"),
+        # The library can lose the cells of a table in a table, so they become paragraphs.
+        (rb"\\itap[2-9]\d*", rb"\\intbl"),
+        (rb"\\nestcell(?![a-z])", rb"\\par"),
+        (rb"\\nesttableprops", rb"\\unused"),
+        (rb"\\shprslt", rb"\\*\\unused"),  # a second copy of a text box, for old programs
+        (rb"\\field(?![a-z])", rb"\\unused"),  # links in links would overflow the library's stack
+        # The characters under a phonetic guide are only in its field's instruction.
+        (rb"\\\*\\fldinst(?=(?:[\s{}]|\\[a-z]+-?\d*+){0,60}+EQ \\'5c\* jc)", rb"\\unused"),
+    ]
+]
+_PHONETIC_GUIDE = re.compile(r" ?EQ \\\* jc.{0,200}?\\up \d+\(.{0,200}?\)[,;](.{0,100}?)\)")
+
+
+def read(content: bytes) -> Content:
+    source = _without_binary_data(content)
+    # As bytes, these cannot be taken for syntax, and can be the second half of a character.
+    for escape in (b"\\", b"{", b"}"):
+        source = source.replace(b"\\" + escape, b"\\'" + escape.hex().encode())
+    # Some programs leave groups open, so a whole file is also known by its last brace.
+    if source.count(b"{") > source.count(b"}") and not source.rstrip(b"\0\r\n ").endswith(b"}"):
+        raise ValueError("its end is missing")
+    blocks = [
+        replace(block, text=_PHONETIC_GUIDE.sub(r"\1", block.text)) if "EQ" in block.text else block
+        for block in restyled_blocks(_restyled(_with_known_encoding(source)), "rtf")
+    ]
+    require_text_beside_images(blocks, b"\\pict" in source)
+    return compose(blocks)
+
+
+def _without_binary_data(content: bytes) -> bytes:
+    """Cut out the pictures that `\\binN` announces, whose N bytes can look like anything."""
+    parts, start, at = [], 0, 0
+    while match := _BINARY.search(content, at):
+        at = match.end()
+        if match[1]:
+            parts.append(content[start : match.start()])
+            start = at = at + int(match[1])
+    return b"".join([*parts, content[start:]])
+
+
+def _with_known_encoding(source: bytes) -> bytes:
+    """Escape raw UTF-8, and name the default font wherever it sets the encoding."""
+    if not source.isascii() and (text := source.decode(errors="replace")).encode() == source:
+        source = _NOT_ASCII.sub(_escaped, text).encode()
+    page = _CODE_PAGE.search(source)
+    if page and int(page[1]) not in _KNOWN_CODE_PAGES and _HIGH_BYTE.search(source):
+        raise Unreadable(f"is in code page {int(page[1])}, which is not read. Save it as docx.")
+    if default := _DEFAULT_FONT.search(source):
+        font = rb"\f" + default[1]
+        source = source.replace(default[0], font, 1).replace(rb"\plain", font + rb"\plain")
+    return source
+
+
+def _escaped(characters: re.Match[str]) -> str:
+    units = memoryview(characters[0].encode("utf-16")).cast("h")[1:]  # after the byte-order mark
+    return r"{\uc0" + "".join(rf"\u{unit}" for unit in units) + "}"
+
+
+def _restyled(source: bytes) -> bytes:
+    for pattern, replacement in _RESTYLING:
+        source = pattern.sub(replacement, source)
+    return _SIZE.sub(lambda size: rb"\b%d" % (int(size[1]) >= 2 * LARGE_POINTS), source)
