@@ -108,6 +108,9 @@ def test_expansion_is_limited():
             r"\deff0{\fonttbl{\f0\fcharset204 A;}{\f1\fcharset0 B;}}",
             r"\f1\plain ",
         ),
+        (RUSSIAN, "cp1251", "", ""),
+        (CHINESE, "gbk", "", ""),
+        ("Café.", "cp1252", "", ""),
         (CHINESE, "gbk", r"\ansicpg936", ""),
         (CHINESE, "gbk", r"\ansicpg1251{\fonttbl{\f1\fcharset134 SimSun;}}", r"\f1 "),
         ("許多功能。", "big5", r"\ansicpg950", ""),  # whose second bytes include a backslash
@@ -134,7 +137,7 @@ def test_rtf_in_a_code_page_that_would_be_misread_is_refused():
         (r"Use \v no \v0 C:\\v and \{x\}.", [r"Use C:\v and {x}."]),
         (r"It is 4 m\super 2\nosupersub  wide.", ["It is 4 m² wide."]),
         (r"One{\pict\bin5 {{\v } two.", ["One two."]),
-        (r"{\header Draft\par}Body.", ["Body."]),
+        (r"{\header Draft{\shp{\*\shpinst{\shptxt 7\par}}}\par}Body.", ["Body."]),
         (rf"{{\shp{{\*\shpinst{{\shptxt {FAN}\par}}}}{{\shprslt {FAN}\par}}}}{PUMP}", [FAN, PUMP]),
         (
             r"\intbl\itap2 In.\nestcell{\*\nesttableprops\trowd\nestrow}\itap1 Out.\cell\row",

@@ -7,11 +7,12 @@ it guesses at headings and drops their numbers, so `anydoc` says which paragraph
 import re
 from collections import defaultdict, deque
 from dataclasses import replace
+from functools import partial
 from heapq import nlargest
 
 import anydoc
 
-from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, heading_prominence
+from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, heading_prominence, word_count
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.prose.office import anydoc_model
@@ -36,7 +37,8 @@ def read(content: bytes) -> Content:
     blocks: list[Block] = []
     for section in sections:
         blocks += [PAGE_BREAK] if blocks else []
-        blocks += blocks_of(section["elements"], styles.blocks)
+        nodes = section["elements"]
+        blocks += blocks_of(nodes, partial(styles.blocks, next(iter(nodes), None)))
     require_text_beside_images(blocks, has_images(sections))
     title = model["metadata"].get("title") or ""
     is_guess = any(title == section.get("title") for section in sections)
@@ -76,14 +78,18 @@ class _Styles:
         self._headings[_key("".join([first, *rest]))].append(("", level))
         self._headings[_key("".join(rest))].append((first, level))  # if the first is its number
 
-    def blocks(self, node: Node) -> list[Block]:
+    def blocks(self, opening: Node | None, node: Node) -> list[Block]:
         runs = list(runs_of(node))
         text = "".join(run.text for run in runs)
         if not (key := _key(text)):
             return []
-        if node["type"] == "heading" and (found := self._headings.get(key)):
-            number, level = found.popleft()
-            return paragraph([Run(number), *runs], heading_prominence(level))
+        if node["type"] == "heading":
+            if found := self._headings.get(key):
+                number, level = found.popleft()
+                return paragraph([Run(number), *runs], heading_prominence(level))
+            # One with deleted words is not found. The guesses are capitals and opening lines.
+            if node is not opening and word_count(text) and not text.isupper():
+                return paragraph(runs, heading_prominence(node["level"]))
         return [Block(text, Kind.CODE)] if key in self._code else paragraph(runs)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gistmill.readers.cleaning.blocks import Block, ends_sentence, is_prose, word_count
-from gistmill.readers.cleaning.compose import compose_whole
+from gistmill.readers.cleaning.compose import laid_out
+from gistmill.readers.cleaning.listings import with_code_marked
 from gistmill.readers.cleaning.superscripts import raised
 from gistmill.readers.document import Content, Unreadable
 
@@ -62,5 +63,5 @@ def compose_deck(blocks: Sequence[Block]) -> Content:
     The title in a deck's properties is mostly its template's, so the first slide gives it.
     """
     if len(blocks) > 1 and could_be_title(blocks[0]):
-        return compose_whole(blocks[0].text, blocks[1:])
-    return compose_whole("", blocks)
+        return laid_out(blocks[0].text, with_code_marked(blocks[1:]))
+    return laid_out("", with_code_marked(blocks))

@@ -1,9 +1,11 @@
 """Rich Text Format, restyled for `anydoc` as `anydoc_model` describes."""
 
+import codecs
 import re
 from dataclasses import replace
 
 from gistmill.readers.cleaning.compose import compose
+from gistmill.readers.decoding import encoding_of
 from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.prose.office.anydoc_model import restyled_blocks
 from gistmill.readers.prose.office.paragraphs import LARGE_POINTS, require_text_beside_images
@@ -11,7 +13,14 @@ from gistmill.readers.prose.office.paragraphs import LARGE_POINTS, require_text_
 _BINARY = re.compile(rb"\\(?:\\|bin(\d{1,10}) ?)")
 _CODE_PAGE = re.compile(rb"\\ansicpg(\d{1,5})")
 _KNOWN_CODE_PAGES = {0, 874, 932, 936, 949, 950, *range(1250, 1259)}
+_USUAL_CODE_PAGES = {"cp1252": 1252, "cp1251": 1251, "gb18030": 936}
+_DECLARATION = re.compile(rb"\\(?:ansicpg|fcharset\d\d|u-?\d)")
+_HEXADECIMAL = re.compile(rb"\\'([0-9a-fA-F]{2})")
+_SYNTAX = re.compile(rb"\\[a-z]+-?\d*|[{}]")
+_MARGIN = re.compile(rb"\{\\(?:header|footer)[lrf]?(?![a-z])")
+_BRACE = re.compile(rb"[{}]")
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]|\\'[89a-fA-F]")
+_FOREIGN_WORD = re.compile(rb"(?:[\x80-\xff]|\\'[89a-fA-F].){4}")  # Western accents come singly
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _DEFAULT_FONT = re.compile(rb"\\deff(\d{1,9})")
 _SIZE = re.compile(rb"\\fs(\d{1,4})(?!\d)")
@@ -42,12 +51,12 @@ def read(content: bytes) -> Content:
     # As bytes, these cannot be taken for syntax, and can be the second half of a character.
     for escape in (b"\\", b"{", b"}"):
         source = source.replace(b"\\" + escape, b"\\'" + escape.hex().encode())
-    # Some programs leave groups open, so a whole file is also known by its last brace.
-    if source.count(b"{") > source.count(b"}") and not source.rstrip(b"\0\r\n ").endswith(b"}"):
-        raise ValueError("its end is missing")
+    if source.count(b"{") > source.count(b"}"):
+        raise ValueError("a group is never closed")
+    source = _with_known_encoding(_without_margins(source))
     blocks = [
         replace(block, text=_PHONETIC_GUIDE.sub(r"\1", block.text)) if "EQ" in block.text else block
-        for block in restyled_blocks(_restyled(_with_known_encoding(source)), "rtf")
+        for block in restyled_blocks(_restyled(source), "rtf")
     ]
     require_text_beside_images(blocks, b"\\pict" in source)
     return compose(blocks)
@@ -64,10 +73,25 @@ def _without_binary_data(content: bytes) -> bytes:
     return b"".join([*parts, content[start:]])
 
 
+def _without_margins(source: bytes) -> bytes:
+    """Cut out headers and footers. The library skips them, but not the text boxes in them."""
+    parts, start = [], 0
+    while margin := _MARGIN.search(source, start):
+        parts.append(source[start : margin.start()])
+        depth = 0
+        for brace in _BRACE.finditer(source, margin.start()):
+            depth, start = depth + (1 if brace[0] == b"{" else -1), brace.end()
+            if not depth:
+                break
+    return b"".join([*parts, source[start:]])
+
+
 def _with_known_encoding(source: bytes) -> bytes:
-    """Escape raw UTF-8, and name the default font wherever it sets the encoding."""
+    """Escape raw UTF-8, and name the code page and the default font, which set the encoding."""
     if not source.isascii() and (text := source.decode(errors="replace")).encode() == source:
         source = _NOT_ASCII.sub(_escaped, text).encode()
+    if not _DECLARATION.search(source) and _FOREIGN_WORD.search(source):
+        source = source.replace(rb"\rtf1", rb"\rtf1\ansicpg%d" % _likeliest_code_page(source), 1)
     page = _CODE_PAGE.search(source)
     if page and int(page[1]) not in _KNOWN_CODE_PAGES and _HIGH_BYTE.search(source):
         raise Unreadable(f"is in code page {int(page[1])}, which is not read. Save it as docx.")
@@ -75,6 +99,14 @@ def _with_known_encoding(source: bytes) -> bytes:
         font = rb"\f" + default[1]
         source = source.replace(default[0], font, 1).replace(rb"\plain", font + rb"\plain")
     return source
+
+
+def _likeliest_code_page(source: bytes) -> int:
+    """Old files leave the code page to the computer that opens them."""
+    plain = _HEXADECIMAL.sub(lambda byte: bytes.fromhex(byte[1].decode()), source)
+    words = b" ".join(word for word in _SYNTAX.split(plain) if not word.isascii())
+    encoding = encoding_of(words, list(_USUAL_CODE_PAGES))
+    return _USUAL_CODE_PAGES.get(codecs.lookup(encoding).name, 1252)
 
 
 def _escaped(characters: re.Match[str]) -> str:
