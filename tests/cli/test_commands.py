@@ -36,7 +36,7 @@ def gistmill(folder, *arguments):
 )
 def test_a_mistake_gives_one_line_before_any_server_starts(tmp_path, arguments, remedy):
     (tmp_path / "empty").mkdir()
-    write_csv(tmp_path / "news.csv", [{"Headline": "Oil", "Body": "Oil prices fell."}])
+    write_csv(tmp_path / "news.csv", [{"Lead": "Oil is cheap again.", "Body": "Oil prices fell."}])
     write_csv(tmp_path / "good.csv", stories(2))
     result = gistmill(tmp_path, *arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)

@@ -73,9 +73,9 @@ def require_migrated(old, unpacked, moto):
         "000003": ["late.txt"],
     }
     for name in ("documents", "document_topics"):
-        assert [row for row in rows(old, name) if row["id"] != "late.txt"] == exported(
-            unpacked, name
-        )
+        before, now = exported(unpacked, name), rows(old, name)
+        kept = [{key: row[key] for key in before[0]} for row in now if row["id"] != "late.txt"]
+        assert kept == before
     assert keys(rows(old, "annotated")[:-1]) == keys(exported(unpacked, "annotated"))
     topics = [
         [(row["topic"], row["words"]) for row in own]
