@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gistmill.readers.cleaning.abbreviations import definitions
-from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block
+from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.cleaning.hyphens import hyphen_mender
 from gistmill.readers.cleaning.listings import is_caption
@@ -58,9 +58,11 @@ def test_caption_is_recognised(text):
 @pytest.mark.parametrize(
     "text",
     ["Figure 3 shows the layers.", "Table 4.2 lists timers.", "Table tennis is popular.",
-     "Таблица 2 содержит таймеры.", "图3给出了系统的总体架构。", "表示同意"],
+     "Таблица 2 содержит таймеры.", "图3给出了系统的总体架构。", "表示同意",
+     "Figure 3: The three layers. Each hides the next",
+     "Table 2: Costs fell by half after the pump was fitted.", "图3 系统架构。各层之间互不影响。"],
 )  # fmt: skip
-def test_sentence_about_a_figure_is_no_caption(text):
+def test_sentences_about_a_figure_are_no_caption(text):
     assert not is_caption(text)
 
 
@@ -110,6 +112,95 @@ def test_abstract_on_a_cover_is_kept():
     assert compose(blocks)[:2] == ("Heat Pumps", "\n\n".join(SENTENCES[:2]))
 
 
+def kept_of(*texts):
+    """Return the paragraphs left of a titled document, where an empty text breaks the page."""
+    blocks = [
+        Block(t, Kind.ROW if "\t" in t else Kind.PARAGRAPH) if t else PAGE_BREAK for t in texts
+    ]
+    return compose([Block("Heat Pumps", prominence=20), *blocks]).text.split("\n\n")
+
+
+CONTENTS = ["Contents", "Costs ..... 3", "Fans ..... 4"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Bring a spanner", "Shut the valve", "", *SENTENCES * 3],
+        ["Bring a spanner", "© 2024 Northwind", SENTENCES[0], "", *SENTENCES * 3],
+        ["The seller accepts no liability for leaks.", "", *SENTENCES * 3],
+        [SENTENCES[0], "Espresso ........ 4", "Tea ........ 3", "Water ........ 1"],
+        [SENTENCES[0], "Revision history", "Owner\tFacilities", "Kept in\tthe cellar"],
+    ],
+    ids=["sparse first page", "copyright line", "term of sale", "prices", "table without dates"],
+)
+def test_what_only_resembles_boilerplate_is_kept(texts):
+    assert kept_of(*texts) == [text.replace("\t", " | ") for text in texts if text]
+
+
+def test_list_above_the_contents_on_the_same_page_is_no_cover():
+    assert kept_of("Quiet", "Cheap to run", *CONTENTS, SENTENCES[0])[:2] == [
+        "Quiet",
+        "Cheap to run",
+    ]
+
+
+def test_abstract_that_ends_in_a_copyright_line_is_kept():
+    abstract = f"{SENTENCES[0]} {SENTENCES[1]} Copyright 2024 Northwind."
+    assert kept_of("© 2024 Northwind", abstract, "", *CONTENTS, SENTENCES[2])[0] == abstract
+
+
+@pytest.mark.parametrize(
+    "text", ["This manual is for those who fit pumps.", "Most patents on pumps have run out."]
+)
+def test_sentence_beside_a_notice_is_no_notice(text):
+    assert kept_of(text, "© 2024 Northwind", "", *CONTENTS, SENTENCES[2]) == [text, SENTENCES[2]]
+
+
+def test_subtitle_on_a_cover_is_kept_and_heads_nothing():
+    cover = [Block("Heat Pumps", prominence=30), Block("Fitting guide", prominence=20), PAGE_BREAK]
+    found = compose([*cover, *map(Block, CONTENTS), Block(SENTENCES[0])])
+    assert (found.text, found.spans) == (f"Fitting guide\n\n{SENTENCES[0]}", ())
+
+
+def test_title_page_with_a_notice_goes_without_any_contents():
+    assert kept_of("Northwind Ltd", "© 2024 Northwind", "", SENTENCES[0]) == [SENTENCES[0]]
+
+
+def test_change_history_keeps_its_sentences_and_notes():
+    rows = ["Date\tChange", "2024-01-02\tFirst draft", f"2024-02-03\t{SENTENCES[1]}"]
+    lines = ["Version 1.2", "Quieter fan at night", f"v1.3 {SENTENCES[2]}"]
+    assert kept_of(SENTENCES[0], "Change history", *rows, *lines)[1:] == [
+        "Change history",
+        f"2024-02-03 | {SENTENCES[1]}",
+        *lines[1:],
+    ]
+
+
+def test_numbered_heading_after_the_contents_is_no_entry():
+    blocks = [Block("Contents", prominence=15), *map(Block, CONTENTS[1:])]
+    blocks += [Block("Chapter 5", prominence=15), Block(SENTENCES[0])]
+    assert compose(blocks).text == f"Chapter 5\n\n{SENTENCES[0]}"
+
+
+def test_only_numbered_heading_of_a_page_is_no_title():
+    blocks = [Block(SENTENCES[0]), Block("6.4 Fans", prominence=14), Block(SENTENCES[2])]
+    assert compose(blocks, "Pump guide").title == "Pump guide"
+
+
+def test_heading_of_the_abbreviations_stays_a_heading():
+    blocks = [Block("3.2 Abbreviations", prominence=14), Block("BTS\tBase Station", Kind.ROW)]
+    found = compose([Block(SENTENCES[0]), *blocks])
+    assert [(span.kind, found.text[span.start :]) for span in found.spans] == [
+        ("heading", "3.2 Abbreviations\n\nBase Station (BTS)")
+    ]
+
+
+def test_formulas_are_no_listing():
+    formulas = ["q = {a, b} × {c}", "r = q ∩ {b}"]
+    assert kept_of(SENTENCES[0], *formulas)[1:] == formulas
+
+
 def test_unmarked_listing_is_fenced():
     code = ["def area(radius):", "result = pi * radius**2", "return round(result)"]
     blocks = [Block(text) for text in [SENTENCES[0], *code, SENTENCES[1]]]
@@ -123,7 +214,9 @@ def test_prose_between_lines_of_code_is_kept():
     assert compose([Block(text) for text in texts]).text.split("\n\n")[::2] == [SENTENCES[0], prose]
 
 
-@pytest.mark.parametrize("declared", ["Microsoft Word - draft3", "untitled", "draft3.doc"])
+@pytest.mark.parametrize(
+    "declared", ["Microsoft Word - draft3", "untitled", "draft3.doc", "old-draft"]
+)
 def test_file_name_in_the_properties_is_no_title(declared):
     assert compose([Block(SENTENCES[0])], declared)[0] == ""
 

@@ -101,6 +101,7 @@ def test_only_the_body_of_a_specification_is_kept(name, words, leader):
     assert document.text.split("\n\n") == [
         f"1 {words['headings'][1]}",
         words["prose"][0],
+        f"2 {words['headings'][2]}",
         *words["spelt out"],
         f"3 {words['headings'][3]}",
         words["prose"][1],

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Container, Sequence
+from itertools import pairwise
 
-from gistmill.readers.cleaning.blocks import Block, is_prose
+from gistmill.readers.cleaning.blocks import Block, ends_sentence, is_prose
 
 _PAGE = r"(?:\d{1,4}|[ivxIVX]{1,6})$"
 _LEADER = re.compile(rf"(?:(?:[.·…_] ?){{4}}|……)\s*{_PAGE}")
 _ENDS_IN_PAGE = re.compile(rf"(?:[\s.…]|(?<=[\u4e00-\u9fff])){_PAGE}")
 _NUMBERED = re.compile(r"\d+[.\s]")
+_LAST_NUMBER = re.compile(r"\d{1,4}$")
 _LINES_OF_AN_ENTRY = 3
 _NO_LETTER = re.compile(r"[\W\d_]+")
 
@@ -25,20 +27,33 @@ def wording(text: str) -> str:
 
 def contents_end(blocks: Sequence[Block], start: int, repeated: Container[str]) -> int:
     """Return the end of the entries: they have page numbers, or else wordings that come again."""
+    height = blocks[start - 1].prominence
+    first = wording(blocks[start].text) if start < len(blocks) else ""
     end, is_paged = start, False
     for at in range(start, len(blocks)):
-        text = blocks[at].text
+        block, text = blocks[at], blocks[at].text
         if at - end >= _LINES_OF_AN_ENTRY:
             break
-        if has_leader(text) or (_ENDS_IN_PAGE.search(text[-8:]) and not is_prose(text)):
+        is_next_section = block.prominence >= (height or float("inf"))  # such as `Chapter 1`
+        if has_leader(text) or (
+            _ENDS_IN_PAGE.search(text[-8:]) and not (is_prose(text) or is_next_section)
+        ):
             end, is_paged = at + 1, is_paged or at < start + 2
-        elif _is_body(text) or (at > start and wording(text) == wording(blocks[start].text)):
+        elif _is_body(text, repeated) or (at > start and wording(text) == first):
             break
         elif not is_paged and wording(text) in repeated:
             end = at + 1
-    return end
+    return end if _pages_rise(blocks[start - 1 : end]) else start
 
 
-def _is_body(text: str) -> bool:
-    is_sentence = text.endswith((".", "。")) and is_prose(text)
-    return len(text) > 300 or (is_sentence and not _NUMBERED.match(text))
+def _is_body(text: str, repeated: Container[str]) -> bool:
+    """A question or a numbered sentence is an entry if it comes again, as a heading."""
+    may_be_heading = text.endswith(("?", "？")) or _NUMBERED.match(text)
+    is_entry = may_be_heading and wording(text) in repeated
+    return len(text) > 300 or (ends_sentence(text) and is_prose(text) and not is_entry)
+
+
+def _pages_rise(entries: Sequence[Block]) -> bool:
+    """Prices and quantities also follow dots or a heading `Contents`, but in no order."""
+    pages = [int(page[0]) for entry in entries if (page := _LAST_NUMBER.search(entry.text[-8:]))]
+    return 4 * sum(after < before for before, after in pairwise(pages)) <= len(pages)

@@ -2,35 +2,54 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, is_prose, word_count
+from gistmill.readers.cleaning.notices import (
+    is_content_heading,
+    is_legal,
+    notices_on,
+    without_legal_sections,
+)
 from gistmill.readers.cleaning.sections import section_named
+from gistmill.readers.cleaning.standards import standard_title
 
 _FRONT_BLOCKS = 150
 _FRONT_PAGES = 4
 _COVER_WORDS = 150
+_LABEL_WORDS = 6
 _LONGEST_TITLE = 250
-_NOTICE = re.compile(
-    r"(?i)©|\bcopyright (?:\(c\)|\d|notif)|rights reserved|be reproduced|(?:no|any) liability"
-    r"|trade ?marks? (?:of|regist)|permission is granted|without (?:any )?warranty"
-    r"|版权所有|保留(?:所有|一切)权利|未经.{0,20}(?:许可|授权)|права защищены"
-    r"|без (?:письменного )?разрешения|^the present document has"
+_FILE_NAME = re.compile(
+    r"(?i)microsoft \w+ - |untitled|(word )?document\d*$|.*\.[a-z]{3,4}$"
+    r"|(?-i:[a-z\d]+[-_][a-z\d]+|[A-Za-z\d]+(?:[-_][a-z\d]+){2,})$"
 )
-_FILE_NAME = re.compile(r"(?i)microsoft \w+ - |untitled|(word )?document\d*$|.*\.[a-z]{3,4}$")
 _NUMBERED = re.compile(r"\d{1,2}(\.\d+)*\.?\s")
 
 
 def take_title(blocks: Sequence[Block], declared: str) -> tuple[str, list[Block]]:
     """Return the title, and the other blocks.
 
-    The title is the opening's most prominent heading, or else the one in the file's properties,
-    or else a first line that is no sentence.
+    The title is the opening's heading that the file's properties name, or else a standard's
+    designation and subject, or else the opening's most prominent heading, or else the title in the
+    properties, or else a first line that is no sentence. A standard's notices go with its title.
     """
-    declared = "" if _FILE_NAME.match(declared) else " ".join(declared.split())
+    declared = " ".join(declared.split())
     opening = _opening(blocks)
     named = [block for block in opening if _same(block.text, declared)]
-    top = max(named or opening, key=lambda block: block.prominence, default=None)
+    standard = standard_title(blocks)
+    # Half of a cover's title is no title, even if the properties agree. A web page has no cover.
+    has_cover = standard and PAGE_BREAK in blocks[:_FRONT_BLOCKS]
+    if standard and all(has_cover and block in standard[1] for block in named):
+        title, parts = standard[0], set(map(id, standard[1]))
+        rest = [block for block in blocks if id(block) not in parts]
+        if any(is_legal(block.text) for block in rest[:_FRONT_BLOCKS]):
+            rest = without_legal_sections(without_cover(rest, in_standard=True))
+        return title, rest if any(block.text for block in rest) else list(blocks)
+    declared = "" if _FILE_NAME.match(declared) else declared
+    # A numbered heading further down belongs to a section, even to the only one.
+    candidates = [b for b in opening if b is blocks[0] or not _NUMBERED.match(b.text)]
+    top = max(named or candidates, key=lambda block: block.prominence, default=None)
     if top is None or all(block is top or block is PAGE_BREAK for block in blocks):
         return declared, list(blocks)
     has_peers = any(b.prominence >= top.prominence and b is not top for b in blocks)
@@ -41,48 +60,69 @@ def take_title(blocks: Sequence[Block], declared: str) -> tuple[str, list[Block]
     return top.text, [block for block in blocks if block is not top]
 
 
-def without_cover(blocks: Sequence[Block]) -> list[Block]:
-    """Return the blocks without the labels and legal notices of a cover. Its prose stays."""
+def without_cover(blocks: Sequence[Block], in_standard: bool = False) -> list[Block]:
+    """Return the blocks without the labels and legal notices of a cover. Its prose stays.
+
+    A sparse first page is not enough. A cover comes before the contents, or has a legal notice
+    and, unless it is a standard's, no prose.
+    """
     front = blocks[:_FRONT_BLOCKS]
     breaks = [at for at, block in enumerate(front) if block is PAGE_BREAK]
     contents = next((at for at, b in enumerate(front) if section_named(b.text) == "contents"), None)
-    before_contents = contents is not None and sum(at < contents for at in breaks) <= _FRONT_PAGES
-    end = (contents if before_contents else next(iter(breaks), 0)) or 0
-    kept = []
-    for _, group in groupby(blocks[:end], key=lambda block: block is PAGE_BREAK):
-        page = list(group)
-        kept += _uncovered(page, before_contents)
-    lost = _length(blocks[:end]) - _length(kept) - _length(_notices(blocks[:end]))
-    if not before_contents and _length(blocks[end:]) < 2 * lost:
-        return list(blocks)
+    if contents is not None and sum(at < contents for at in breaks) > _FRONT_PAGES:
+        contents = None
+    if contents is not None:
+        end = contents
+    elif in_standard:
+        end = next((at for at, b in enumerate(front) if _opens_body(b)), len(front))
+        end = min([end, *breaks[1:2]])
+    else:
+        end = max(breaks[:2], default=0)
+    pages = [list(page) for _, page in groupby(blocks[:end], key=lambda b: b is PAGE_BREAK)]
+    kept: list[Block] = []
+    for at, page in enumerate(pages):
+        is_cover = contents is not None and at + 1 < len(pages)
+        kept += _uncovered(page, is_cover, in_standard, contents is not None or in_standard)
     return [*kept, *blocks[end:]]
 
 
-def _uncovered(page: list[Block], before_contents: bool) -> list[Block]:
-    notices = _notices(page)
-    others = [block for block in page if block not in notices]
-    prose = [block for block in others if _is_running_text(block)]
-    labels = [block for block in others if block not in prose]
-    if sum(word_count(block.text) for block in labels) > _COVER_WORDS:
+def _opens_body(block: Block) -> bool:
+    return is_content_heading(block.text) and bool(block.prominence or _NUMBERED.match(block.text))
+
+
+def _uncovered(page: list[Block], is_cover: bool, in_standard: bool, is_front: bool) -> list[Block]:
+    notices = notices_on(page, in_standard)
+    others = [block for block, is_notice in zip(page, notices, strict=True) if not is_notice]
+    start = next((at for at, block in enumerate(others) if _opens_text(block)), len(others))
+    if not (is_cover or any(notices)) or (start < len(others) and not is_front):
         return page
-    if any(section_named(block.text) for block in labels):
+    if 0 < start < len(others) and others[start - 1].prominence:
+        start -= 1
+    labels = others[:start]
+    if sum(word_count(block.text) for block in labels) > _COVER_WORDS:
         return others
-    if _length(prose) < _length(labels + notices):
-        return prose
-    return others[others.index(prose[0]) :] if before_contents and prose else page
+    if in_standard and any(notices):  # the rest of such a page names the publisher
+        return others[start:]
+    subtitles = [
+        replace(block, prominence=0)
+        for block in labels
+        if word_count(block.text) >= _LABEL_WORDS or block.prominence
+    ]
+    return subtitles + others[start:]
+
+
+def _opens_text(block: Block) -> bool:
+    return bool(
+        _is_running_text(block)
+        or block.kind is Kind.CODE
+        or is_content_heading(block.text)
+        or section_named(block.text)
+    )
 
 
 def _is_running_text(block: Block) -> bool:
     """A long title is none; a sentence is, even in large type."""
     return is_prose(block.text) and (not block.prominence or block.text.endswith((".", "。")))
-
-
-def _notices(blocks: Sequence[Block]) -> list[Block]:
-    return [block for block in blocks if len(block.text) < 1000 and _NOTICE.search(block.text)]
-
-
-def _length(blocks: Sequence[Block]) -> int:
-    return sum(len(block.text) for block in blocks)
 
 
 def _opening(blocks: Sequence[Block]) -> list[Block]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from gistmill.readers.cleaning.abbreviations import definitions
-from gistmill.readers.cleaning.blocks import Block, Kind, is_prose
+from gistmill.readers.cleaning.blocks import Block, Kind, is_prose, word_count
 from gistmill.readers.cleaning.contents import contents_end, has_leader, wording
 
 _HEADING = re.compile(
@@ -34,6 +34,7 @@ _STARTS_RECORD = re.compile(
     rf"(?i)\W*(?:(?:v|version|rev\w*|версия|редакция|版本)\W*\d|(?:\d+\.\d\S*\W+)?\w*(?:{_DATE}))"
 )
 _LONGEST_GAP = 6
+_NOTE_WORDS = 3
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(\.\d+)*\.?\s+[^\d\t]+")
 
 
@@ -59,7 +60,7 @@ def without_sections(blocks: Sequence[Block]) -> list[Block]:
     while at < len(blocks):
         end = start = at + 1
         left: list[Block] = []
-        match section_named(blocks[at].text):
+        match None if blocks[at].kind is Kind.CODE else section_named(blocks[at].text):
             case "contents":
                 end = contents_end(blocks, start, repeated())
             case "history":
@@ -74,10 +75,25 @@ def without_sections(blocks: Sequence[Block]) -> list[Block]:
 
 
 def _history(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
+    """Return the end of the records, and what stays: their sentences, and the notes among them."""
     end = _entries_end(blocks, start, _is_record)
-    # What starts in lower case is the rest of a record's wrapped cell.
-    prose = (b for b in blocks[start:end] if is_prose(b.text) and not b.text[0].islower())
-    return end, [block for block in prose if not _is_record(block)]
+    entries = blocks[start:end]
+    if not any(_DATE_OR_VERSION.search(b.text) or _STARTS_RECORD.match(b.text) for b in entries):
+        return start, []
+    first = next(at for at, block in enumerate(entries) if _is_record(block))
+    kept = [
+        block
+        for at, block in enumerate(entries)
+        if any(map(is_prose, block.text.split("\t") if block.kind is Kind.ROW else [block.text]))
+        or (at > first and not _is_record(block) and word_count(block.text) >= _NOTE_WORDS)
+        or (at + 1 < len(blocks) - start and _finishes(blocks[start + at + 1].text))
+    ]
+    return end, kept and [blocks[start - 1], *kept]
+
+
+def _finishes(text: str) -> bool:
+    """Return whether the text is the rest of a sentence, as a wrapped cell leaves it."""
+    return text[:1].islower() and text.endswith(".")
 
 
 def _is_record(block: Block) -> bool:
@@ -90,9 +106,10 @@ def _is_record(block: Block) -> bool:
 
 def _abbreviations(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
     end = _entries_end(blocks, start, lambda block: definitions(block.text))
-    spelt_out = []
+    spelt_out = [blocks[start - 1]]
     for block in blocks[start:end]:
-        spelt_out += [Block(text) for text in definitions(block.text)] or [block]
+        forms = [] if block.prominence else definitions(block.text)
+        spelt_out += [Block(form) for form in forms] or [block]
     return end, spelt_out
 
 
