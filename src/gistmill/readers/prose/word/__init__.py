@@ -1,0 +1,80 @@
+"""Word documents. Headers and footers are separate parts of the file, and are not opened."""
+
+import io
+import zipfile
+from dataclasses import replace
+
+from gistmill.readers.cleaning.blocks import Block, heading_prominence
+from gistmill.readers.cleaning.compose import compose
+from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.entry import Entry
+from gistmill.readers.prose.word.body import Body
+from gistmill.readers.prose.word.chunks import chunk_blocks
+from gistmill.readers.prose.word.numbering import Numbering
+from gistmill.readers.prose.word.package import Package
+from gistmill.readers.prose.word.paragraphs import Paragraphs
+from gistmill.readers.prose.word.styles import styles_of
+from gistmill.readers.settings import InputSettings
+
+_NOTES = ("footnotes", "endnotes")
+_DEEPEST_CHUNK = 8
+
+
+def extract(entry: Entry, settings: InputSettings) -> Content:
+    with zipfile.ZipFile(entry.office_content(settings)) as archive:
+        package = Package(archive)
+        blocks = _Reader(entry).blocks(package)
+        title = package.title()
+    if package.part_in_role("image") and not any(block.text for block in blocks):
+        raise Unreadable("has only images, and no text. Run text recognition (OCR) on it.")
+    return compose(_with_large_type_ranked(blocks), title)
+
+
+class _Reader:
+    """Reads a document, and the files that it holds for Word to insert (`altChunk`)."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._unpacked = 0  # one small chunk may be inserted any number of times
+
+    def blocks(self, package: Package, depth: int = 0) -> list[Block]:
+        styles = styles_of(package.read(package.part_in_role("styles")))
+        numbering = Numbering(package.read(package.part_in_role("numbering")), styles)
+        paragraphs = Paragraphs(styles, numbering)
+        body = Body(paragraphs, lambda link: self._chunk(package, link, depth))
+        blocks = []
+        for name in filter(None, [package.main, *map(package.part_in_role, _NOTES)]):
+            with package.archive.open(name) as part:
+                blocks += body.blocks(part)
+        return blocks
+
+    def _chunk(self, package: Package, link: str, depth: int) -> list[Block]:
+        name = package.part_linked(link)
+        content = package.archive.read(name)
+        self._spend(len(content))
+        if not content.startswith(b"PK\x03\x04"):
+            return chunk_blocks(name, package.content_type(name), content)
+        if depth == _DEEPEST_CHUNK:
+            raise Unreadable("nests other documents too deeply. Open it in Word and save it.")
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            self._spend(sum(member.file_size for member in archive.infolist()))
+            return self.blocks(Package(archive), depth + 1)
+
+    def _spend(self, unpacked: int) -> None:
+        self._unpacked += unpacked
+        self._entry.require_room(self._unpacked)
+
+
+def _with_large_type_ranked(blocks: list[Block]) -> list[Block]:
+    """Return the blocks with no large type above the styled headings, but for the title's."""
+    chapter, title = heading_prominence(1), heading_prominence(0)
+    first = next((at for at, b in enumerate(blocks) if 0 < b.prominence <= chapter), None)
+    if first is None:
+        return blocks
+    largest = max((block.prominence for block in blocks[:first]), default=0)
+    return [
+        replace(block, prominence=chapter)
+        if chapter < block.prominence < (largest if at < first else title)
+        else block
+        for at, block in enumerate(blocks)
+    ]

@@ -1,0 +1,47 @@
+"""Web pages and texts that a program has put in a Word file, for Word to convert on opening."""
+
+import email
+import email.policy
+import posixpath
+from collections.abc import Callable
+
+from gistmill.readers.cleaning.blocks import Block
+from gistmill.readers.decoding import decode
+from gistmill.readers.document import Unreadable
+from gistmill.readers.prose.html import html_blocks, parse
+
+
+def chunk_blocks(name: str, content_type: str, content: bytes) -> list[Block]:
+    """Return the blocks of a part, which is known by its content type or else by its suffix."""
+    suffix = posixpath.splitext(name)[1].lower()
+    reader = _READERS.get(content_type) or _READERS.get(suffix)
+    if reader is None:
+        raise Unreadable(f"holds a part that cannot be read ({name}). Open it in Word and save it.")
+    return reader(content)
+
+
+def _web_page(content: bytes) -> list[Block]:
+    return html_blocks(parse(decode(content)))
+
+
+def _web_archive(content: bytes) -> list[Block]:
+    archive = email.message_from_bytes(content, policy=email.policy.default)
+    page = archive.get_body(("html", "plain"))
+    if page is None:
+        return []
+    payload = page.get_payload(decode=True)
+    assert isinstance(payload, bytes)
+    text = decode(payload, page.get_content_charset())
+    return html_blocks(parse(text)) if page.get_content_subtype() == "html" else _lines(text)
+
+
+def _lines(text: str) -> list[Block]:
+    """Word makes a paragraph of each line."""
+    return [Block(line.strip()) for line in text.splitlines() if line.strip()]
+
+
+_READERS: dict[str, Callable[[bytes], list[Block]]] = {
+    **dict.fromkeys(["text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"], _web_page),
+    **dict.fromkeys(["message/rfc822", "multipart/related", ".mht", ".mhtml"], _web_archive),
+    **dict.fromkeys(["text/plain", ".txt"], lambda content: _lines(decode(content))),
+}
