@@ -103,9 +103,9 @@ COVERS = {
     "ГОСТ Р 59999—2024 Отопление зданий НАСОСЫ ТЕПЛОВЫЕ Общие требования": [
         ("text", "ФЕДЕРАЛЬНОЕ АГЕНТСТВО ПО ТЕХНИЧЕСКОМУ РЕГУЛИРОВАНИЮ"),
         *(("text", line) for line in ["НАЦИОНАЛЬНЫЙ СТАНДАРТ", "ГОСТ Р", "59999—", "2024"]),
-        ("heading", "Отопление зданий"),
+        ("text", "Отопление зданий"),
         ("title", "НАСОСЫ ТЕПЛОВЫЕ"),
-        ("heading", "Общие требования"),
+        ("text", "Общие требования"),
         *(("text", line) for line in ["Издание официальное", "Москва", "2024"]),
         ("break", ""),
         ("text", "Настоящий стандарт нельзя тиражировать без разрешения агентства."),
@@ -218,3 +218,9 @@ def test_paper_about_a_standard_loses_nothing(opening):
     blocks = [*(Block(line, prominence=20) for line in opening), *map(Block, texts)]
     found = compose([*blocks, PAGE_BREAK, Block(FAN)])
     assert found.text.split("\n\n") == [*texts, FAN]
+
+
+def test_text_file_without_pages_is_cleaned_if_it_opens_with_a_designation():
+    lines = ["XYZ TS 23.040 V18.0.0", "Heat pumps", NOTICES[0], BODY]
+    found = read_one("a.txt", "\n\n".join(lines))
+    assert (found.title, found.text) == ("XYZ TS 23.040 V18.0.0 Heat pumps", BODY)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
+from typing import NamedTuple
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, ends_sentence, is_prose, word_count
 from gistmill.readers.cleaning.notices import is_content_heading, is_legal
@@ -35,45 +36,63 @@ _FORMALITY = re.compile(
     r"|中华人民共和国\w{0,6}标准|发\s*布|实\s*施|[年月日]"
 )
 _PUBLISHER = re.compile(
-    r"(?i)(?:федеральное агентство|межгосударственный совет|代替|国家市场监督"
-    r"|(?:prepared|published) by).*"
+    r"(?i)(?:федеральное агентство|по техническому регулированию|межгосударственный совет"
+    r"|代替|国家市场监督|(?:prepared|published) by).*"
 )
-_COMMITTEES = re.compile(r"(?:[^;]{0,80}(?:Partnership Project|Specification Group)[^;]{0,80}; )+")
+_COMMITTEES = re.compile(r"^(?:[^;]{0,80}(?:Partnership Project|Specification Group)[^;]{0,80}; )+")
 _CLAUSE = re.compile(r"\d{1,2}(\.\d+)*\.?\s+[^\W\d]")
+_JOINT = re.compile(r" ?([-–—:]) ?")
+_YEAR = re.compile(r"[-–—:]\W{0,2}(?:19|20)\d\d")
 _COVER_BLOCKS = 40
 _LONGEST_SUBJECT = 400
+
+
+class _Line(NamedTuple):
+    text: str
+    """A block's, or that of one of its cells."""
+    block: Block
+
+
+def is_designation(line: str) -> bool:
+    """Return whether the line is a standard's number, such as `ISO 9001:2015`, and no more."""
+    return _DESIGNATION.fullmatch(line) is not None
 
 
 def standard_title(blocks: Sequence[Block]) -> tuple[str, list[Block]] | None:
     """Return the title that a standard's cover gives, and the blocks that it makes needless."""
     cover = _cover(blocks)
-    lines = [(cell.replace("\n", " "), block) for block in cover for cell in block.text.split("\t")]
-    text = "\n".join(line for line, _ in lines)
+    lines = [_Line(cell.replace("\n", " "), b) for b in cover for cell in b.text.split("\t")]
+    text = "\n".join(line.text for line in lines)
     if (match := _DESIGNATION.search(text)) is None:
         return None
     first, last = text.count("\n", 0, match.start()), text.count("\n", 0, match.end())
-    before, after = (
-        text[: match.start()].rpartition("\n")[2],
-        text[match.end() :].partition("\n")[0],
-    )
-    above, below = _subjects(lines[:first]), [(after, lines[last][1]), *lines[last + 1 :]]
     if match["rfc"]:  # two columns of particulars, and then the subject
-        subjects, designation = [lines[last + 1 :][-1:]], f"RFC {match['rfc']}"
+        designation, subject = f"RFC {match['rfc']}", lines[last + 1 :][-1:]
     else:
-        is_alone = _is_formality(before) and (match["version"] or _is_formality(after))
-        if not is_alone or (above and not _is_a_page(blocks, cover)):
-            return None
-        subjects = _subjects(below) + above
-        designation = re.sub(r" ?([-–—:]) ?", r"\1", " ".join(match[0].replace(";", "").split()))
-    subject = max(
-        subjects, key=lambda run: max((b.prominence for _, b in run), default=0), default=[]
-    )
+        designation = _JOINT.sub(r"\1", " ".join(match[0].replace(";", "").split()))
+        subject = _subject(match, lines[:first], lines[last:], _is_a_page(blocks, cover))
     if not subject:
         return None
-    words = " ".join(" ".join(line for line, _ in subject).split())
-    words = words[committees.end() :] if (committees := _COMMITTEES.match(words)) else words
-    parts = [block for _, block in lines[first : last + 1] + subject]
+    words = _COMMITTEES.sub("", " ".join(" ".join(line.text for line in subject).split()))
+    parts = [line.block for line in lines[first : last + 1] + subject]
     return f"{designation} {words}", parts + [b for b in cover if _is_formality(b.text)]
+
+
+def _subject(
+    designation: re.Match[str], above: list[_Line], rest: list[_Line], is_page: bool
+) -> list[_Line]:
+    """Return the most prominent run of lines, or none if a standard is only mentioned."""
+    before = designation.string[: designation.start()].rpartition("\n")[2]
+    after = designation.string[designation.end() :].partition("\n")[0]
+    # A PDF may give the subject on the designation's line, but a mention seldom names the edition.
+    is_edition = designation["version"] or (is_page and _YEAR.search(designation[0]))
+    if not (_is_formality(before) and (is_edition or _is_formality(after))):
+        return []
+    earlier = _runs(above)
+    if earlier and not is_page:
+        return []
+    runs = _runs([_Line(after, rest[0].block), *rest[1:]]) + earlier
+    return max(runs, key=lambda run: max(line.block.prominence for line in run), default=[])
 
 
 def _cover(blocks: Sequence[Block]) -> list[Block]:
@@ -98,22 +117,26 @@ def _is_a_page(blocks: Sequence[Block], cover: Sequence[Block]) -> bool:
     return any(b is PAGE_BREAK or is_legal(b.text) for b in blocks[len(cover) : len(cover) + 2])
 
 
-def _subjects(lines: Sequence[tuple[str, Block]]) -> list[list[tuple[str, Block]]]:
+def _runs(lines: Sequence[_Line]) -> list[list[_Line]]:
     """Return the runs of lines that could be the subject."""
-    runs: list[list[tuple[str, Block]]] = [[]]
-    for (above, _), (line, block) in pairwise([("", PAGE_BREAK), *lines]):
+    runs: list[list[_Line]] = [[]]
+    for line in lines:
         run = runs[-1]
-        goes_on = run and (above.endswith((";", ":", "—", "–")) or line.startswith("("))
-        if not goes_on and _is_formality(line):
+        goes_on = run and (run[-1].text.endswith((";", ":", "—", "–")) or line.text[:1] == "(")
+        if not goes_on and _is_formality(line.text):
             runs.append([])
-        elif run and (
-            (not goes_on and bool(block.prominence) != bool(run[-1][1].prominence))
-            or sum(len(own) for own, _ in run) + len(line) > _LONGEST_SUBJECT
+        elif sum(len(own.text) for own in [*run, line]) > _LONGEST_SUBJECT or (
+            run and not goes_on and _is_small_print(line, run)
         ):
-            runs.append([(line, block)])
+            runs.append([line])
         else:
-            run.append((line, block))
+            run.append(line)
     return [run for run in runs if run]
+
+
+def _is_small_print(line: _Line, run: Sequence[_Line]) -> bool:
+    """A subject in capitals has a subtitle in smaller type, as GOST lays down."""
+    return bool(run[-1].block.prominence and not (line.block.prominence or run[-1].text.isupper()))
 
 
 def _is_formality(line: str) -> bool:
