@@ -138,6 +138,11 @@ def test_what_only_resembles_boilerplate_is_kept(texts):
     assert kept_of(*texts) == [text.replace("\t", " | ") for text in texts if text]
 
 
+def test_long_price_list_is_kept_whole():
+    prices = [f"Valve ........ {price % 3}" for price in range(20_000)]
+    assert kept_of(SENTENCES[0], *prices)[1:] == prices
+
+
 def test_list_above_the_contents_on_the_same_page_is_no_cover():
     assert kept_of("Quiet", "Cheap to run", *CONTENTS, SENTENCES[0])[:2] == [
         "Quiet",

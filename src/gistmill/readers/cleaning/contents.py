@@ -43,7 +43,7 @@ def contents_end(blocks: Sequence[Block], start: int, repeated: Container[str]) 
             break
         elif not is_paged and wording(text) in repeated:
             end = at + 1
-    return end if _pages_rise(blocks[start - 1 : end]) else start
+    return end
 
 
 def _is_body(text: str, repeated: Container[str]) -> bool:
@@ -53,7 +53,7 @@ def _is_body(text: str, repeated: Container[str]) -> bool:
     return len(text) > 300 or (ends_sentence(text) and is_prose(text) and not is_entry)
 
 
-def _pages_rise(entries: Sequence[Block]) -> bool:
+def pages_rise(entries: Sequence[Block]) -> bool:
     """Prices and quantities also follow dots or a heading `Contents`, but in no order."""
     pages = [int(page[0]) for entry in entries if (page := _LAST_NUMBER.search(entry.text[-8:]))]
     return 4 * sum(after < before for before, after in pairwise(pages)) <= len(pages)

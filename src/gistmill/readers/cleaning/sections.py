@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 
 from gistmill.readers.cleaning.abbreviations import definitions
 from gistmill.readers.cleaning.blocks import Block, Kind, is_prose, word_count
-from gistmill.readers.cleaning.contents import contents_end, has_leader, wording
+from gistmill.readers.cleaning.contents import contents_end, has_leader, pages_rise, wording
 
 _HEADING = re.compile(
     r"""(?ix)
@@ -62,16 +62,24 @@ def without_sections(blocks: Sequence[Block]) -> list[Block]:
         left: list[Block] = []
         match None if blocks[at].kind is Kind.CODE else section_named(blocks[at].text):
             case "contents":
-                end = contents_end(blocks, start, repeated())
+                end, left = _contents(blocks, start, repeated())
             case "history":
                 end, left = _history(blocks, start)
             case "abbreviations":
                 end, left = _abbreviations(blocks, start)
             case _ if has_leader(blocks[at].text):
-                end = contents_end(blocks, start, ())
+                end, left = _contents(blocks, start, ())
         kept += left if end > start else [blocks[at]]
         at = end
     return kept
+
+
+def _contents(
+    blocks: Sequence[Block], start: int, repeated: Container[str]
+) -> tuple[int, list[Block]]:
+    end = contents_end(blocks, start, repeated)
+    section = list(blocks[start - 1 : end])
+    return end, [] if pages_rise(section) else section
 
 
 def _history(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
@@ -79,7 +87,7 @@ def _history(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
     end = _entries_end(blocks, start, _is_record)
     entries = blocks[start:end]
     if not any(_DATE_OR_VERSION.search(b.text) or _STARTS_RECORD.match(b.text) for b in entries):
-        return start, []
+        return end, [blocks[start - 1], *entries]
     first = next(at for at, block in enumerate(entries) if _is_record(block))
     kept = [
         block

@@ -25,6 +25,7 @@ _TYPED_NUMBER = re.compile(
 )
 _LARGE_POINTS = 17  # Chinese official documents set their body in 16
 _LONGEST_HEADING = 300
+_LONGEST_DROP_CAP = 30
 _TWIPS_OF_A_SPACE = 120
 _DEEPEST_INDENT = 80
 
@@ -46,7 +47,8 @@ class Paragraphs:
             if name in found:
                 style = with_property(style, found[name])
         text = self._drop_cap + runs.text(style, self._styles)
-        is_drop_cap = attribute(found.get("framePr"), "dropCap") in ("drop", "margin")
+        is_framed = attribute(found.get("framePr"), "dropCap") in ("drop", "margin")
+        is_drop_cap = is_framed and len(text) <= _LONGEST_DROP_CAP
         self._drop_cap = text if is_drop_cap else ""
 
         starts_page = "pageBreakBefore" in found and is_on(found["pageBreakBefore"])
@@ -55,34 +57,42 @@ class Paragraphs:
             return blocks
         is_counted = style.list_id and (text or _is_blank(runs))
         label = self._numbering.next_label(style, style_id) if is_counted else ""
+        look = self._look(runs, style)
         for at, page in enumerate(text.split("\f")):
             blocks += [PAGE_BREAK] * bool(at)
             if page.strip():
-                blocks += self._styled(page, label, runs, style)
+                blocks += _styled(page, label, look, runs.properties.get("ind"))
                 label = ""
         return blocks + [PAGE_BREAK] * ("sectPr" in found)
 
-    def _styled(self, text: str, label: str, runs: Runs, style: Style) -> list[Block]:
-        if style.is_contents:
-            entry, _, page = text.strip().rpartition("\t")
-            return [Block(f"{entry} .... {page}")] if entry and page.isalnum() else []
-        if style.is_label and not is_statement(text):
-            return []
-        numbered = f"{label} {text.strip()}" if label else text.strip()
-        if style.level < BODY_LEVEL and len(text) < _LONGEST_HEADING:
-            return [Block(numbered, prominence=heading_prominence(style.level))]
-        # The longest run stands for the paragraph: the first may be an initial or a bullet.
-        _, own = max(runs.pieces, key=lambda piece: len(piece[0]), default=("", []))
-        look = self._styles.of_run(style, own)
+    def _look(self, runs: Runs, style: Style) -> Style:
+        """Return the longest run's style, since the first may be an initial or a bullet."""
+        _, longest = max(runs.pieces, key=lambda piece: len(piece[0]), default=("", {}))
+        look = self._styles.of_run(style, longest.values())
         if style.is_code or look.is_code:
-            looks = [self._styles.of_run(style, own) for text, own in runs.pieces if text.strip()]
-            if (any if style.is_code else all)(own.is_code for own in looks):
-                indent = number(runs.properties.get("ind"), "left") // _TWIPS_OF_A_SPACE
-                return [Block(" " * min(indent, _DEEPEST_INDENT) + text.rstrip(), Kind.CODE)]
-        if prominence := _prominence_by_look(numbered, look):
-            return [Block(numbered, prominence=prominence)]
-        text = numbered if label and _CLAUSE_NUMBER.match(label) else text
-        return [Block(line) for line in map(str.strip, text.split("\n")) if line]
+            filled = (own.values() for text, own in runs.pieces if text.strip())
+            in_code = (self._styles.of_run(style, own).is_code for own in filled)
+            look = look._replace(is_code=any(in_code) if style.is_code else all(in_code))
+        return look if look.is_label == style.is_label else look._replace(is_label=style.is_label)
+
+
+def _styled(text: str, label: str, style: Style, indent: Element | None) -> list[Block]:
+    if style.is_contents:
+        entry, _, page = text.strip().rpartition("\t")
+        if entry and page.isalnum():
+            return [Block(f"{entry} .... {page}")]  # Word draws the dots of a leader itself
+    if (style.is_contents or style.is_label) and not is_statement(text):
+        return []
+    numbered = f"{label} {text.strip()}" if label else text.strip()
+    if style.level < BODY_LEVEL and len(text) < _LONGEST_HEADING:
+        return [Block(numbered, prominence=heading_prominence(style.level))]
+    if style.is_code:
+        spaces = min(number(indent, "left") // _TWIPS_OF_A_SPACE, _DEEPEST_INDENT)
+        return [Block(" " * spaces + text.rstrip(), Kind.CODE)]
+    if prominence := _prominence_by_look(numbered, style):
+        return [Block(numbered, prominence=prominence)]
+    text = numbered if label and _CLAUSE_NUMBER.match(label) else text
+    return [Block(line) for line in map(str.strip, text.split("\n")) if line]
 
 
 def _is_blank(runs: Runs) -> bool:

@@ -33,21 +33,21 @@ class Runs:
     def __init__(self, paragraph: Element) -> None:
         self.properties: dict[str, Element] = {}
         """The paragraph's, by their names."""
-        self.pieces: list[tuple[str, list[Element]]] = []
+        self.pieces: list[tuple[str, dict[str, Element]]] = []
         """Each piece of text, with the properties of its run."""
         self.is_plain = True
         """Whether no run can be hidden or raised, unless the whole paragraph is."""
-        own: list[Element] = []
+        own: dict[str, Element] = {}
         instruction: list[str] = []
         for element in paragraph.iter():
             if (name := LOCAL_NAMES[element.tag]) not in _KNOWN:
                 continue
             if name in _HAS_OWN_PROPERTIES:
-                own = []
+                own = {}
             elif name == "t":
                 self.pieces.append((element.text or "", own))
             elif name in _OF_A_RUN:
-                own.append(element)
+                own[name] = element
                 self.is_plain = self.is_plain and name not in _HIDE_OR_RAISE
             elif name in _OF_THE_PARAGRAPH:
                 self.properties[name] = element
@@ -78,7 +78,7 @@ class Runs:
     def _shown(self, paragraph: Style, styles: Styles) -> Iterator[tuple[str, str]]:
         paragraph = paragraph._replace(is_label=False)
         for text, own in self.pieces:
-            style = styles.of_run(paragraph, own)
+            style = styles.of_run(paragraph, own.values())
             if not style.is_hidden:
                 kind = "raised" if style.is_raised else "label" if style.is_label else "plain"
                 yield ("plain" if text in "\n\f" else kind), text
