@@ -16,10 +16,14 @@ from pathlib import Path
 from time import process_time
 
 import docx
+import odfdo
+import office_oxide
+import pptx
 import pypdfium2
 from docx.blkcntnr import BlockItemContainer
 from docx.document import Document
 from docx.text.paragraph import Paragraph
+from striprtf.striprtf import rtf_to_text
 
 from benchmarks.harness import print_table, seconds
 from gistmill.readers.registry import read
@@ -48,7 +52,30 @@ def python_docx_text(content: bytes) -> str:
     return "\n".join(lines(docx.Document(io.BytesIO(content))))
 
 
+def python_pptx_text(content: bytes) -> str:
+    slides = pptx.Presentation(io.BytesIO(content)).slides
+    return "\n".join(own.text for slide in slides for own in slide.element.xpath(".//a:p"))
+
+
+def odfdo_text(content: bytes) -> str:
+    body = odfdo.Document(io.BytesIO(content)).body
+    return "\n".join(own.inner_text for own in body.get_elements("//text:p|//text:h"))
+
+
+def oxide_text(content: bytes) -> str:
+    kind = "docx" if content.startswith(b"PK") else "doc"
+    return office_oxide.Document.from_bytes(content, kind).plain_text()
+
+
+def striprtf_text(content: bytes) -> str:
+    return rtf_to_text(content.decode("latin-1"), errors="replace")
+
+
 PEERS: dict[str, tuple[str, Callable[[bytes], str]]] = {
+    ".doc": ("office-oxide", oxide_text),
+    ".odt": ("odfdo", odfdo_text),
+    ".pptx": ("python-pptx", python_pptx_text),
+    ".rtf": ("striprtf", striprtf_text),
     ".docx": ("python-docx", python_docx_text),
     ".pdf": ("pypdfium2", pdfium_text),
 }

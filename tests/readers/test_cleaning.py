@@ -242,3 +242,9 @@ def test_sentences_survive_any_surrounding_boilerplate(blocks):
     assert [text for text in kept if text in SENTENCES] == [
         block.text for block in blocks if block.text in SENTENCES
     ]
+
+
+def test_headings_of_one_size_nest_by_their_numbers():
+    headings = ["4 Pumps", "4.1 Fans", "4.1.1 Blades", "4.2 Vents", "Annex A Parts", "A.1 Bolts"]
+    blocks = [own for text in headings for own in (Block(text, prominence=12), Block(SENTENCES[0]))]
+    assert [span.level for span in compose(blocks).spans] == [1, 2, 3, 2, 1, 2]

@@ -40,7 +40,12 @@ def test_page_that_cannot_be_read_whole_says_so():
 
 def test_definition_list_spells_out_abbreviations():
     page = f"<p>{FAN}<h2>Acronyms</h2><dl><dt>HP<dd>Heat Pump<dt>AC<dd>Air Conditioner</dl>"
-    assert paragraphs_of("a.html", page) == [FAN, "Heat Pump (HP)", "Air Conditioner (AC)"]
+    assert paragraphs_of("a.html", page) == [
+        FAN,
+        "Acronyms",
+        "Heat Pump (HP)",
+        "Air Conditioner (AC)",
+    ]
 
 
 def text_of(page, name="a.html"):
@@ -142,12 +147,19 @@ def test_headings_nest_and_lose_their_anchors():
     assert spans_of(page, "heading") == [("1 Pumps", 1), ("Noise", 2), ("Care", 2), ("2 Fans", 1)]
 
 
+def test_listing_of_plain_words_keeps_its_lines():
+    code = (
+        "select the name and the price from all parts\n  where the price is low order by the name"
+    )
+    assert paragraphs_of("a.md", f"{PUMP}\n\n```sql\n{code}\n```") == [PUMP, f"```\n{code}\n```"]
+
+
 def test_row_stays_together_with_its_links_and_paragraphs():
     page = f"""<p>{PUMP}<table><thead><tr><th>Part<th>Use</thead>
         <tr><td><a href="/fan">Fan</a> <a href="/vent">vent</a>
         <td><p>It blows.<p>It hums.</table>"""
     header, row = (text for text, _ in spans_of(page, "row"))
-    assert (header, row.replace(". | ", ". ")) == ("Part | Use", "Fan vent | It blows. It hums.")
+    assert (header, row) == ("Part | Use", "Fan vent | It blows. It hums.")
 
 
 @pytest.mark.parametrize(

@@ -140,8 +140,8 @@ def test_rtf_in_a_code_page_that_would_be_misread_is_refused():
         (r"{\header Draft{\shp{\*\shpinst{\shptxt 7\par}}}\par}Body.", ["Body."]),
         (rf"{{\shp{{\*\shpinst{{\shptxt {FAN}\par}}}}{{\shprslt {FAN}\par}}}}{PUMP}", [FAN, PUMP]),
         (
-            r"\intbl\itap2 In.\nestcell{\*\nesttableprops\trowd\nestrow}\itap1 Out.\cell\row",
-            ["In. | Out."],
+            rf"\intbl\itap2 {FAN}\nestcell{{\*\nesttableprops\trowd\nestrow}}\itap1 Out.\cell\row",
+            [FAN, "Out."],
         ),
         (r"{\field{\*\fldinst HYPERLINK x}{\fldrslt " * 20000 + "Deep." + "}}" * 20000, ["Deep."]),
     ],

@@ -55,6 +55,11 @@ INNER = word_file(paragraph("Насос греет дом зимой."))
         ("part.dat", "text/html", PAGE),
         ("part.mht", "message/rfc822", ARCHIVE),
         ("part.txt", "text/plain", "Насос греет дом зимой.\r\n".encode("utf-16")),
+        (
+            "part.rtf",
+            "application/rtf",
+            r"{\rtf1\ansicpg1251 Насос греет дом зимой.}".encode("cp1251"),
+        ),
         ("part.docx", "application/octet-stream", INNER),
     ],
     ids=lambda chunk: chunk[0],

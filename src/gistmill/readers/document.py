@@ -55,6 +55,16 @@ class Unreadable(Exception):
     """A fault in a file's content. The message completes a sentence that starts with its name."""
 
 
+class Encrypted(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("is encrypted. Save a copy without the password.")
+
+
+class OnlyImages(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("has only images, and no text. Run text recognition (OCR) on it.")
+
+
 class Unclear(Unreadable):
     """A table that is sound, but cannot be read until a setting says how."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from gistmill.readers.decoding import decode, require_text
-from gistmill.readers.document import Unreadable
+from gistmill.readers.document import Encrypted, Unreadable
 from gistmill.readers.names import suffix_of
 from gistmill.readers.settings import InputSettings
 
@@ -62,7 +62,7 @@ class Entry:
         """Return an Office file, once it is known to be unencrypted and to unpack within limits."""
         content = self.content(settings)
         if content.startswith(_OLE_SIGNATURE) and "EncryptedPackage".encode("utf-16-le") in content:
-            raise Unreadable("is encrypted. Save a copy without the password.")
+            raise Encrypted()
         if content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 self.require_room(sum(member.file_size for member in archive.infolist()))

@@ -13,6 +13,7 @@ from email.message import Message
 from email.parser import BytesHeaderParser
 from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from functools import partial
+from html import escape
 from mimetypes import MimeTypes
 
 from xxhash import xxh3_64_hexdigest
@@ -64,6 +65,14 @@ def read_mail(entry: Entry, settings: InputSettings) -> Mail:
         _header(message["from"]) or None,
         [_attachment(entry, number, part) for number, part in enumerate(attached, 1)],
         not any(isinstance(own, _CUT_SHORT) for own in message.defects),
+    )
+
+
+def archived_page(content: bytes) -> str:
+    """Return the page that a web archive (MHT) packs with its images, as a mail would."""
+    bodies = _bodies(email.message_from_bytes(content))
+    return "".join(
+        text if kind == "html" else f"<pre>{escape(text)}</pre>" for kind, text in bodies[:1]
     )
 
 

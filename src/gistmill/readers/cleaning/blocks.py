@@ -9,6 +9,8 @@ from itertools import pairwise
 IDEOGRAPHS = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 """For a character class: what is written without spaces, its punctuation included."""
 
+LARGE_POINTS = 17  # of a heading: Chinese official documents set their body in 16
+
 _WORD = re.compile(rf"[\u3400-\u9fff]{{1,2}}|[^\W\d_{IDEOGRAPHS}]+")
 _SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’»)）\]]*$""")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[A-ZА-ЯЁ])|(?<=[。！？])(?=.)")
@@ -33,6 +35,8 @@ class Block:
     kind: Kind = Kind.PARAGRAPH
     prominence: float = 0
     """0 for body text, and the greater the higher a heading stands; comparable with points."""
+    is_verbatim: bool = False
+    """Whether markup, and not only a font, says that it is code."""
 
 
 PAGE_BREAK = Block("", Kind.PAGE_BREAK)

@@ -33,7 +33,7 @@ def compose(blocks: Sequence[Block], declared_title: str = "") -> Content:
     """Return the title, and the blocks that are no boilerplate, between empty lines."""
     title, rest = take_title(blocks, declared_title)
     body = [block for block in without_cover(rest) if block is not PAGE_BREAK]
-    body = [block for block in without_sections(body) if not is_caption(block.text)]
+    body = [block for block in without_sections(body) if not _is_caption(block)]
     # A document that is all boilerplate is better kept than emptied.
     content = laid_out(title, with_code_marked(body))
     return content if content.text else laid_out(title, rest)
@@ -44,6 +44,10 @@ def laid_out(title: str, blocks: Sequence[Block]) -> Content:
     paragraphs = _paragraphs(blocks)
     text = _BETWEEN_BLOCKS.join(block.text for block in paragraphs)
     return Content(_tidy(title), text, tuple(_spans(paragraphs)))
+
+
+def _is_caption(block: Block) -> bool:
+    return block.kind is Kind.PARAGRAPH and is_caption(block.text)
 
 
 def _paragraphs(blocks: Sequence[Block]) -> list[Block]:

@@ -58,7 +58,7 @@ def _with_prose_unmarked(blocks: Sequence[Block]) -> list[Block]:
     for is_code, group in groupby(range(len(blocks)), lambda at: blocks[at].kind is Kind.CODE):
         run = list(group)
         if is_code and not _is_listing([blocks[at] for at in run]):
-            doubtful += run
+            doubtful += [at for at in run if not blocks[at].is_verbatim]
     is_typewritten = bool(doubtful) and _is_typewritten(blocks, set(doubtful))
     for at in doubtful:
         if is_typewritten or _is_plain_prose(blocks[at].text):

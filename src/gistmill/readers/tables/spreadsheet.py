@@ -12,7 +12,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from gistmill.readers.document import Unclear, Unreadable
+from gistmill.readers.document import Encrypted, Unclear
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.cells import cell_text
@@ -25,7 +25,7 @@ def tables(entry: Entry, settings: InputSettings) -> list[Table]:
     try:
         workbook = CalamineWorkbook.from_filelike(entry.office_content(settings))
     except PasswordError:
-        raise Unreadable("is encrypted. Save a copy without the password.") from None
+        raise Encrypted() from None
     with workbook:
         names = _sheet_names(workbook, settings)
         sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]

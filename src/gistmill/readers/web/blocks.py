@@ -160,7 +160,8 @@ def _follows_term(definition: Element) -> bool:
 def _row(cells: list[list[Block]]) -> list[Block]:
     """Return a row, and after it the listings in its cells, which must keep their lines."""
     listings = [block for cell in cells for block in cell if _is_listing(block)]
-    return table_row([[b for b in cell if not _is_listing(b)] for cell in cells]) + listings
+    others = [[block for block in cell if not _is_listing(block)] for cell in cells]
+    return table_row(others, in_grid=sum(map(bool, others)) > 1) + listings
 
 
 def _is_listing(block: Block) -> bool:

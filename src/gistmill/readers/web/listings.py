@@ -25,8 +25,9 @@ def preformatted_blocks(element: Element) -> list[Block]:
     text = _lines_of(element)
     if not text.strip():
         return []
-    if _is_marked_as_code(element) or not _is_mostly_prose(text):
-        return [Block(text.strip("\n"), Kind.CODE)]
+    is_code = not _is_mostly_prose(text)
+    if is_code or _is_marked_as_code(element):
+        return [Block(text.strip("\n"), Kind.CODE, is_verbatim=is_code and "\n" in text.strip())]
     return text_blocks(text)
 
 

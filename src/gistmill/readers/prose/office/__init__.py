@@ -3,7 +3,6 @@
 The suffix says little: many programs export RTF, docx or a web page under the name `.doc`.
 """
 
-import email
 import io
 import re
 from dataclasses import replace
@@ -12,8 +11,9 @@ from importlib import import_module
 import anydoc
 from office_oxide import OfficeOxideError
 
-from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.document import Content, Encrypted
 from gistmill.readers.entry import Entry
+from gistmill.readers.mail import archived_page
 from gistmill.readers.prose.office import legacy_word, open_document, powerpoint, rtf
 from gistmill.readers.settings import InputSettings
 
@@ -27,7 +27,7 @@ def extract(entry: Entry, settings: InputSettings) -> Content:
         return _extract(entry, settings)
     except (anydoc.ConvertError, OfficeOxideError) as error:
         if "is encrypted" in str(error):
-            raise Unreadable("is encrypted. Save a copy without the password.") from error
+            raise Encrypted() from error
         raise
     except BaseException as error:
         # A panic in Rust is no `Exception`, and its class cannot be imported.
@@ -62,10 +62,7 @@ def _web_page(content: bytes) -> bytes:
     """Return the page itself, also if it is packed with its images, as wikis export it."""
     head = content[:_HEAD_BYTES].replace(b"\0", b"")  # which UTF-16 puts between the letters
     if _WEB_ARCHIVE.search(head):
-        for part in email.message_from_bytes(content).walk():
-            page = part.get_content_type() == "text/html" and part.get_payload(decode=True)
-            if isinstance(page, bytes):
-                return page
-    elif _WEB_PAGE.search(head):
+        return archived_page(content).encode("utf-8-sig", "replace")
+    if _WEB_PAGE.search(head):
         return content
     raise ValueError("its content is of no known format")

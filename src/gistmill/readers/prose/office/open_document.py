@@ -12,11 +12,11 @@ import zipfile
 from lxml import etree
 from lxml.etree import Element
 
+from gistmill.readers.cleaning.blocks import LARGE_POINTS
 from gistmill.readers.cleaning.compose import compose
-from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.document import Content, Encrypted, Unreadable
 from gistmill.readers.prose.office.anydoc_model import TOO_LARGE, restyled_blocks
 from gistmill.readers.prose.office.paragraphs import (
-    LARGE_POINTS,
     compose_deck,
     require_text_beside_images,
 )
@@ -45,7 +45,7 @@ _MOST_BYTES, _MOST_TAGS = 128 << 20, 4_000_000
 def read(content: bytes) -> Content:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if _part(archive, "META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
-            raise Unreadable("is encrypted. Save a copy without the password.")
+            raise Encrypted()
         parts = {name: _part(archive, name) for name in ("content.xml", "styles.xml")}
         title = _part(archive, "meta.xml").findtext("*/{*}title")
     root = parts["content.xml"]

@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gistmill.readers.cleaning.blocks import Block, ends_sentence, is_prose, word_count
+from gistmill.readers.cleaning.blocks import (
+    LARGE_POINTS,
+    Block,
+    ends_sentence,
+    is_prose,
+    word_count,
+)
 from gistmill.readers.cleaning.compose import laid_out
 from gistmill.readers.cleaning.listings import with_code_marked
 from gistmill.readers.cleaning.superscripts import raised
-from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.document import Content, OnlyImages
 
-LARGE_POINTS = 17  # Chinese official documents set their body in 16
 _LONGEST_HEADING = 300
 _LOOK_BACK = 40
 
@@ -47,7 +52,7 @@ def text_of(runs: Iterable[Run]) -> str:
 
 def require_text_beside_images(blocks: Sequence[Block], has_images: bool) -> None:
     if has_images and not any(block.text.strip() for block in blocks):
-        raise Unreadable("has only images, and no text. Run text recognition (OCR) on it.")
+        raise OnlyImages()
 
 
 def could_be_title(block: Block) -> bool:

@@ -4,11 +4,12 @@ import codecs
 import re
 from dataclasses import replace
 
+from gistmill.readers.cleaning.blocks import LARGE_POINTS, Block
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.decoding import encoding_of
 from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.prose.office.anydoc_model import restyled_blocks
-from gistmill.readers.prose.office.paragraphs import LARGE_POINTS, require_text_beside_images
+from gistmill.readers.prose.office.paragraphs import require_text_beside_images
 
 _BINARY = re.compile(rb"\\(?:\\|bin(\d{1,10}) ?)")
 _CODE_PAGE = re.compile(rb"\\ansicpg(\d{1,5})")
@@ -47,6 +48,10 @@ _PHONETIC_GUIDE = re.compile(r" ?EQ \\\* jc.{0,200}?\\up \d+\(.{0,200}?\)[,;](.{
 
 
 def read(content: bytes) -> Content:
+    return compose(rtf_blocks(content))
+
+
+def rtf_blocks(content: bytes) -> list[Block]:
     source = _without_binary_data(content)
     # As bytes, these cannot be taken for syntax, and can be the second half of a character.
     for escape in (b"\\", b"{", b"}"):
@@ -59,7 +64,7 @@ def read(content: bytes) -> Content:
         for block in restyled_blocks(_restyled(source), "rtf")
     ]
     require_text_beside_images(blocks, b"\\pict" in source)
-    return compose(blocks)
+    return blocks
 
 
 def _without_binary_data(content: bytes) -> bytes:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gistmill.readers.cleaning.blocks import Block, heading_prominence
 from gistmill.readers.cleaning.compose import compose
-from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.document import Content, OnlyImages, Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.prose.word.body import Body
 from gistmill.readers.prose.word.chunks import chunk_blocks
@@ -26,7 +26,7 @@ def extract(entry: Entry, settings: InputSettings) -> Content:
         blocks = _Reader(entry).blocks(package)
         title = package.title()
     if package.part_in_role("image") and not any(block.text for block in blocks):
-        raise Unreadable("has only images, and no text. Run text recognition (OCR) on it.")
+        raise OnlyImages()
     return compose(_with_large_type_ranked(blocks), title)
 
 

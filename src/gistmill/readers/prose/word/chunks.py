@@ -1,14 +1,14 @@
-"""Web pages and texts that a program has put in a Word file, for Word to convert on opening."""
+"""Web pages, RTF and texts that a program put in a Word file, for Word to convert on opening."""
 
-import email
-import email.policy
 import posixpath
 from collections.abc import Callable
 
 from gistmill.readers.cleaning.blocks import Block
 from gistmill.readers.decoding import decode
 from gistmill.readers.document import Unreadable
+from gistmill.readers.mail import archived_page
 from gistmill.readers.prose.html import html_blocks, parse
+from gistmill.readers.prose.office.rtf import rtf_blocks
 
 
 def chunk_blocks(name: str, content_type: str, content: bytes) -> list[Block]:
@@ -25,14 +25,7 @@ def _web_page(content: bytes) -> list[Block]:
 
 
 def _web_archive(content: bytes) -> list[Block]:
-    archive = email.message_from_bytes(content, policy=email.policy.default)
-    page = archive.get_body(("html", "plain"))
-    if page is None:
-        return []
-    payload = page.get_payload(decode=True)
-    assert isinstance(payload, bytes)
-    text = decode(payload, page.get_content_charset())
-    return html_blocks(parse(text)) if page.get_content_subtype() == "html" else _lines(text)
+    return html_blocks(parse(archived_page(content)))
 
 
 def _lines(text: str) -> list[Block]:
@@ -43,5 +36,6 @@ def _lines(text: str) -> list[Block]:
 _READERS: dict[str, Callable[[bytes], list[Block]]] = {
     **dict.fromkeys(["text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"], _web_page),
     **dict.fromkeys(["message/rfc822", "multipart/related", ".mht", ".mhtml"], _web_archive),
+    **dict.fromkeys(["application/rtf", "text/rtf", ".rtf"], rtf_blocks),
     **dict.fromkeys(["text/plain", ".txt"], lambda content: _lines(decode(content))),
 }

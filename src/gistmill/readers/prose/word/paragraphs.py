@@ -5,6 +5,7 @@ import re
 from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import (
+    LARGE_POINTS,
     PAGE_BREAK,
     Block,
     Kind,
@@ -23,7 +24,6 @@ _CLAUSE_NUMBER = re.compile(r"\w+\.\d")
 _TYPED_NUMBER = re.compile(
     r"\d{1,2}(?:\.\d{1,2})*\.?\s+[^\W\d]|[一二三四五六七八九十]+、|第.{1,4}[章节]"
 )
-_LARGE_POINTS = 17  # Chinese official documents set their body in 16
 _LONGEST_HEADING = 300
 _LONGEST_DROP_CAP = 30
 _TWIPS_OF_A_SPACE = 120
@@ -104,7 +104,7 @@ def _prominence_by_look(text: str, look: Style) -> float:
     """Return the prominence of a heading that was made by hand: large, or bold and numbered."""
     if len(text) >= _LONGEST_HEADING:
         return 0
-    if look.points >= _LARGE_POINTS:
+    if look.points >= LARGE_POINTS:
         return 0 if text.endswith((".", "。")) and is_prose(text) else look.points
     if look.is_bold and _TYPED_NUMBER.match(text) and not (ends_sentence(text) or is_prose(text)):
         return heading_prominence(BODY_LEVEL)
