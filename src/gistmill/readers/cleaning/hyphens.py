@@ -31,7 +31,7 @@ def hyphen_mender(text: str) -> Callable[[str, str], str]:
         first, second = left[0][::-1], right[0]
         if (first + second).lower() in vocabulary():
             return head[:-1] + tail
-        if second in _ALONE and not _is_word(first + second):
+        if second in _ALONE and not is_word(first + second):
             return f"{head} {tail}"  # "pre- and post-war"
         if f"{first}-{second}".lower() in vocabulary() or _is_compound(first, second):
             return head + tail
@@ -46,16 +46,16 @@ def _is_compound(before: str, after: str) -> bool:
     is_one_case = joined.islower() or joined.istitle() or joined.isupper()
     if len(first) == 1 or not joined.isalpha() or not is_one_case:
         return True  # "B-spline", "COVID-19", "anti-American"
-    if len(first) > 3 and _is_word(f"{first}-{second}"):
+    if len(first) > 3 and is_word(f"{first}-{second}"):
         return True
-    if _is_word(joined):
+    if is_word(joined):
         return False
-    if "-" in before + after or second in _PARTICLES or _is_word(f"{first}-{second}"):
+    if "-" in before + after or second in _PARTICLES or is_word(f"{first}-{second}"):
         return True
     # Names are in no dictionary, nor are the first halves of Russian adjectives: "научно-".
-    can_lead = _is_word(first) or (len(first) > 4 and (first.istitle() or first.endswith("о")))
-    return can_lead and len(second) > 2 and _is_word(second)
+    can_lead = is_word(first) or (len(first) > 4 and (first.istitle() or first.endswith("о")))
+    return can_lead and len(second) > 2 and is_word(second)
 
 
-def _is_word(word: str) -> bool:
+def is_word(word: str) -> bool:
     return LANGUAGES["en" if word.isascii() else "ru"].knows(word.lower())

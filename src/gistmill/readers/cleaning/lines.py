@@ -1,85 +1,53 @@
-"""Rejoins the lines of a PDF or a hard-wrapped text as paragraphs."""
+"""Rejoins the lines of a PDF or a hard-wrapped text as paragraphs, table rows and code."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 
 from gistmill.readers.cleaning.abbreviations import definitions
-from gistmill.readers.cleaning.blocks import IDEOGRAPHS, PAGE_BREAK, Block, Kind, ends_sentence
+from gistmill.readers.cleaning.blocks import (
+    IDEOGRAPHS,
+    PAGE_BREAK,
+    Block,
+    Kind,
+    ends_sentence,
+    is_prose,
+)
 from gistmill.readers.cleaning.contents import has_leader
+from gistmill.readers.cleaning.headings import with_headings
 from gistmill.readers.cleaning.hyphens import HYPHENS, hyphen_mender
+from gistmill.readers.cleaning.listings import is_caption
+from gistmill.readers.cleaning.pages import UNSPACED, Line, Page, Setting, runs_on, setting_of
+from gistmill.readers.cleaning.rows import Row, with_rows
+
+__all__ = ["Page", "joined", "paragraphs", "setting_of"]
 
 _ITEM = re.compile(
     r"[•◦▪■●○‣∙·\uf000-\uf8ff]|[-–*+]\s|\(?(\d{1,2}|[a-z])[.)]\s|\d+(\.\d+)+\.?\s+[^a-zа-я\s]"
     r"|\[\d+\]\s+[^a-zа-я\s]|[（(]?[\d一二三四五六七八九十]+[、）]"
 )
-_UNSPACED = re.compile(f"[{IDEOGRAPHS}]")
-_CHINESE_PAUSE = re.compile("[，。；]")
 _FIRST_WORD = re.compile(rf"[^\s{IDEOGRAPHS}]+|.")
-_SHORTEST_MEASURE = 12  # in font sizes: about 25 letters
+_CODE_SYMBOL = re.compile(r"[{}<>=_|\\#$]|\w\(")
+_PITCH = 0.6  # in font sizes
+_DEEPEST_INDENT = 40
 
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """Lengths are in any one unit, such as points."""
-
-    text: str
-    left: float
-    right: float
-    depth: float
-    """Of the baseline; it grows down the page."""
-    size: float
-    fixed_pitch: bool = False
-
-
-Page = list[Line]
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """How a document's body text is set."""
-
-    size: float
-    leading: float
-    """From one baseline to the next."""
-    measure: float
-    """The width of a full line; infinite if lines are not wrapped."""
-
-
-def setting_of(pages: Sequence[Page]) -> Setting:
-    """Return the commonest size, and the spacing and width of lines that evidently run on."""
-    sizes: Counter[float] = Counter()
-    for page in pages:
-        for line in page:
-            sizes[line.size] += len(line.text)
-    size = max(sizes, key=sizes.__getitem__, default=1)
-    pairs = [(a, b) for page in pages for a, b in pairwise(page) if b.depth > a.depth]
-    wraps = [(a, b) for a, b in pairs if _runs_on(a, b)]
-    steps = [(b.depth - a.depth) * size / a.size for a, b in wraps or pairs]
-    widths = [a.right - a.left for a, _ in wraps]
-    # Above the median, since indented passages wrap short of the full width.
-    measure = sorted(widths)[len(widths) * 2 // 3] if widths else float("inf")
-    return Setting(size, median(steps or [size]), measure)
+_Mend = Callable[[str, str], str]
+_Part = tuple[Block, Sequence[Line]]
 
 
 def paragraphs(pages: Sequence[Page], setting: Setting) -> list[Block]:
     """Return the pages' paragraphs. One that runs over a page's end counts to the earlier page."""
     mend = hyphen_mender("\n".join(line.text for page in pages for line in page))
-    groups: list[list[Line]] = []
-    current: list[Line] = []
-    for page in pages:
-        for line in page:
-            if not (current and _continues(current[-1], line, setting)):
-                groups.append(current := [])
-            current.append(line)
-        groups.append([])
-    return [_block(group, setting, mend) if group else PAGE_BREAK for group in groups[:-1]]
+    parts: list[_Part] = []
+    for is_code, run in groupby(_groups(pages, setting), lambda group: _is_code(group, setting)):
+        if is_code:
+            parts += _listing([line for group in run if isinstance(group, list) for line in group])
+        else:
+            parts += (_part(group, mend) for group in run)
+    return with_headings([block for block, _ in parts], [lines for _, lines in parts], setting)
 
 
-def joined(lines: Iterable[str], mend: Callable[[str, str], str]) -> str:
+def joined(lines: Iterable[str], mend: _Mend) -> str:
     """Return wrapped lines as one, with a space where the script has spaces."""
     parts = [""]
     for line in lines:
@@ -87,28 +55,79 @@ def joined(lines: Iterable[str], mend: Callable[[str, str], str]) -> str:
         if last[-1:] in HYPHENS and last[-2:-1].isalnum():
             start, space, head = last.rpartition(" ")
             parts[-1:] = [start + space, mend(head, line)]
-        elif not last or _UNSPACED.match(last[-1]) or _UNSPACED.match(line):
+        elif not last or UNSPACED.match(last[-1]) or UNSPACED.match(line):
             parts.append(line)
         else:
             parts += [" ", line]
     return "".join(parts)
 
 
-def _block(lines: list[Line], setting: Setting, mend: Callable[[str, str], str]) -> Block:
-    text = joined((line.text for line in lines), mend)
-    if all(line.fixed_pitch for line in lines):
-        return Block(text, Kind.CODE)
-    is_heading = lines[0].size > 1.1 * setting.size and len(lines) <= 4
-    return Block(text, prominence=lines[0].size if is_heading else 0)
+def _groups(pages: Sequence[Page], setting: Setting) -> list[list[Line] | Row]:
+    """Return the rows and each paragraph's lines, with no lines for a page break."""
+    groups: list[list[Line] | Row] = []
+    current: list[Line] = []
+    unfinished: list[Line] = []
+    for page in pages:
+        earlier = unfinished
+        for part in with_rows(page):
+            if isinstance(part, Line) and current and _continues(current[-1], part, setting):
+                current.append(part)
+                continue
+            if current and _is_cut_off(current[-1], setting):
+                unfinished = current
+            if isinstance(part, Row):
+                groups.append(part)
+                current = []
+            elif unfinished and _resumes(unfinished[-1], part):
+                current, unfinished = unfinished, []
+                current.append(part)
+            else:
+                groups.append(current := [part])
+                if part.size == setting.size and not is_caption(part.text):
+                    unfinished = []
+        if unfinished is earlier:
+            unfinished = []
+        groups.append([])
+    return groups[:-1]
 
 
-def _runs_on(above: Line, below: Line) -> bool:
-    """Return whether the words alone show that a sentence goes on in the next line."""
-    if above.right - above.left < _SHORTEST_MEASURE * above.size or ends_sentence(above.text):
+def _is_cut_off(line: Line, setting: Setting) -> bool:
+    is_full = line.right - line.left > 0.95 * setting.measure
+    is_body = line.size == setting.size and line.fixed_pitch == setting.fixed_pitch
+    return is_full and is_body and not ends_sentence(line.text) and line.text[-1] not in ":;"
+
+
+def _resumes(last: Line, line: Line) -> bool:
+    """Return whether a sentence goes on in a later column, after footnotes or a figure."""
+    is_alike = (line.size, line.fixed_pitch, line.bold) == (last.size, last.fixed_pitch, last.bold)
+    is_text = line.text[0].islower() and not _ITEM.match(line.text)
+    is_filled = ends_sentence(line.text) or 2 * (line.right - line.left) > last.right - last.left
+    return is_alike and is_text and is_filled and line.depth < last.depth
+
+
+def _part(group: list[Line] | Row, mend: _Mend) -> _Part:
+    if isinstance(group, Row):
+        return Block("\t".join(joined(cell, mend) for cell in group.texts), Kind.ROW), group.lines
+    if not group:
+        return PAGE_BREAK, ()
+    kind = Kind.CODE if all(line.fixed_pitch for line in group) else Kind.PARAGRAPH
+    return Block(joined((line.text for line in group), mend), kind), group
+
+
+def _is_code(group: list[Line] | Row, setting: Setting) -> bool:
+    """Return whether the lines have a fixed pitch, and are no typewritten paragraph."""
+    if isinstance(group, Row) or not (group and all(line.fixed_pitch for line in group)):
         return False
-    unspaced = _UNSPACED.match(above.text[-1]) and _UNSPACED.match(below.text)
-    # Chinese has no lower case, but headings and items seldom have a comma or a full stop.
-    return below.text[0].islower() or bool(unspaced and _CHINESE_PAUSE.search(above.text))
+    text = " ".join(line.text for line in group)
+    is_worded = setting.fixed_pitch or (ends_sentence(text) and is_prose(text))
+    return not is_worded or 60 * len(_CODE_SYMBOL.findall(text)) >= len(text)
+
+
+def _listing(lines: Sequence[Line]) -> Iterator[_Part]:
+    margin = min(line.left for line in lines)
+    for line in lines:
+        indent = round((line.left - margin) / (_PITCH * line.size))
+        yield Block(" " * min(indent, _DEEPEST_INDENT) + line.text, Kind.CODE), [line]
 
 
 def _continues(above: Line, below: Line, setting: Setting) -> bool:
@@ -120,21 +139,23 @@ def _continues(above: Line, below: Line, setting: Setting) -> bool:
     step = (below.depth - above.depth) / setting.leading * setting.size / above.size
     if step > 1.3 or _are_entries(above.text, below.text):
         return False
-    if above.size > 1.1 * setting.size and not ends_sentence(above.text):
+    if setting.is_larger(above) and not ends_sentence(above.text):
         return step > 0  # a title of several lines
-    runs_on = _runs_on(above, below)
-    if runs_on and below.text[0].islower():
+    goes_on = runs_on(above, below)
+    if goes_on and below.text[0].islower():
         return not (below.fixed_pitch and above.text.endswith(":"))
-    if above.fixed_pitch != below.fixed_pitch or (above.fixed_pitch and not runs_on):
+    if above.bold != below.bold and not _stops_midway(above.text):
         return False
-    return (step > 0 or runs_on or _stops_midway(above.text)) and _is_full(above, below, setting)
+    if above.fixed_pitch != below.fixed_pitch or (above.fixed_pitch and not goes_on):
+        return False
+    return (step > 0 or goes_on or _stops_midway(above.text)) and _is_full(above, below, setting)
 
 
 def _are_entries(above: str, below: str) -> bool:
     """Return whether two lines belong to different entries of some list."""
-    return bool(
-        _ITEM.match(below) or has_leader(above) or (definitions(above) and definitions(below))
-    )
+    if _ITEM.match(below) or has_leader(above):
+        return True
+    return not below[1:8].islower() and bool(definitions(above) and definitions(below))
 
 
 def _stops_midway(text: str) -> bool:

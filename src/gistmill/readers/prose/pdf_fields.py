@@ -1,0 +1,104 @@
+"""What was typed onto a PDF's page: its filled form fields, and notes shown as text."""
+
+import ctypes
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from statistics import median
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from gistmill.readers.cleaning.pages import Line, Page, main_turn
+
+_UNSEEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
+_CHOICES = (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
+
+_Box = tuple[float, float, float, float]
+"""Left, bottom, right and top."""
+
+
+def with_fields(page: pypdfium2.PdfPage, lines: Page) -> Page:
+    """Return the lines with each typed text after the line that it stands beside or under."""
+    typed = list(_typed(page))
+    if not typed:
+        return lines
+    # A form that was flattened may have kept its fields.
+    with closing(page.get_textpage()) as printed:
+        typed = [
+            (t, box) for t, box in typed if t.split() != printed.get_text_bounded(*box).split()
+        ]
+    size = median([line.size for line in lines] or [10])
+    turn = main_turn(lines)
+    places = sorted((line.depth, line.left, at) for at, line in enumerate(lines))
+    after: dict[int, Page] = defaultdict(list)
+    fields = [_line(text, box, size, turn) for text, box in typed]
+    for field in sorted(fields, key=lambda line: (round(line.depth / size), line.left)):
+        top, end = (bisect_left(places, (field.depth + step * size,)) for step in (-0.8, 0.8))
+        beside = [(left, at) for _, left, at in places[top:end] if left < field.left]
+        label = max(beside)[1] if beside else places[top - 1][2] if top else -1
+        after[label] += [field._replace(text=text) for text in _paragraphs(field.text)]
+    return after[-1] + [part for at, line in enumerate(lines) for part in (line, *after[at])]
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+
+
+def _line(text: str, box: _Box, size: float, turn: int) -> Line:
+    left, bottom, right, top = box
+    for _ in range(turn):
+        left, bottom, right, top = bottom, -right, top, -left
+    # One line is centred in its box, and several start at the top.
+    baseline = min((top - bottom) / 2 + 0.35 * size, 1.4 * size) - top
+    return Line(text, left, min(right, left + len(text) * size / 2), baseline, size, turn=turn)
+
+
+def _typed(page: pypdfium2.PdfPage) -> Iterator[tuple[str, _Box]]:
+    for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, number)
+        try:
+            text = _text(page.pdf.formenv, annotation)
+            if text.strip() and not pdfium.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+                box = pdfium.FS_RECTF()
+                pdfium.FPDFAnnot_GetRect(annotation, box)
+                (left, right), (bottom, top) = (
+                    sorted((box.left, box.right)),
+                    sorted((box.bottom, box.top)),
+                )
+                yield text, (left, bottom, right, top)
+        finally:
+            pdfium.FPDFPage_CloseAnnot(annotation)
+
+
+def _text(form: pypdfium2.PdfFormEnv | None, annotation: pdfium.FPDF_ANNOTATION) -> str:
+    subtype = pdfium.FPDFAnnot_GetSubtype(annotation)
+    if subtype == pdfium.FPDF_ANNOT_FREETEXT:
+        return _string(partial(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents"))
+    if subtype != pdfium.FPDF_ANNOT_WIDGET:
+        return ""
+    kind = pdfium.FPDFAnnot_GetFormFieldType(form, annotation)
+    if kind in _CHOICES:
+        # The value of a choice may be a code, where the page shows its label.
+        labels = [
+            _string(partial(pdfium.FPDFAnnot_GetOptionLabel, form, annotation, option))
+            for option in range(pdfium.FPDFAnnot_GetOptionCount(form, annotation))
+            if pdfium.FPDFAnnot_IsOptionSelected(form, annotation, option)
+        ]
+        if labels:
+            return ", ".join(labels)
+    elif kind != pdfium.FPDF_FORMFIELD_TEXTFIELD or (
+        pdfium.FPDFAnnot_GetFormFieldFlags(form, annotation) & pdfium.FPDF_FORMFLAG_TEXT_PASSWORD
+    ):
+        return ""
+    return _string(partial(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation))
+
+
+def _string(fill: Callable[[Any, int], int]) -> str:
+    """Return a string from one of PDFium's functions, which first tell its size in bytes."""
+    buffer = (pdfium.FPDF_WCHAR * (fill(None, 0) // 2))()
+    fill(buffer, ctypes.sizeof(buffer))
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
