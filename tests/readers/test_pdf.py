@@ -20,6 +20,19 @@ def test_pdf_rejoins_a_split_word():
     ]
 
 
+@pytest.mark.parametrize(
+    ("head", "tail", "word"),
+    [
+        ("frame-", "works", "frameworks"),
+        ("Hat-", "field", "Hatfield"),
+        ("Web-", "based", "Web-based"),
+    ],
+)
+def test_plural_and_name_whose_halves_are_words_are_rejoined(head, tail, word):
+    page = lines(f"They wrote to us about {head}", f"{tail} last week.")
+    assert word in read_one("a.pdf", pdf_of([page])).text.split()
+
+
 def test_pdf_paragraph_runs_on_under_headers_and_footers():
     class Report(FPDF):
         def header(self):
@@ -85,6 +98,16 @@ def test_letters_with_bodies_of_their_own_keep_their_greetings_and_last_sentence
     ]
     text = whole(drawn(*pages))
     assert (text.count("Dear customer,"), text.count("We hope to hear from you.")) == (3, 3)
+
+
+def test_invoices_keep_their_numbers_and_their_small_print():
+    bodies = [PUMP, FAN + " It is quiet and it needs no oil.", "Gravel and sand were delivered."]
+    pages = [
+        [at(50, 60, f"Invoice {n}"), at(50, 100, body), at(50, 700, f"Pay bill {n} by May.", 7)]
+        for n, body in enumerate(bodies, 101)
+    ]
+    text = whole(drawn(*pages))
+    assert all(f"Invoice {n}" in text and f"Pay bill {n}" in text for n in (101, 102, 103))
 
 
 def test_slides_keep_a_repeated_title_and_lose_their_footer():
@@ -231,17 +254,29 @@ def test_row_stays_together_with_its_wrapped_cells():
         (148, [["Pump"], ["Moves the water up", "to the terrace"], ["120"]]),
         (180, [["Sand", "filter"], ["Removes grit"], ["45"]]),
         (212, [["阀门"], ["切断水箱里", "的水流"], ["8"]]),
+        (244, [["Seal"], [], ["2"]]),
     ]
     places = [(cell, 50 + 120 * n, y) for y, row in cells for n, cell in enumerate(row)]
     table = [line for place in places for line in column(*place)]
-    assert paragraphs_of("a.pdf", drawn([at(50, 100, PUMP), *table, at(50, 245, FAN)])) == [
+    assert paragraphs_of("a.pdf", drawn([at(50, 100, PUMP), *table, at(50, 270, FAN)])) == [
         PUMP,
         "Part | Purpose | Price",
         "Pump | Moves the water up to the terrace | 120",
         "Sand filter | Removes grit | 45",
         "阀门 | 切断水箱里的水流 | 8",
+        "Seal | 2",
         FAN,
     ]
+
+
+@pytest.mark.parametrize("case", [str.lower, str.capitalize])
+def test_tightly_set_rows_are_no_paragraph(case):
+    table = [
+        ("timeout", "seconds to wait before giving up"),
+        ("retries", "how many times to try again"),
+    ]
+    cells = [at(50 + 50 * x, 113 + 13 * y, case(table[y][x])) for y in range(2) for x in range(2)]
+    assert rows(drawn([at(50, 100, PUMP), *cells])) == [" | ".join(map(case, row)) for row in table]
 
 
 def test_table_of_numbers_is_no_scan_but_stamped_pages_are():

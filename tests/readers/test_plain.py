@@ -42,8 +42,10 @@ def headings(text):
           (1, "Глава 2. Вентиляторы")]),
         (["一、总则", "（一）范围", "（二）术语", "二、水泵"],
          [(1, "一、总则"), (2, "（一）范围"), (2, "（二）术语"), (1, "二、水泵")]),
+        (["1. Definitions.", "2. Terms of Payment."],
+         [(1, "1. Definitions."), (1, "2. Terms of Payment.")]),
     ],
-    ids=["underlined", "hashes", "numbers", "ru", "zh"],
+    ids=["underlined", "hashes", "numbers", "ru", "zh", "contract"],
 )  # fmt: skip
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_plain_headings_get_spans_and_the_text_stays_as_it_is(forms, expected, gap):
@@ -62,8 +64,20 @@ def test_plain_headings_get_spans_and_the_text_stays_as_it_is(forms, expected, g
         "```\n\n# Restart the pump\n\n```",
         "The pump has run since\nlast winter\n-----------",
         "Part    Price\n-------------\nPump    120",
+        "1. Open the valve.\n\nIt is the red one.\n\n2. Start the pump.",
+        "4 Bolts\n\nSpare ones too\n\n2 Washers",
     ],
-    ids=["list", "spaced list", "wrapped items", "comments", "code", "rule", "table"],
+    ids=[
+        "list",
+        "spaced list",
+        "wrapped items",
+        "comments",
+        "code",
+        "rule",
+        "table",
+        "steps",
+        "counts",
+    ],
 )
 def test_lists_comments_and_rules_are_no_headings(text):
     assert headings(f"{PUMP}\n\n{text}\n\n{FAN}\n") == []

@@ -25,7 +25,8 @@ NUMBER = (
 LOWEST_RANK = 7
 _NUMBER = re.compile(NUMBER)
 _LONGEST_HEADING = 12  # words
-_NO_HEADING = re.compile(r"[.,;:，。；：…]$|[，。；=]|[a-zа-я]{3}\. ")
+_NO_HEADING = re.compile(r"[.,;:，。；：…]$|[，。；=]|[a-zа-я]{3}\. |\t|   |^\d+\s")
+_LOWER_CASE_WORD = re.compile(r"\b(?!(?:of|and|for|from|the|to|in|on|or|with)\b)[a-zа-я]")
 _DATE = re.compile(r"\d\d?\.? ?(?:\w+,? \d{4}\b|[月日])")
 
 
@@ -73,13 +74,18 @@ def numbered_headings(paragraphs: Sequence[str]) -> dict[int, int]:
         if after is None or (_opens(number, after) and not is_list):
             found[at] = number
     ranks = Counter(number.rank for number in found.values())
-    paths = {number.path for number in found.values()}
-    parents = {number.path[:-1] for number in numbers if number}
-    return {
-        at: rank
-        for at, (rank, path, _) in found.items()
-        if (path in parents or paths & _kin(path) if rank == LOWEST_RANK else ranks[rank] > 1)
+    kept = {
+        at for at, number in found.items() if number.rank < LOWEST_RANK and ranks[number.rank] > 1
     }
+    decimal = sorted(at for at, number in found.items() if number.rank == LOWEST_RANK)
+    for first, second in pairwise(decimal):
+        if _may_follow(found[first].path, found[second].path):
+            kept |= {first, second}
+    kept.update(at for at in decimal if (n := numbers[at + 2]) and n.path[:-1] == found[at].path)
+    # A heading that was missed breaks the series, but not the tie to a parent.
+    paths = {found[at].path for at in kept}
+    kept.update(at for at in decimal if len(found[at].path) > 1 and found[at].path[:-1] in paths)
+    return {at: found[at].rank for at in kept}
 
 
 def is_listed(paragraphs: Sequence[str], at: int) -> bool:
@@ -90,6 +96,9 @@ def is_listed(paragraphs: Sequence[str], at: int) -> bool:
 
 def _is_worded(text: str, number: Number) -> bool:
     words = text[number.end :]
+    # Contracts put a full stop after a heading too, but that is in title case or very short.
+    if word_count(words[:120]) < 3 or not _LOWER_CASE_WORD.search(words[:120]):
+        words = words.removesuffix(".")
     return not _DATE.match(text) and (is_worded_as_heading(words) or not words)
 
 
@@ -97,7 +106,7 @@ def _is_next(before: Number, number: Number) -> bool:
     """Return whether two numbers are those of one list's items."""
     if number.rank < LOWEST_RANK:
         return before.rank == number.rank
-    return before.rank == number.rank and before.path == _sibling(number.path, -1)
+    return before.rank == number.rank and before.path == _previous(number.path)
 
 
 def _ends(before: Number, number: Number) -> bool:
@@ -110,9 +119,13 @@ def _opens(number: Number, after: Number) -> bool:
     return after.rank > number.rank or after.path[:-1] == number.path or after.path == ("1",)
 
 
-def _kin(path: tuple[str, ...]) -> set[tuple[str, ...]]:
-    return {path[:-1], *(_sibling(path, step) for step in (-2, -1, 1, 2))}
+def _may_follow(before: tuple[str, ...], path: tuple[str, ...]) -> bool:
+    """Return whether a number is the next: after `2.3` comes `2.3.1`, `2.4`, `3` or `3.1`."""
+    stems = [path, path[:-1]] if path[-1] == "1" and len(path) > 1 else [path]
+    return path[:-1] == before or any(
+        stem[-1].isdecimal() and _previous(stem) == before[: len(stem)] for stem in stems
+    )
 
 
-def _sibling(path: tuple[str, ...], step: int) -> tuple[str, ...]:
-    return (*path[:-1], str(int(path[-1]) + step))
+def _previous(path: tuple[str, ...]) -> tuple[str, ...]:
+    return (*path[:-1], str(int(path[-1]) - 1))

@@ -48,10 +48,12 @@ def _is_compound(before: str, after: str) -> bool:
         return True  # "B-spline", "COVID-19", "anti-American"
     if len(first) > 3 and is_word(f"{first}-{second}"):
         return True
-    if is_word(joined):
+    if is_word(joined) or is_word(joined.removesuffix("s")):
         return False
     if "-" in before + after or second in _PARTICLES or is_word(f"{first}-{second}"):
         return True
+    if first.istitle() and len(first) < 4 and not second.endswith(("ed", "ing")):
+        return False  # a name's first syllable may happen to be a word: "Ash-croft"
     # Names are in no dictionary, nor are the first halves of Russian adjectives: "научно-".
     can_lead = is_word(first) or (len(first) > 4 and (first.istitle() or first.endswith("о")))
     return can_lead and len(second) > 2 and is_word(second)

@@ -168,9 +168,12 @@ def _is_template(pages: Sequence[Page]) -> bool:
 
 def _looks_like_header(entry: _Running, is_template: bool, setting: Setting) -> bool:
     line = entry.line
-    # `Invoice 1041` counts the pages too, but not from their start.
-    is_paged = entry.is_paged and any(offset <= 1 for offset in _offsets(line, entry.page))
-    if setting.is_smaller(line):
-        return entry.is_paged or (entry.copies > 1 and not is_template)
     is_said = ends_sentence(line.text) or is_prose(line.text) or line.text[-1] in ",:，："
-    return not (is_template or is_said or line.bold) and (is_paged or entry.copies > 2)
+    # `Invoice 1041` counts the pages too, but not from their start.
+    is_numbered = entry.is_paged and any(offset <= 1 for offset in _offsets(line, entry.page))
+    is_constant = entry.copies > 2 and not entry.is_paged
+    if not setting.is_smaller(line):
+        return not (is_template or is_said or line.bold) and (is_numbered or is_constant)
+    if is_template:
+        return is_numbered and not is_said
+    return is_numbered or is_constant if is_said else entry.is_paged or entry.copies > 1

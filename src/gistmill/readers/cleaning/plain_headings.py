@@ -65,7 +65,8 @@ def _hashed(text: str) -> Iterator[Heading]:
         is_deeper = below.startswith(f"{match[2]}#")
         leads = not below.strip() or is_deeper or (is_prose(below) and below[0] != "#")
         is_apart = not above.strip() or (len(match[2]) > 1 and not above.startswith(match[2]))
-        if is_apart and (leads or len(match[2]) > 1) and _is_label(words):
+        is_command = match.start() > 0 and words[:1].islower()
+        if is_apart and ((leads and not is_command) or len(match[2]) > 1) and _is_label(words):
             start = match.start(3) - 1
             yield Heading(start, start + len(words), heading_prominence(len(match[2])))
 

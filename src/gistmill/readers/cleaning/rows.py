@@ -12,7 +12,7 @@ from gistmill.readers.cleaning.pages import Line, Page
 _MARKER = re.compile(r"\W{1,2}|[(\[（]?(?:[A-ZА-Я]?[\d.]+[a-z]?|\w|[ivx]+|[IVX]+)[.)\]）、]?")
 _TALLEST_CELL = 15  # lines; what is taller is a column of the page
 # In font sizes:
-_WIDEST_LEADING = 1.7
+_WIDEST_LEADING = 2.2
 _SAME_BASELINE = 0.7
 _SAME_EDGE = 0.6
 
@@ -150,7 +150,7 @@ def _are_aligned(one: Row, other: Row) -> bool:
     c, d = next(gutters)
     shared, lines_up = 0, False
     for a, b in pairwise(fewer):
-        while d.left <= a.right and d is not more[-1]:
+        while (d.left <= a.right or d.right < b.left - near) and d is not more[-1]:
             c, d = next(gutters)
         shared += c.right < b.left and a.right < d.left
         left, right = b.left - d.left, b.right - d.right

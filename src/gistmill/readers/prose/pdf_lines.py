@@ -31,7 +31,7 @@ def _lines(glyphs: Glyphs) -> Page:
     is_midway = False
     for at, run in enumerate(runs):
         # Measuring each space is slow, and needless inside a paragraph.
-        wraps = at + 1 < len(runs) and is_wrapped(run.line, runs[at + 1].line)
+        wraps = at + 1 < len(runs) and is_wrapped(run.line, runs[at + 1].line, is_midway)
         before = lines.pop() if lines and _abuts(lines[-1], run.line) else None
         line = as_read(glyphs, run, before.text if before else "", is_midway or wraps)
         is_midway = wraps and not line.gaps

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gistmill.readers.cleaning.pages import UNSPACED, Line
 from gistmill.readers.cleaning.superscripts import raised
-from gistmill.readers.prose.pdf_glyphs import HYPHEN, Glyphs
+from gistmill.readers.prose.pdf_glyphs import Glyphs
 
 _SPACE = re.compile(r"\s+")
 # A character of each mark that could have several. After a mark of one, PDFium ends the line.
@@ -50,11 +50,16 @@ def as_read(glyphs: Glyphs, run: Run, lead: str, is_midway: bool) -> Line:
     return _edited(line, edits) if edits or "\t" in text else line
 
 
-def is_wrapped(above: Line, below: Line) -> bool:
-    """Return whether two lines are plainly of one paragraph, and are no rows of a table."""
+def is_wrapped(above: Line, below: Line, is_midway: bool) -> bool:
+    """Return whether two lines are plainly of one paragraph, and are no rows of a table.
+
+    That takes less if the upper one `is_midway` through the paragraph already.
+    """
+    opens = below.text[0].islower() and (not above.text[0].islower() or ", " in above.text)
     return (
-        len(above.text) > 30
-        and (below.text[0].islower() or above.text[-1].islower() or above.text[-1] in f",{HYPHEN}")
+        (is_midway or opens)
+        and len(above.text) > 30
+        and above.text[-1] not in ".:"
         and abs(above.left - below.left) < 2.5 * above.size
         and 0 < below.depth - above.depth < 2.5 * above.size
         and above.right - above.left < _WIDEST_LETTER * above.size * len(above.text)
