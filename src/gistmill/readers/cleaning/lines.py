@@ -17,10 +17,8 @@ from gistmill.readers.cleaning.contents import has_leader
 from gistmill.readers.cleaning.headings import with_headings
 from gistmill.readers.cleaning.hyphens import HYPHENS, hyphen_mender
 from gistmill.readers.cleaning.listings import is_caption
-from gistmill.readers.cleaning.pages import UNSPACED, Line, Page, Setting, runs_on, setting_of
+from gistmill.readers.cleaning.pages import UNSPACED, Line, Page, Setting, runs_on
 from gistmill.readers.cleaning.rows import Row, with_rows
-
-__all__ = ["Page", "joined", "paragraphs", "setting_of"]
 
 _ITEM = re.compile(
     r"[•◦▪■●○‣∙·\uf000-\uf8ff]|[-–*+]\s|\(?(\d{1,2}|[a-z])[.)]\s|\d+(\.\d+)+\.?\s+[^a-zа-я\s]"

@@ -13,6 +13,7 @@ from gistmill.readers.cleaning.outline import Outline
 from gistmill.readers.cleaning.pages import Line, Page
 from gistmill.readers.cleaning.plain_headings import Heading, marked_headings, plain_headings
 from gistmill.readers.cleaning.sections import section_named, without_sections
+from gistmill.readers.cleaning.standards import is_designation
 from gistmill.readers.document import Content, Span
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
@@ -61,7 +62,8 @@ def _title(text: str, headings: list[Heading]) -> str:
 def _typeset_blocks(text: str) -> list[Block]:
     """Return the blocks of a text that has pages, wrapped Chinese or a specification's sections."""
     is_chinese = not text.isascii() and len(_WRAPPED_CHINESE.findall(text)) > 2 + len(text) / 400
-    if is_chinese or "\f" in text.strip():
+    is_standard = is_designation(text[:200].strip().partition("\n")[0].strip())
+    if is_chinese or is_standard or "\f" in text.strip():
         return text_blocks(text)
     if not any(map(section_named, _SHORT_LINE.findall(f"\n{text}"))):
         return []

@@ -15,9 +15,15 @@ from dataclasses import replace
 
 import anydoc
 
-from gistmill.readers.cleaning.blocks import Block, Kind, heading_prominence, table_row
+from gistmill.readers.cleaning.blocks import (
+    LARGE_POINTS,
+    Block,
+    Kind,
+    heading_prominence,
+    table_row,
+)
 from gistmill.readers.document import Unreadable
-from gistmill.readers.prose.office.paragraphs import LARGE_POINTS, Run, paragraph
+from gistmill.readers.prose.office.paragraphs import Run, paragraph
 
 TOO_LARGE = "is too large for its format's reader. Split it, or save it as PDF."
 

@@ -10,8 +10,8 @@ import pypdfium2
 from gistmill.readers.cleaning.fonts import UNKNOWN_GLYPH, is_bold, is_fixed_pitch, with_ligatures
 from gistmill.readers.cleaning.initials import SMALLEST_INITIAL, is_initial
 from gistmill.readers.cleaning.pages import Line, Page
-from gistmill.readers.prose.pdf_glyphs import FILLER, HYPHEN, Glyphs
-from gistmill.readers.prose.pdf_words import RAISED, Run, as_read, is_wrapped, superscript
+from gistmill.readers.prose.pdf.glyphs import FILLER, HYPHEN, Glyphs
+from gistmill.readers.prose.pdf.words import RAISED, Run, as_read, is_wrapped, superscript
 
 _LINE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*[^\s{HYPHEN}])?{HYPHEN}?")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u4e00-\u9fff]{2}")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gistmill.readers.cleaning.pages import UNSPACED, Line
 from gistmill.readers.cleaning.superscripts import raised
-from gistmill.readers.prose.pdf_glyphs import Glyphs
+from gistmill.readers.prose.pdf.glyphs import Glyphs
 
 _SPACE = re.compile(r"\s+")
 # A character of each mark that could have several. After a mark of one, PDFium ends the line.

@@ -12,10 +12,10 @@ from gistmill.readers.cleaning.blocks import Kind
 from gistmill.readers.cleaning.compose import compose, page_blocks
 from gistmill.readers.cleaning.initials import with_drop_caps
 from gistmill.readers.cleaning.pages import Page, main_turn
-from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.document import Content, Encrypted, OnlyImages
 from gistmill.readers.entry import Entry
-from gistmill.readers.prose.pdf_fields import with_fields
-from gistmill.readers.prose.pdf_lines import lines_of
+from gistmill.readers.prose.pdf.fields import with_fields
+from gistmill.readers.prose.pdf.lines import lines_of
 from gistmill.readers.settings import InputSettings
 
 # PDFium may be called from one thread at a time, even for different files.
@@ -33,7 +33,7 @@ def extract(entry: Entry, settings: InputSettings) -> Content:
     blocks = page_blocks(pages)
     # Numbers are text in a table; alone, they are a scanner's stamps.
     if not any(block.kind is Kind.ROW or _LETTER.search(block.text) for block in blocks):
-        raise Unreadable("has only images, and no text. Run text recognition (OCR) on it.")
+        raise OnlyImages()
     return compose(blocks, title)
 
 
@@ -42,7 +42,7 @@ def _open(content: bytes) -> pypdfium2.PdfDocument:
         return pypdfium2.PdfDocument(content)
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise Unreadable("is encrypted. Save a copy without the password.") from None
+            raise Encrypted() from None
         raise
 
 
