@@ -13,7 +13,7 @@ READING_CODE = ("readers", "text", "ledger", "tasks")
 READING_LIBRARIES = (
     *("babel", "chardet", "lxml", "markdown-it-py", "pyarrow", "pypdfium2"),
     *("python-calamine", "python-dateutil", "textblob", "pymorphy3", "pymorphy3-dicts-ru"),
-    *("firecrawl-anydoc", "office-oxide"),
+    *("firecrawl-anydoc", "office-oxide", "webencodings"),
 )
 """The distributions that can change what a file is read as."""
 LIBRARIES = (

@@ -22,6 +22,10 @@ def words_of(phrases):
         f"Good morning all\n{FAULT} Please help!\n\nSent from my iPhone",
         f"{FAULT[:-1]} pls help",
         f"Thanks!\n{FAULT}",
+        f"<p>Hi\xa0John,</p><p>{FAULT}</p><p>Thanks :)</p><p>Mary Stone</p>",
+        f"{FAULT} Kind regards, Mary Stone Senior Account Manager",
+        f"{FAULT}\n\nBR,\nMary Stone\nhead of sales and customer success",
+        f"{FAULT}\n\nпн, 4 мар. 2024 г. в 09:12, Анна Смирнова <a@a.example>:\n\n> Счёт оплачен?",
         f"{FAULT}\n\nOn Mon, 5 Feb 2024, Mary Stone\n<m@a.example> wrote:\n> Is the invoice paid?",
         f"> Is the invoice paid?\n{FAULT}\n\nCheers\nMary\n\n> The parcel is late.\n",
         f"{FAULT}\nBest,\nMary\n\nFrom: John\nSent: Monday\nSubject: Bill\n\nIs the invoice paid?",
@@ -51,10 +55,25 @@ def test_russian_and_chinese_letters_lose_their_greetings(run, text, subject):
         "Thanks to the speaker it is loud.",
         "It is loud. Thanks\nBut now the speaker is broken again.",
         "It is the best\nSpeaker",
+        "Hi team,\nThanks for the update.\nSpeaker drops hourly\nFirmware 7.2",
+        "Ticket 4411\nFrom: Ann\nSent: Monday\n\nThe speaker is loud.",
+        "Take this, please.\n\nFrom: Ann\nSent: Monday\nSubject: FW: Noise\n\nThe speaker is loud.",
+        "Login fault.\nThis message appears in a confidential folder. The speaker is loud.",
+        "The review says this:\n\n> The speaker is loud.",
+        "It hums.\n```a = b\nreset(c)```\nThe speaker is loud.\n```\nstop()\n```",
     ],
 )
 def test_prose_that_looks_like_a_courtesy_keeps_its_phrases(run, text):
     assert "speaker" in words_of(run([text]).phrases[0])
+
+
+def test_reply_without_words_of_its_own_has_no_phrases(run):
+    assert run(["Thanks, John\n> Is the invoice paid?"]).phrases == [[]]
+
+
+def test_forwarded_mail_keeps_its_phrases(run):
+    text = f"See below.\nFrom: John\nSent: Monday\n\n{FAULT}"
+    assert "audio stream" in run([text], ["FW: Monday"]).phrases[0]
 
 
 def test_greetings_name_no_topic(run, articles):
@@ -78,6 +97,8 @@ def test_greetings_name_no_topic(run, articles):
         "<style>p {margin: 0}</style>The fan is loud.&lt;br&gt;Refund?<!-- draft copy -->",
         "The [b]fan[/b] is loud.\\nRefund?",
         "The \x1b[1;32mfan\x1b[0m is loud. Refund?",
+        f'<td nowrap>The fan is loud.<img src="data:{"iVBO" * 900}" alt="photo">Refund?',
+        "The fan is loud.<!--[if gte mso 9]><xml></xml><![endif]-->{color:red}Refund?{color}",
         "The fan is loud._x000D_Refund?",
         "The fan is loud.\n```python\nrotor_speed = engine.speed\n```\nRefund?",
     ],

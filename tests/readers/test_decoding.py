@@ -75,3 +75,16 @@ def test_few_cells_in_a_code_page_are_not_outvoted(cell, encoding):
 def test_page_is_read_as_it_declares(text, encoding):
     page = f'<meta charset="{encoding}"><p>{text}</p>'
     assert read_one("a.html", page.encode(encoding)).text == text
+
+
+def test_stray_byte_in_utf_8_costs_only_its_own_row_or_letter():
+    text = "Насос переносит тепло."
+    *rows, last = read("a.csv", f"text\n{text}\n{text}\n".encode() + b"caf\xe9 one\n")
+    assert ([row.text for row in rows], "line 4" in last.reason) == ([text, text], True)
+    assert read_one("a.txt", b"\xa9 " + text.encode()).text == f"\ufffd {text}"
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "cp866"])
+def test_one_russian_sentence_in_an_english_text_is_not_outvoted(encoding):
+    text = f"{PUMP} " * 40 + "Насос переносит тепло из сада в дом." + f" {PUMP}" * 40
+    assert read_one("a.txt", text.encode(encoding)).text == text

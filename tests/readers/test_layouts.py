@@ -43,16 +43,23 @@ def test_fences_around_a_copied_table_are_no_rows():
     assert [row.text for row in read("a.csv", f"```csv\n{as_csv(ROWS)}```\n")] == TEXTS
 
 
+def test_quotes_in_a_tsv_with_short_rows_join_nothing():
+    text = 'id\ttext\tlabel\n1\t"Great pump\n2\tA fan\n3\tA pipe of 2"\tparts\n'
+    assert [row.id for row in read("a.tsv", text)] == ["1", "2", "3"]
+
+
 def test_quotes_in_different_columns_join_nothing():
     found = read("a.csv", 'id,text,size\n1,"Great pump,big\n2,A fan,small\n3,A pipe,2"\n')
     assert [row.id for row in found] == ["1", "2", "3"]
 
 
 @pytest.mark.parametrize("separator", ",\t")
-def test_quoted_cell_of_several_lines_needs_no_note(separator):
-    rows = [["id", "text"], ["1", f"{PUMP}\n{PUMP}\n\n{FAN}"], ["2", FAN]]
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("text", [f"{PUMP}\n{PUMP}\n\n{FAN}", f"{FAN}\n{FAN}", f"{PUMP}\n{PUMP}"])
+def test_quoted_cell_of_several_lines_needs_no_note(separator, order, text):
+    rows = [row[::order] for row in [["id", "text"], ["1", text], ["2", FAN]]]
     documents, notes = read_noting("a.csv", as_csv(rows, delimiter=separator))
-    assert ([row.text for row in documents], notes) == ([rows[1][1], FAN], [])
+    assert ([row.text for row in documents], notes) == ([text, FAN], [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8"])
@@ -74,6 +81,8 @@ def test_sheet_of_one_column_saved_as_unicode_text_gives_its_rows():
         f"Text\n{PUMP}\n{FAN}\n",
         f"Pumps\n\t{PUMP}\n\t{FAN}\n",
         f"{PUMP}\n\nid\ttext\n1\t{FAN}\n",
+        f"1.\tScope\n1.1\t{PUMP}\n1.2\t{FAN}\n",
+        f"Term\tMeaning\nPump\t{PUMP}\nFan\t{FAN}\n",
         f"1\t{PUMP}\n2\t{FAN}\n",
         f"Ann:\t{PUMP}\nBen:\t{FAN}\nCid:\t{FAN} {PUMP}\n",
         f"Part\tUse\nFan\t{FAN}\n\n{PUMP}\n{PUMP}\n",
@@ -92,6 +101,10 @@ def test_the_one_column_of_prose_is_read_and_named(suffix):
     documents, (note,) = read_noting(f"a{suffix}", TABLE_WRITERS[suffix](rows))
     assert [row.text for row in documents] == TEXTS * 2
     assert note.startswith(f'a{suffix} has no "text" column, so "Details" was read.')
+
+
+def test_column_called_body_is_read_even_while_the_subjects_are_longer():
+    assert read_one("a.csv", as_csv([["Subject", "Body"], [PUMP, "It hums."]])).text == "It hums."
 
 
 def test_sheets_without_prose_are_passed_over():

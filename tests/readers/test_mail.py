@@ -88,3 +88,47 @@ def test_mail_that_breaks_off_says_so_and_keeps_its_text():
 def test_encrypted_mail_says_so():
     content = "Subject: Pumps\nContent-Type: application/pkcs7-mime\n\nMIAG"
     assert read_one("a.eml", content).reason.startswith("a.eml is encrypted.")
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("gb2312", "gbk", "李喆"),
+        ("iso-8859-1", "cp1252", "don’t"),
+        ("windows-1251", "utf-8", "Счёт"),
+    ],
+)
+def test_label_of_a_charset_is_read_as_browsers_read_it(label, encoding, text):
+    content = f"Subject: {text}\nContent-Type: text/plain; charset={label}\n\n{text}"
+    found = read_one("a.eml", content.encode(encoding))
+    assert (found.title, found.text) == (text, text)
+
+
+def test_broken_headers_cost_no_text():
+    content = (
+        "Subject: =?utf-8?b?a?=\nContent-Type: multipart/mixed; boundary=x\n\n"
+        f'--x\n\n{PUMP}\n--x\nContent-Disposition: attachment; filename="Отчёт.txt"\n\n{FAN}\n--x--'
+    )
+    assert [(own.id, own.text) for own in read("a.eml", content)] == [
+        ("a.eml", PUMP),
+        ("a.eml/Отчёт.txt", FAN),
+    ]
+
+
+def test_plain_version_is_read_if_the_rich_ones_have_no_text():
+    message = mail()
+    message.add_alternative('<img src="poster.png">', subtype="html")
+    message.add_alternative("BEGIN:VCALENDAR", subtype="calendar")
+    assert read_one("a.eml", bytes(message)).text == PUMP
+
+
+@pytest.mark.parametrize("name", ["a.mbox", "Inbox"])
+def test_mailbox_is_split_only_above_headers(name):
+    texts = [f"{PUMP}\n\nFrom Monday at 10:30 it was down.\n{FAN}", FAN]
+    content = "".join(f"From \nSubject: Pumps\n\n{text}\n\n" for text in texts)
+    assert [own.text for own in read(name, content)] == texts
+
+
+def test_flowed_lines_are_rejoined():
+    content = "Subject: a\nContent-Type: text/plain; format=flowed; delsp=yes\n\n排水 \n泵坏了"
+    assert read_one("a.eml", content).text == "排水泵坏了"

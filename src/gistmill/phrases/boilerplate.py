@@ -9,7 +9,7 @@ from gistmill.phrases.correspondence import mail_ranges
 from gistmill.phrases.mentions import Mentions, tokens_of
 from gistmill.phrases.reading import Reading
 from gistmill.records import Record
-from gistmill.text.corpus import Boundary
+from gistmill.text.corpus import Boundary, Corpus
 
 COMMON_SHARE = 0.3  # a clause counts as repeated if this share of the documents has it
 LONG_CLAUSE = 5  # tokens: a clause of this length is hardly repeated by chance,
@@ -41,19 +41,24 @@ def find_passages(reading: Reading) -> Passages:
 
 
 def boilerplate(reading: Reading, passages: Passages) -> Bools:
-    """Return whether each token lies in one of the passages, or in the trappings of mail."""
+    """Return whether each token lies in one of the passages."""
     bounds, keys = _clauses(reading)
     lengths, document = np.diff(bounds), reading.document[bounds[:-1]]
     universal = np.isin(keys, passages.universal)
     repeated = np.isin(keys, passages.repeated) & ~universal
     # In a repost, or a version of another document, the repeated text is the content.
     stock, body = (np.bincount(document, lengths * kind) for kind in (repeated, ~universal))
-    marked = np.repeat(universal | (repeated & (stock < COPY_SHARE * body)[document]), lengths)
+    return np.repeat(universal | (repeated & (stock < COPY_SHARE * body)[document]), lengths)
 
-    corpus, spans = reading.corpus, []
+
+def trappings(corpus: Corpus) -> Bools:
+    """Return whether each token lies in a byline, or in what surrounds a mail's own subject."""
+    marked, spans = np.zeros(len(corpus.form), bool), []
     bodies = (corpus.document_starts[:-1] + corpus.title_lengths).tolist()
-    for text, first, stop in zip(corpus.texts, bodies, corpus.document_starts[1:], strict=True):
-        if ranges := list(mail_ranges(text)):
+    of_mail = mail_ranges(corpus.titles, corpus.texts)
+    for row, (quoted, formal) in enumerate(of_mail):
+        if ranges := quoted + formal:
+            first, stop = bodies[row], corpus.document_starts[row + 1]
             spans.append(first + corpus.start[first:stop].searchsorted(ranges))
     if spans:
         marked[tokens_of(*np.concatenate(spans).T)[0]] = True

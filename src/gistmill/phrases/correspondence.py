@@ -1,11 +1,12 @@
 """The parts of a mail or a ticket that say nothing of its subject."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from gistmill.phrases.courtesies import CLOSING, courtesy_ranges, may_be_courteous
+from gistmill.text.markup import without_markup
 
 LONGEST_LINE = 200
-LONGEST_SIGNATURE = 800
-OPENING = 600  # characters, in which a greeting may open a line
 
 _HEADERS = (
     "From|To|Cc|Bcc|Date|Sent|Sender|Reply-To|In-Reply-To|Message-I[Dd]|Organization|Lines|Path"
@@ -13,98 +14,81 @@ _HEADERS = (
     r"|Last-[Mm]odified|Received|Return-Path|MIME-Version|Content-[\w-]+|X-[\w-]+"
     "|От|Кому|Копия|Отправлено|发件人|收件人|抄送|发送时间"
 )
-_HEADER_OR_QUOTE = re.compile(
-    rf"\n[ \t]*+(?:(?:[|:] ?|[A-Z]{{1,3}})?>(?![=\d]| \d)|[|: ]*+(?:(?:{_HEADERS})(?:: |：)"
-    r"|In (?:article |message )?<|Sent from my |Get Outlook for |Отправлено (?:с|из) |发自我的))"
-    r"[^\n]*"
+_HEADER = re.compile(
+    rf"\n[ \t|:>]*+(?:(?:{_HEADERS})(?:: |：)|In (?:article |message )?<|Get Outlook for "
+    r"|(?:Sent from my|Отправлено (?:с|из)|发自我的) ?"
+    r"(?i:i ?P|android|samsung|galaxy|mob|phone|моб|手机))[^\n]*"
 )
-_ATTRIBUTION = re.compile(r"(?:wr(?:ites|ote)|пишет|писала?(?:\(а\))?|写道)[:：][ \r]*\n")
+_QUOTATION = re.compile(r"(?:\n[ \t]*+(?:[|:] ?|[A-Z]{1,3})?>(?![=\d]| \d)[^\n]*+)++")
+_COLON_AT_END = re.compile(r"[:：][ \r]*\n")
+_WROTE = ("writes", "wrote", "писал(а)", "写道", ">")
 _DATED = re.compile(r"On [^\n]*\d[^\n]*\n")  # the first half of a wrapped "On …, Ann wrote:"
 # Outlook and its kin quote without marks, under a rule or a block of headers.
 _HISTORY = re.compile(
-    r"\n(?:[ >]*-{2,12} ?(?i:original message|исходное сообщение|原始邮件) ?-{2,}"
-    r"|(?:From|От|发件人)[:：][^\n]{1,200}\n\s{0,4}(?:Sent|Отправлено|发送时间)[:：])"
+    r"\n(?:[ >]*+-{2,30} ?(?i:original message|исходное сообщение|原始邮件|回复的原邮件) ?-{2,}"
+    r"|(?:From|От|发件人)[:：][^\n]{1,200}\n\s{0,20}(?:Sent|Date|Отправлено|Дата|发送时间)[:：])"
 )
-_FORWARDED = re.compile(r"(?i)\s*(?:fwd?|пересл\w*|转发)\s*[:：]")
-
-_NAME = (
-    r"(?:(?:Mr|Mrs|Ms|Dr|Prof)\.|[A-ZА-ЯЁ][\w'’-]*+|all|there|team|everyone|everybody|guys|folks|and"
-    r"|or|support|customer|service|sirs?|madam|colleagues|коллеги|команда|поддержка|всем|друзья)"
-)
-_GREETING = re.compile(
-    r"^[ \t]*(?:(?i:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)"
-    r"|здравствуй(?:те)?|привет|приветствую|добр\w\w (?:утро|день|вечер)|уважаем\w\w)\b"
-    rf"(?:,?(?: {_NAME}){{1,4}}| \w+)?(?= ?[,.!:;\r\n]| [-–—] )"
-    rf"|(?:{_NAME} ){{0,2}}{_NAME}, (?:здравствуйте|привет|добрый \w+)"
-    r"|(?:尊敬|亲爱)的\w{1,12}[:：，,]|\w{0,6}[，,]?(?:您好|你好|大家好)[，,！!：:。\n])",
-    re.M,
-)
-_SIGN_OFF = re.compile(
-    r"(?<![^\s.!?,。！？，])"
-    r"(?i:(?:many )?(?:thanks|thank you|thx)(?: in advance| again| a lot| (?:so|very) much"
-    r"| for (?:your|the|any) \w+)?|(?:(?:best|kind|warm|with) )*regards|best wishes"
-    r"|all the best|cheers|(?:yours )?(?:sincerely|faithfully)(?: yours)?"
-    r"|yours truly|best(?=,\s*\n)"
-    r"|(?:заранее |большое )?(?:спасибо|благодарю)(?: большое| заранее)?|с уважением|всего доброго"
-    r"|с наилучшими пожеланиями|谢谢[您你]?|多谢|此致|祝好|顺祝商祺)"
-    rf"(?:[ ,.!，。！–—-]*(?:{_NAME}[ ,.]*+){{1,6}}|[,，!！] ?\w{{1,12}})?"
-    r"[ ,.!，。！]*(?=[\r\n]|\Z)"
-)
-_PLEA = re.compile(
-    r"(?i)\b(?:(?:please|pls|plz|kindly),? (?:help|advise|assist)(?: me)?"
-    r"|help(?: me)?,? (?:please|pls|plz)"
-    r"|let (?:me|us) know|any (?:help|advice)(?= (?:is|would be|will be)? ?(?:\w+ly )?apprec))\b"
-    r"|(?:请|麻烦)(?:尽快)?(?:帮忙|处理|回复)"
-)
-_NOTICE = re.compile(
-    r"\n(?:This (?:e-?mail|message)|The information (?:contained )?in this"
-    r"|Это (?:письмо|сообщение)|本邮件)"
-    r".{0,200}?(?:confidential|intended (?:only|solely)|конфиденциал|保密)",
-    re.S,
-)
-_SENTENCE = re.compile(r"(?: [a-zа-я][\w'’,]*+){4}|(?: [a-zа-я]++){2}[.!?]|[。？]")
-_PROSE = re.compile(r"[a-z] [a-z]+ [a-z]+ ")
+_REPLY = re.compile(r"(?i)(?:\[\w+\] ?)?(?:re|ответ|回复|答复) ?[:：]")
+_FORWARD = re.compile(r"(?i)\b(?:fwd? ?:|forwarded message|пересылаемое|пересл:)|转发[:：]")
+_OWN_WORDS = re.compile(r"(?m)^(?![\w-]++: )(?:[^\n]*?(?:\w[.!?]|[。！？])|(?:[^\s]++ ){3})")
+_PROSE = re.compile(r"[a-zа-я] [a-zа-я]+ [a-zа-я]+ ")
 _RULE = re.compile(r"\n-- ?\r?\n")
 
+Ranges = list[tuple[int, int]]
 
-def mail_ranges(text: str, title: str = "") -> Iterator[tuple[int, int]]:
-    """Yield the character ranges of headers, quoted replies, greetings, pleas and signatures."""
+
+def mail_ranges(titles: Sequence[str], texts: Sequence[str]) -> Iterator[tuple[Ranges, Ranges]]:
+    """Yield each text's character ranges of quoted replies, and of formalities."""
+    for title, written, is_courteous in zip(titles, texts, may_be_courteous(texts), strict=True):
+        text = without_markup(written)
+        quoted, formal, end = _of_others(title, text) if "\n" in text else ([], [], len(text))
+        yield quoted, [*formal, *courtesy_ranges(text, end)] if is_courteous else formal
+
+
+def _of_others(title: str, text: str) -> tuple[Ranges, Ranges, int]:
+    """Return what is quoted, what a mail program has added, and where the writer's words end."""
+    lines = "\n" + text
+    added = [(line.start(), line.end() - 1) for line in _HEADER.finditer(lines)]
+    added += _attributions(text)
+    quoted = _quoted(title, text, {stop for _, stop in added})
     end = len(text)
-    if "\n" in text and (history := _HISTORY.search(text)) and not _FORWARDED.match(title):
-        end = history.start()
-        yield end, len(text)
-    lines = _lines_of_others(text[:end])
-    yield from lines
-    for start, stop in reversed(lines):  # the writer's own words end before the last quotation
+    for start, stop in sorted(added + quoted, key=lambda own: -own[1]):
         if text[stop:end].strip():
             break
-        end = start
-    yield from (match.span() for match in _GREETING.finditer(text, 0, min(end, OPENING)))
-    yield from _closing(text, end)
+        end = min(start, end)
+    return quoted, [*added, *_signature(text, end)], end
 
 
-def _lines_of_others(text: str) -> list[tuple[int, int]]:
-    """Return, in order, the header lines, the quoted lines and the "… wrote:" lines."""
-    lines = [(own.start(), own.end() - 1) for own in _HEADER_OR_QUOTE.finditer("\n" + text)]
-    for match in _ATTRIBUTION.finditer(text) if "\n" in text else ():
-        earliest = max(match.start() - LONGEST_LINE, 0)
-        if (start := text.rfind("\n", earliest, match.start()) + 1) or not earliest:
+def _quoted(title: str, text: str, attributed: set[int]) -> Ranges:
+    """A mail that is passed on is the subject, and so is what a sentence introduces."""
+    ranges = []
+    for run in _QUOTATION.finditer("\n" + text) if ">" in text else ():
+        colon = _COLON_AT_END.search(text, max(run.start() - 5, 0), run.start())
+        if not colon or colon.end() in attributed or _REPLY.match(title):
+            ranges.append((run.start(), run.end() - 1))
+    history = _HISTORY.search(text)
+    if history and (_REPLY.match(title) or _OWN_WORDS.search(text, 0, history.start())):
+        ranges.append((history.start(), len(text)))
+    if ranges and not _REPLY.match(title):
+        first = min(ranges)[0]
+        around = text[max(first - LONGEST_LINE, 0) : first + 2 * LONGEST_LINE]
+        return [] if _FORWARD.search(f"{title} {around}") else ranges
+    return ranges
+
+
+def _attributions(text: str) -> Iterator[tuple[int, int]]:
+    for colon in _COLON_AT_END.finditer(text):
+        if text.endswith(_WROTE, 0, colon.start()):
+            earliest = max(colon.start() - LONGEST_LINE, 0)
+            start = text.rfind("\n", earliest, colon.start()) + 1
             above = text.rfind("\n", earliest, max(start - 1, 0)) + 1
-            lines.append((above if _DATED.fullmatch(text, above, start) else start, match.end()))
-    return sorted(lines)
+            if start or not earliest:
+                yield above if _DATED.fullmatch(text, above, start) else start, colon.end()
 
 
-def _closing(text: str, end: int) -> Iterator[tuple[int, int]]:
-    """A signature follows a sign-off or a "--" line, or is a last block with an address."""
-    tail = max(end - LONGEST_SIGNATURE, 0)
-    if notice := _NOTICE.search(text, tail, end):
-        yield notice.start(), end
-        end, tail = notice.start(), max(notice.start() - LONGEST_SIGNATURE, 0)
-    yield from (plea.span() for plea in _PLEA.finditer(text, tail, end))
-    for sign_off in _SIGN_OFF.finditer(text, tail, end):
-        sentence = _SENTENCE.search(text, sign_off.end(), end)
-        stop = text.rfind("\n", 0, sentence.start()) if sentence else end
-        yield sign_off.start(), max(stop, sign_off.end())
+def _signature(text: str, end: int) -> Iterator[tuple[int, int]]:
+    """One follows a "--" line, or is a last block with an address outside any sentence."""
+    tail = max(end - CLOSING, 0)
     if rule := _RULE.search(text, tail, end):
         yield rule.start(), end
     elif (address := text.rfind("@", tail, end)) > 0:

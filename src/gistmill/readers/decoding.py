@@ -9,22 +9,41 @@ import chardet
 
 from gistmill.readers.document import Unreadable
 
-# These spell other scripts in ASCII, so that plain text could pass for one of them.
-_SEVEN_BIT = ("utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr")
+# Those of the web. The code pages of old Macs and mainframes would win on Western text by chance.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{page}" for page in (866, 874, 932, 949, *range(1250, 1259))),
+    *("koi8-r", "koi8-u", "iso8859-2", "iso8859-5", "iso8859-7", "gb18030", "big5", "euc-jp"),
+)
 _SAMPLE_BYTES = 1 << 20
+_OTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4}")  # Western accents come singly
+_ASCII_RUN = re.compile(rb"[\t-~]{9,}")
 _NOT_TEXT = re.compile("[\x00-\x07\x0e-\x1a\ud800-\udfff\ufffd]")
 
 
-def encoding_of(content: bytes, among: Sequence[str] | None = None) -> str:
+def encoding_of(content: bytes, among: Sequence[str] = _ENCODINGS) -> str:
     """Return the name of the likeliest encoding."""
-    found = chardet.detect(
-        content,
-        max_bytes=len(content) + 1,
-        prefer_superset=True,
-        include_encodings=among,
-        exclude_encodings=_SEVEN_BIT,
-    )
+    if is_utf_8(content):
+        return "utf-8"
+    if _OTHER_SCRIPT.search(content):  # pages of English would outvote a few Russian words
+        content = _ASCII_RUN.sub(_shortened, content)
+    found = chardet.detect(content, max_bytes=len(content), include_encodings=among)
     return found["encoding"] or "utf-8"
+
+
+def is_utf_8(content: bytes) -> bool:
+    """Return whether it is, but for a few stray bytes. For chardet, one rules it out."""
+    text = content.decode(errors="ignore")
+    stray = len(content) - len(text.encode())
+    foreign = len(text) - len(text.encode("ascii", "ignore"))
+    is_wide = 10 * content.count(0, 0, 1000) > len(content[:1000])  # as UTF-16 is
+    return 4 * stray <= foreign and not is_wide
+
+
+def _shortened(run: re.Match[bytes]) -> bytes:
+    is_declaration = b"charset=" in run[0] or b"encoding=" in run[0]
+    kept = 4 + len(run[0]) % 2  # so that UTF-16 stays in step
+    return run[0] if is_declaration else run[0][:kept] + run[0][-4:]
 
 
 def decode(content: bytes, encoding: str | None = None) -> str:
@@ -47,7 +66,8 @@ def decode_lines(
     Lines keep their ends, and come in pieces if longer than `longest`. A byte that the encoding
     lacks arrives as a lone surrogate, so that its row can be named.
     """
-    encoding = encoding or encoding_of(_telling_lines(open_file))
+    with open_file() as file:
+        encoding = encoding or encoding_of(file.read(_SAMPLE_BYTES))
 
     def lines() -> Iterator[str]:
         with io.TextIOWrapper(open_file(), encoding, "surrogateescape", newline="") as stream:
@@ -57,12 +77,3 @@ def decode_lines(
                 line = stream.readline(longest)
 
     return lines
-
-
-def _telling_lines(open_file: Callable[[], BinaryIO]) -> bytes:
-    """Return the leading lines that are not ASCII: the others would outvote a few Russian rows."""
-    with open_file() as file:
-        sample = file.read(_SAMPLE_BYTES)
-    if b"\0" in sample:  # in UTF-16, lines do not end at single bytes
-        return sample
-    return b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())

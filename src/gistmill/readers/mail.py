@@ -3,28 +3,34 @@
 import email
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from email.errors import CloseBoundaryNotFoundDefect, StartBoundaryNotFoundDefect
+from email.charset import UNKNOWN8BIT
+from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError, StartBoundaryNotFoundDefect
 from email.header import Header, decode_header
 from email.message import Message
 from email.parser import BytesHeaderParser
-from email.utils import collapse_rfc2231_value, parsedate_to_datetime
+from email.utils import parsedate_to_datetime
 from functools import partial
 from html import escape
+from itertools import chain, pairwise
 from mimetypes import MimeTypes
 
+import webencodings
 from xxhash import xxh3_64_hexdigest
 
-from gistmill.readers.decoding import decode
+from gistmill.readers.decoding import decode, is_utf_8
 from gistmill.readers.document import Content, Unreadable, as_unicode
 from gistmill.readers.entry import Entry
 from gistmill.readers.names import suffix_of
 from gistmill.readers.settings import InputSettings
 
-_NEXT_MESSAGE = re.compile(rb"From \S* .*\d\d:\d\d")
+_HEADER = re.compile(rb"[A-Za-z][\w-]{1,60}:")
+_NO_TEXT = re.compile(r"<style[^<]*|<[^<>]*>|https?://\S+")
+_SOFT_BREAK = re.compile(r"(?<!^--) \r?\n(?!>)", re.M)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.M)
 _BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 _USUAL_HEADERS = ("from", "to", "subject", "date", "message-id", "content-type")
@@ -51,6 +57,13 @@ def mbox_messages(entry: Entry, settings: InputSettings) -> Iterator[Entry]:
         yield replace(message, suffix=".eml")
 
 
+def is_mbox(entry: Entry) -> bool:
+    """Return whether a file starts like a mailbox. Mail programs give theirs no suffix."""
+    with suppress(Exception), entry.open() as file:  # reading it will meet the fault again
+        return file.readline(300).startswith(b"From ") and bool(_HEADER.match(file.readline(300)))
+    return False
+
+
 def read_mail(entry: Entry, settings: InputSettings) -> Mail:
     message = email.message_from_bytes(_BEFORE_HEADERS.sub(b"", entry.content(settings), 1))
     if not any(name in message for name in _USUAL_HEADERS):
@@ -58,11 +71,12 @@ def read_mail(entry: Entry, settings: InputSettings) -> Mail:
     if _ENCRYPTED.fullmatch(message.get_content_type()):
         raise Unreadable("is encrypted. Save a copy without the encryption.")
     parts = list(_leaves(message))
+    charset = next(filter(None, message.get_charsets()), None)
     attached = (part for part in parts if not _is_body(part) and _is_attachment(part))
     return Mail(
-        _content(_header(message["subject"]), _bodies(message)),
+        _content(_header(message["subject"], charset), _bodies(message)),
         _date(_header(message["date"])),
-        _header(message["from"]) or None,
+        _header(message["from"], charset) or None,
         [_attachment(entry, number, part) for number, part in enumerate(attached, 1)],
         not any(isinstance(own, _CUT_SHORT) for own in message.defects),
     )
@@ -77,16 +91,16 @@ def archived_page(content: bytes) -> str:
 
 
 def _split(entry: Entry, limit: int) -> Iterator[bytes]:
-    """The standard library's `mailbox` opens only local paths."""
+    """A message starts with a `From ` line above a header. `mailbox` opens only local paths."""
     message = bytearray()
     with entry.open() as file:
-        for line in iter(partial(file.readline, limit), b""):
-            if _NEXT_MESSAGE.match(line, 0, 300):
+        lines = chain(iter(partial(file.readline, limit), b""), [b"From ", b"End:"])
+        for line, following in pairwise(lines):
+            if line.removeprefix(BOM_UTF8).startswith(b"From ") and _HEADER.match(following):
                 yield from [_ESCAPED_FROM.sub(rb"\1", message)] if message.strip() else []
                 message = bytearray()
             elif len(message) <= limit:  # a longer one is refused when it is read
                 message += line
-    yield from [_ESCAPED_FROM.sub(rb"\1", message)] if message.strip() else []
 
 
 def _held(entry: Entry, name: str, content: bytes) -> Entry:
@@ -102,20 +116,24 @@ def _children(part: Message) -> list[Message]:
 
 
 def _leaves(part: Message) -> Iterator[Message]:
+    """Of a body's other versions, such as one for calendars, only the files are wanted."""
     if part.get_content_maintype() != "multipart":
         yield part
     for child in _children(part):
-        yield from _leaves(child)
+        if part.get_content_subtype() != "alternative" or child.is_multipart() or _file_name(child):
+            yield from _leaves(child)
 
 
 def _is_body(part: Message) -> bool:
-    is_text = part.get_content_type() in ("text/plain", "text/html")
+    is_undivided = part.get_content_maintype() == "multipart" and not part.is_multipart()
+    is_text = is_undivided or part.get_content_type() in ("text/plain", "text/html")
     return is_text and part.get_content_disposition() != "attachment" and not _file_name(part)
 
 
 def _is_attachment(part: Message) -> bool:
     """Pictures within the text, such as a signature's logo, are none."""
-    if part.get_content_maintype() == "image" and "content-id" in part:
+    is_inline = "content-id" in part or part.get_content_disposition() == "inline"
+    if part.get_content_maintype() == "image" and is_inline:
         return False
     return not _FOR_PROGRAMS.fullmatch(part.get_content_type())
 
@@ -123,12 +141,20 @@ def _is_attachment(part: Message) -> bool:
 def _bodies(part: Message) -> list[tuple[str, str]]:
     """Return the kind and text of each part of the body."""
     if _is_body(part):
-        return [(part.get_content_subtype(), _decoded(_bytes(part), part.get_content_charset()))]
+        kind = "html" if part.get_content_subtype() == "html" else "plain"
+        text = _decoded(_bytes(part), part.get_content_charset())
+        is_cut_anywhere = str(part.get_param("delsp")).lower() == "yes"  # even within words
+        return [(kind, _SOFT_BREAK.sub("", text) if is_cut_anywhere else text)]
     versions = list(map(_bodies, _children(part)))
     if part.get_content_subtype() != "alternative":
         return [body for version in versions for body in version]
-    # The last version is the fullest. The plain one may only say that the mail is in HTML.
-    return next((own for own in versions[::-1] if any(text.strip() for _, text in own)), [])
+    # The last version is the richest, unless it is little but a picture.
+    enough = max(map(_length, versions), default=0) / 3
+    return next((own for own in versions[::-1] if _length(own) > enough), [])
+
+
+def _length(bodies: list[tuple[str, str]]) -> int:
+    return sum(len("".join(_NO_TEXT.sub("", text).split())) for _, text in bodies)
 
 
 def _content(subject: str, bodies: list[tuple[str, str]]) -> Content:
@@ -145,7 +171,7 @@ def _content(subject: str, bodies: list[tuple[str, str]]) -> Content:
         if kind == "html":
             blocks += html_blocks(parse(text), quote_marks=True)
         else:
-            blocks += map(Block, re.split(r"\n\s*\n", text))
+            blocks += map(Block, text.splitlines())
     return laid_out(subject, blocks)
 
 
@@ -167,20 +193,32 @@ def _bytes(part: Message) -> bytes:
 
 
 def _file_name(part: Message) -> str:
-    name = part.get_param("filename", header="content-disposition") or part.get_param("name")
-    return _header(name and collapse_rfc2231_value(name))
+    headers = Message()  # for its parser of parameters, which loses bytes that are not ASCII
+    for name in ("content-disposition", "content-type"):
+        value = part[name]
+        headers[name] = _header(value) if isinstance(value, Header) else value or ""
+    return _header(headers.get_filename())
 
 
-def _header(value: str | Header | None) -> str:
-    pieces = decode_header(value or "")
-    text = "".join(own if isinstance(own, str) else _decoded(own, code) for own, code in pieces)
+def _header(value: str | Header | None, charset: str | None = None) -> str:
+    """`charset` is that of bytes for which the header names none."""
+    try:
+        pieces = decode_header(value or "")
+    except HeaderParseError:
+        pieces = [(str(value), None)]
+    text = "".join(
+        own if isinstance(own, str) else _decoded(own, charset if code == UNKNOWN8BIT else code)
+        for own, code in pieces
+    )
     return as_unicode(" ".join(text.split()))
 
 
 def _decoded(content: bytes, declared: str | None) -> str:
-    """Mail programs often declare ASCII, or nothing, for whatever they send."""
-    with suppress(LookupError, ValueError):
-        return content.decode(declared or "ascii")
+    """Read a label as browsers do: `gb2312` means GBK. Programs also put any label on UTF-8."""
+    named = webencodings.lookup(declared or "")
+    if named and declared != "us-ascii" and (content.isascii() or not is_utf_8(content)):
+        with suppress(ValueError):
+            return content.decode(named.codec_info.name)
     return decode(content)
 
 

@@ -13,7 +13,7 @@ from gistmill.readers.archives import gunzipped, zip_members
 from gistmill.readers.document import Content, Document, Unclear, Unreadable, as_unicode
 from gistmill.readers.entry import Entry
 from gistmill.readers.formats import DOCUMENT_FORMATS, TABLE_FORMATS, WORKBOOKS
-from gistmill.readers.mail import mbox_messages, read_mail
+from gistmill.readers.mail import is_mbox, mbox_messages, read_mail
 from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.streams import WatchedFile
@@ -195,8 +195,9 @@ def _tables(entry: Entry, settings: InputSettings) -> Sequence[Table]:
 def _unwrapped(entry: Entry, settings: InputSettings) -> Entry:
     """Return the entry under the suffix of what it holds."""
     entry = gunzipped(entry) if entry.suffix == ".gz" else entry
-    is_sheet = entry.suffix == ".txt" and is_saved_sheet(entry, settings)
-    return replace(entry, suffix=".tsv") if is_sheet else entry
+    if entry.suffix == ".txt" and is_saved_sheet(entry, settings):
+        return replace(entry, suffix=".tsv")
+    return replace(entry, suffix=".mbox") if not entry.suffix and is_mbox(entry) else entry
 
 
 def _module(formats: dict[str, tuple[str, ...]], suffix: str) -> str | None:

@@ -1,14 +1,13 @@
-"""Code in a text stands between two lines of backticks, as in Markdown."""
+"""Code in a text stands between two fences of backticks, as in Markdown."""
 
 import re
 
-_TICKS = re.compile("`+")
-_FENCE = re.compile(r"^[ \t]*(`{3,})([^`\n]*)$", re.M)
+_FENCE = re.compile("`{3,}")
 
 
 def fenced(code: str) -> str:
     """Return a listing between fences that are longer than any run of backticks in it."""
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in _TICKS.findall(code))])
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in _FENCE.findall(code))])
     return f"{fence}\n{code}\n{fence}"
 
 
@@ -19,10 +18,10 @@ def listings(text: str) -> list[tuple[int, int]]:
     for fence in _FENCE.finditer(text) if "```" in text else ():
         if opening is None:
             opening = fence
-        elif len(fence[1]) >= len(opening[1]) and not fence[2].strip():
+        elif len(fence[0]) >= len(opening[0]):
             found.append((opening.start(), fence.end()))
             opening = None
-    is_all = len(found) == 1 and text[found[0][0] : found[0][1]].strip() == text.strip()
+    is_all = len(found) == 1 and text[found[0][0] : found[0][1]] == text.strip()
     return [] if is_all else found
 
 

@@ -10,16 +10,21 @@ from gistmill.text.fences import listings
 # Only HTML's own names: other words in angle brackets are text, such as a company's <IBM>.
 _BLOCKS = (
     "br|p|div|ul|ol|li|dl|dt|dd|h[1-6]|hr|table|thead|tbody|tr|td|th|blockquote|pre|html|head|body"
-    "|section|article|figure|figcaption|center|meta|link|iframe|!doctype"
+    "|section|article|figure|figcaption|center|meta|link|iframe|!doctype|details|summary"
 )
-_INLINE = "a|b|i|u|s|em|strong|span|font|img|sup|sub|code|tt|small|strike|del|ins|mark|o:p|wbr"
-_ATTRIBUTES = r"(?:\s+html[^<>\f]{0,200}|\s+[\w:-]+=[^<>\f]{0,2000}?)?\s*/?"
-_BOARD_TAGS = "b|i|u|url|img|quote|color|size|font|list"
+_INLINE = (
+    "a|b|i|u|s|em|strong|span|font|img|sup|sub|code|tt|small|strike|del|ins|mark|o:p|wbr|label"
+    "|button|input"
+)
+_ATTRIBUTES = r"(?:\s++(?:[\w:-]++=|(?:html|nowrap|border|open|disabled)\b)[^<>\f]*+|\s*+/?)"
+_BOARD_TAGS = "b|i|u|url|img|quote|color|size|font|list|code|spoiler|center"
 _MARKUP = {
-    "<": rf"<(?:(?P<block>/?(?:{_BLOCKS}){_ATTRIBUTES}|!--[^<>\f]*--"
-    rf"|(?P<hidden>style|script)\b[^<\f]*</(?P=hidden))|/?(?:{_INLINE}){_ATTRIBUTES})>",
-    "&lt;": rf"&lt;/?(?:(?P<block>{_BLOCKS})|{_INLINE}){_ATTRIBUTES}&gt;",
-    "[/": rf"\[/?(?:{_BOARD_TAGS})(?:=[^\]\n]{{0,300}})?\]",
+    "<": rf"<(?:(?P<block>/?(?:{_BLOCKS}){_ATTRIBUTES}|!--(?:[^<\f]|<(?!!--))*?--"
+    rf"|(?P<hidden>style|script)\b[^<\f]*+</(?P=hidden))|/?(?:{_INLINE}){_ATTRIBUTES})>",
+    "&lt;": rf"&lt;/?(?:(?P<block>{_BLOCKS})|{_INLINE})(?:\s+\w+=[^<>\f]{{0,300}}?)?\s*/?&gt;",
+    "[": rf"\[(?:(?:{_BOARD_TAGS})(?:=[^\]\n]{{0,300}})?\](?=[^\f]{{0,2000}}?\[/)"
+    rf"|(?:/(?:{_BOARD_TAGS})|(?:cid|image):[^\]\n]{{0,300}})\])",
+    "{": r"\{(?:code|color|noformat|quote|panel)(?::[^}\n]{0,100})?\}",  # as in Jira
     # Line ends that an export has spelt out. A path such as C:\new goes on in lower case.
     "\\n": r"(?-i:(?P<block>\\(?:r\\)?n)(?![a-z]))",
     "\x1b": r"\x1b\[[\d;]*[a-z]",  # a terminal's colours
@@ -32,8 +37,19 @@ def hide_markup(text: str, kinds: Ints) -> None:
     """Turn tags into punctuation, or into a paragraph's end."""
     for sign, pattern in _PATTERNS.items():
         for tag in pattern.finditer(text) if sign in text else ():
-            is_block = tag.groupdict().get("block")
-            kinds[tag.start() : tag.end()] = Kind.PAGE_BREAK if is_block else Kind.PUNCTUATION
+            kinds[tag.start() : tag.end()] = Kind.PAGE_BREAK if _is_block(tag) else Kind.PUNCTUATION
+
+
+def without_markup(text: str) -> str:
+    """Return a text of the same length, with white space and line ends in place of tags."""
+    for sign, pattern in _PATTERNS.items():
+        if sign in text:
+            text = pattern.sub(lambda tag: ("\n" * _is_block(tag)).rjust(len(tag[0])), text)
+    return text.replace("\xa0", " ")
+
+
+def _is_block(tag: re.Match[str]) -> bool:
+    return bool(tag.groupdict().get("block"))
 
 
 def hide_listings(fields: Sequence[str], field_starts: Ints, kinds: Ints) -> None:

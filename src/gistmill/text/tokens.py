@@ -9,6 +9,7 @@ from gistmill.arrays import Ints
 from gistmill.text import scanner
 from gistmill.text.characters import Kind, code_points, kinds_of, mark_entities
 from gistmill.text.ideographs import mark_words
+from gistmill.text.markup import hide_listings, hide_markup
 from gistmill.text.numbering import number_words
 from gistmill.text.sentences import settle_periods
 
@@ -38,6 +39,9 @@ def tokenise(fields: Sequence[str], keep: tuple[str, ...]) -> Tokens:
         kinds[:-1][(codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))] = Kind.SPACE
     if "&" in text:
         mark_entities(text, kinds)
+    hide_markup(text, kinds)
+    if "```" in text:
+        hide_listings(fields, field_starts, kinds)
     scanner.hide_addresses(codes, kinds)
     if not text.isascii():
         mark_words(codes, kinds, keep)

@@ -11,7 +11,7 @@ from gistmill.readers.settings import InputSettings
 
 _LIKELY_TEXT = re.compile(
     "text|body|content|abstract|descr|message|comment|review|feedback"
-    "|текст|описание|отзыв|коммент|сообщение|正文|内容|描述|评论|摘要"
+    "|текст|описание|отзыв|коммент|сообщение|正文|内容|描述|评论|评价|摘要"
 )
 
 

@@ -93,12 +93,17 @@ def _records(
                 is_stump = len(cells) < width or (width > 1 and not any(cells[1:]))
                 if has_breaks and is_stump and not taken[-1].endswith(_LINE_ENDS):
                     raise _cut_off(number)
-                if width and len(taken) > 1 and _balance(taken, separator, width) > 0:
-                    if len(cells) != width or (separator == "\t" and width > 1):
+                if len(taken) > 1 and width:
+                    if not _could_be_rows(taken, separator, width):
+                        has_breaks = True
+                    elif len(cells) != width or (
+                        separator == "\t" and width > 1 and not has_breaks
+                    ):
                         raise csv.Error("stray quotes")
-                    joined(number, number + len(taken) - 1)
+                    elif not has_breaks:
+                        joined(number, number + len(taken) - 1)
                 yield number, cells
-                number, has_breaks = number + len(taken), has_breaks or len(taken) > 1
+                number += len(taken)
                 taken.clear()
             return
         except csv.Error as error:
@@ -112,21 +117,28 @@ def _records(
             taken.clear()
 
 
-def _is_one_cell(lines: list[str], separator: str, width: int) -> bool:
-    """Return whether the lines from an open quote to the file's end are prose rather than rows."""
-    balance = _balance(lines, separator, width)
-    return balance < 0 or (balance == 0 and not lines[-1].endswith(_LINE_ENDS))
-
-
-def _balance(lines: list[str], separator: str, width: int) -> int:
-    """Return how many more of the lines after the first look like whole rows than like prose."""
+def _could_be_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Return whether a record's lines look like rows, as opposed to those of one quoted cell."""
 
     def is_row(line: str) -> bool:
-        return line.count(separator) == width - 1 and (
-            separator == "\t" or f"{separator} " not in line
-        )
+        in_prose = line.count(", ") if separator == "," else 0
+        return line.count(separator) - in_prose >= width - 1
 
-    return sum(1 if is_row(line) else -1 for line in lines[1:] if line.strip())
+    rows = [is_row(line) for line in lines if line.strip()]
+    is_programs = any('""' in line for line in lines) or (width == 1 and len(rows) < len(lines))
+    are_whole = rows[0] and rows[-1] and 2 * sum(rows[1:]) >= len(rows)
+    are_ragged = separator == "\t" and len(lines) > 2 and all("\t" in line for line in lines)
+    return (are_whole or are_ragged) and not is_programs
+
+
+def _is_one_cell(lines: list[str], separator: str, width: int) -> bool:
+    """Return whether the lines from an open quote to the file's end are prose rather than rows."""
+
+    def is_row(line: str) -> bool:
+        return line.count(separator) == width - 1 and f"{separator} " not in line
+
+    balance = sum(1 if is_row(line) else -1 for line in lines[1:] if line.strip())
+    return balance < 0 or (balance == 0 and not lines[-1].endswith(_LINE_ENDS))
 
 
 def _cut_off(number: int) -> Unreadable:

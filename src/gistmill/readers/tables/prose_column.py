@@ -12,15 +12,24 @@ _NO_WORDS = re.compile(
     r"^\s*(?:\{|\[\s*[\"'{]).*|[!-~]*[/@_\\][!-~]*", re.S
 )  # JSON, paths, addresses
 _RUNNING_WORD = re.compile(r"(?<!\S)[^\W\d_]+")
+_BODY = re.compile("(?i)body|content|message|текст|正文|内容|评价|评论")
+_NO_PROSE = re.compile(".{0,4}(?:地址|名称)")  # addresses and names, which have no capitals here
 _PROMPT = ("?", ":", "？", "：")
 
 
 def prose_columns(rows: Sequence[dict[str, str]], header: Sequence[str]) -> list[str]:
     """Return the columns that could be the prose of these rows: one, if it is plainly that."""
     words = {name: _prose_words([row.get(name, "") for row in rows]) for name in header}
+    words |= dict.fromkeys(filter(_NO_PROSE.fullmatch, header), 0)
     ranked = sorted(filter(words.__getitem__, header), key=words.__getitem__, reverse=True)
     rivals = [name for name in ranked if _LEAD * words[name] > words[ranked[0]]]
-    return rivals[:1] if list(filter(is_likely_text, rivals)) == rivals[:1] else rivals
+    # A telling header wins even while its cells are short, so the choice stays as the table grows.
+    named = [
+        name
+        for name in header
+        if is_likely_text(name) and (name in rivals or _BODY.fullmatch(name))
+    ]
+    return named if len(named) == 1 and ranked else rivals
 
 
 def is_header(names: Sequence[str], rows: Sequence[dict[str, str]]) -> bool:
