@@ -17,7 +17,8 @@ from gistmill.storage.plan import Plan
 from gistmill.tasks.df_tables import df_table, vocabulary
 from gistmill.tasks.lda import lda, still_fits
 from gistmill.tasks.phrases import Ranker, phrase_model, topic_degree
-from gistmill.tasks.sample import collocations
+from gistmill.tasks.preprocess import Texts
+from gistmill.tasks.sample import collocations, new_words
 from gistmill.tasks.survey import part_name, pick_gold
 from gistmill.tasks.topics import describe_topics, topic_ids
 
@@ -25,7 +26,7 @@ _MERGED_AT_ONCE = 32
 _EARLIER_TOPICS = 3
 _GENERATION_STEPS = (
     *("preprocess", "stem", "df-table", "vocabulary", "draw-sample", "excerpt", "gather"),
-    *("collocations", "lda", "topic-ids", "phrase-model"),
+    *("new-words", "collocations", "lda", "topic-ids", "phrase-model"),
 )
 _RANKING_STEPS = ("pick-gold", "topic-degree", "describe-topics")
 
@@ -42,9 +43,12 @@ def current_generation(
             return last, None
 
     characters = settings.run.sample_characters
+    if chinese := [own for own in corpora.documents.partitions if own.chinese]:
+        texts = [Texts(documents=own.documents, digest=own.text_digest) for own in chinese]
+        corpora = corpora.with_settings(run(new_words, texts, corpora.settings))
     if settings.text.collocations:
         plain = corpora.sample(run.part("plain"), characters)
-        corpora = corpora.with_settings(run(collocations, plain, settings.text))
+        corpora = corpora.with_settings(run(collocations, plain, corpora.settings))
 
     def count(partition: Partition) -> Ref:
         return run.part(part_name(partition.number))(df_table, corpora.analysed(run, partition))

@@ -1,14 +1,20 @@
 """Brings the picked documents of many partitions together in one corpus."""
 
+from collections.abc import Iterator
+
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.storage.objects import Ref
+from gistmill.tasks.preprocess import Texts
 from gistmill.tasks.stem import Analysed
 from gistmill.tasks.step import Workspace
 from gistmill.tasks.survey import Picks
 from gistmill.text.collocations import find_collocations
 from gistmill.text.corpus import Corpus
+from gistmill.text.ideographs import HAN
+from gistmill.text.new_words import with_new_words
 from gistmill.text.settings import TextSettings
 
 
@@ -22,6 +28,22 @@ def gather(work: Workspace, excerpts: list[Ref], picks: Picks) -> Ref:
     corpus = Corpus.concat([work.record(ref, Corpus) for ref in excerpts])
     by_part = pc.sort_indices(work.table(picks.table, ["part"])["part"]).to_numpy()
     return work.save(corpus.take(np.argsort(by_part)))
+
+
+def holds_chinese(documents: pa.Table) -> bool:
+    columns = (documents[name] for name in ("title", "text"))
+    return any(pc.any(pc.match_substring_regex(own, HAN)).as_py() for own in columns)
+
+
+def new_words(work: Workspace, partitions: list[Texts], settings: TextSettings) -> TextSettings:
+    """Return the settings, with the Chinese words of these texts that the dictionary lacks."""
+
+    def fields() -> Iterator[str]:
+        for partition in partitions:
+            for column in partition.load(work):
+                yield from column
+
+    return with_new_words(settings, fields())
 
 
 def collocations(work: Workspace, sample: Ref, settings: TextSettings) -> TextSettings:

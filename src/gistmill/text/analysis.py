@@ -49,7 +49,7 @@ def analyse(titles: list[str], texts: list[str], settings: TextSettings) -> Corp
 def segment(titles: list[str], texts: list[str], settings: TextSettings) -> Segments:
     """Return each document's language, words, offsets and boundaries."""
     fields = [field for document in zip(titles, texts, strict=True) for field in document]
-    tokens = tokenise(fields, settings.keep)
+    tokens = tokenise(fields, settings.keep, settings.new_words, group=2)
     entries: dict[str, str] = {}
     if settings.keep or settings.synonyms or settings.stop_words:
         tokens, entries = join_compounds(tokens, settings)

@@ -1,14 +1,21 @@
 """Find the words in runs of Chinese characters."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Ints
 from gistmill.text.characters import Kind, code_points, script_of
+from gistmill.text.cohesion import FUNCTION_WORDS, Pieces, find_words
+from gistmill.text.numbering import number_words
 
+HAN = "[㐀-鿿]"  # as a regular expression
+_CONTEXTS = 2  # in which a document must use a word of its own
 _CHUNK = 1 << 16  # characters a call, which bounds the segmenter's list of words
 
 
@@ -25,9 +32,13 @@ def _simplified_codes() -> Ints:
     return table
 
 
-def _simplify_codes(codes: Ints) -> Ints:
+def simplify_codes(codes: Ints) -> Ints:
     table = _simplified_codes()
     return np.where(codes < len(table), table.take(codes, mode="clip"), codes)
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and re.search(HAN, text) is not None
 
 
 def simplify(text: str) -> str:
@@ -35,30 +46,62 @@ def simplify(text: str) -> str:
     return text.translate(_simplified())
 
 
-def mark_words(codes: Ints, kinds: Ints, keep: tuple[str, ...]) -> None:
-    """Change to IDEOGRAPH_TAIL the kind of each ideograph that continues a word."""
+def mark_words(
+    codes: Ints, kinds: Ints, keep: tuple[str, ...], learned: tuple[str, ...], documents: Ints
+) -> None:
+    """Change to IDEOGRAPH_TAIL the kind of each ideograph that continues a word.
+
+    The dictionary's words come first. Its pieces are joined where they spell a `learned` word, or
+    one that their own document repeats. `documents` holds the offsets at which those start. The
+    segmenter's hidden Markov model then guesses at the characters that are left over.
+    """
     is_ideograph = kinds == Kind.IDEOGRAPH.value
     if not is_ideograph.any():
         return
+    codes = simplify_codes(codes)
+    pieces = dictionary_pieces(codes, is_ideograph)
+    kinds[is_ideograph] = Kind.IDEOGRAPH_TAIL
+    kinds[pieces.start] = Kind.IDEOGRAPH
+
+    first, stop = find_words(pieces, documents.searchsorted(pieces.start, "right"), _CONTEXTS)
+    spans = [*zip(pieces.start[first].tolist(), pieces.end[stop - 1].tolist(), strict=True)]
+    text = codes.tobytes().decode("utf-32-le", "surrogatepass")
+    is_tail = (kinds == Kind.IDEOGRAPH_TAIL.value).tobytes()
+    known = _occurrences(text, codes, _chinese_terms(learned))
+    spans += [(start, end) for start, end in known if not (is_tail[start] or is_tail[end])]
+    for start, end in _leftmost_longest(spans):
+        kinds[start + 1 : end] = Kind.IDEOGRAPH_TAIL.value
+
+    is_alone = (kinds == Kind.IDEOGRAPH.value) & (np.roll(kinds, -1) != Kind.IDEOGRAPH_TAIL.value)
+    is_alone &= ~np.isin(codes, list(map(ord, FUNCTION_WORDS)), kind="table")
+    is_alone &= np.roll(is_alone, 1) | np.roll(is_alone, -1)
+    kinds[is_alone] = Kind.IDEOGRAPH_TAIL
+    kinds[_cut(codes, is_alone, guess=True)[0]] = Kind.IDEOGRAPH
+    _mark_terms(text, codes, kinds, is_ideograph, _chinese_terms(keep))
+
+
+def dictionary_pieces(codes: Ints, is_ideograph: Bools) -> Pieces:
+    """Return the dictionary words and single characters of a simplified text."""
+    start, end = _cut(codes, is_ideograph, guess=False)
+    return Pieces(codes, start, end, *number_words(codes, start, end))
+
+
+def _cut(codes: Ints, is_wanted: Bools, guess: bool) -> tuple[Ints, Ints]:
+    """Return the start and end of the segmenter's words among the wanted characters."""
     import rjieba
 
     # The segmenter sees the runs alone, with a space after each.
-    places = np.flatnonzero(is_ideograph | np.roll(is_ideograph, 1))
-    letters = np.where(is_ideograph[places], _simplify_codes(codes[places]), ord(" ")).astype(
-        np.uint32
-    )
+    places = np.flatnonzero(is_wanted | np.roll(is_wanted, 1))
+    letters = np.where(is_wanted[places], codes[places], ord(" ")).astype(np.uint32)
     runs = letters.tobytes().decode("utf-32-le")
-    kinds[is_ideograph] = Kind.IDEOGRAPH_TAIL
-    at = 0
+    at, parts = 0, [np.empty(0, np.int64)]
     while at < len(runs):
         stop = runs.find(" ", at + _CHUNK) + 1 or len(runs)
-        lengths = np.fromiter(map(len, rjieba.cut(runs[at:stop])), np.int64)
-        heads = places[at + lengths.cumsum() - lengths]
-        kinds[heads[is_ideograph[heads]]] = Kind.IDEOGRAPH
+        parts.append(np.fromiter(map(len, rjieba.cut(runs[at:stop], guess)), np.int64))
         at = stop
-
-    if terms := _chinese_terms(keep):
-        _mark_terms(_simplify_codes(codes), kinds, is_ideograph, terms)
+    lengths = np.concatenate(parts)
+    start = places[lengths.cumsum() - lengths]
+    return start[is_wanted[start]], (start + lengths)[is_wanted[start]]
 
 
 @lru_cache(8)
@@ -66,9 +109,8 @@ def _chinese_terms(keep: tuple[str, ...]) -> set[str]:
     return {simplify(term) for term in keep if len(term) > 1 and "CJK" in map(script_of, term)}
 
 
-def _mark_terms(codes: Ints, kinds: Ints, is_ideograph: Bools, terms: set[str]) -> None:
-    text = codes.tobytes().decode("utf-32-le", "surrogatepass")
-    for start, end in _occurrences(text, codes, terms):
+def _mark_terms(text: str, codes: Ints, kinds: Ints, is_ideograph: Bools, terms: set[str]) -> None:
+    for start, end in _leftmost_longest(_occurrences(text, codes, terms)):
         if not _is_inside_known_word(text, kinds, start, end):
             inside = start + 1 + np.flatnonzero(is_ideograph[start + 1 : end])
             kinds[inside[is_ideograph[inside - 1]]] = Kind.IDEOGRAPH_TAIL
@@ -78,15 +120,26 @@ def _mark_terms(codes: Ints, kinds: Ints, is_ideograph: Bools, terms: set[str]) 
 
 
 def _occurrences(text: str, codes: Ints, terms: set[str]) -> Iterator[tuple[int, int]]:
-    """Yield the spans of `terms`, from left to right, the longest first, without overlaps."""
-    openings = _pairs(code_points("".join(term[:2] for term in terms)))[::2]
-    lengths = sorted({len(term) for term in terms}, reverse=True)
-    end = 0
-    for start in np.flatnonzero(np.isin(_pairs(codes), openings)).tolist():
-        for length in lengths:
-            if start >= end and (piece := text[start : start + length]) in terms:
-                end = start + len(piece)
-                yield start, end
+    """Yield the spans of `terms`, also those that overlap."""
+    if not terms:
+        return
+    lengths: dict[str, set[int]] = {}
+    for term in terms:
+        lengths.setdefault(term[:2], set()).add(len(term))
+    openings = pa.array(_pairs(code_points("".join(lengths)))[::2])
+    for start in pc.indices_nonzero(pc.is_in(pa.array(_pairs(codes)), openings)).to_pylist():
+        for length in lengths[text[start : start + 2]]:
+            if (piece := text[start : start + length]) in terms:
+                yield start, start + len(piece)
+
+
+def _leftmost_longest(spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Yield spans from left to right, the longest first, without overlaps."""
+    reached = 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= reached:
+            reached = end
+            yield start, end
 
 
 def _pairs(codes: Ints) -> Ints:

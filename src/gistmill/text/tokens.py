@@ -27,8 +27,14 @@ class Tokens:
     forms: list[str]  # (forms,) distinct, as written
 
 
-def tokenise(fields: Sequence[str], keep: tuple[str, ...]) -> Tokens:
-    """Return the words of `fields`. No Chinese word runs over the edge of a term in `keep`."""
+def tokenise(
+    fields: Sequence[str], keep: tuple[str, ...], learned: tuple[str, ...] = (), group: int = 1
+) -> Tokens:
+    """Return the words of `fields`, of which each `group` in a row are one document.
+
+    No Chinese word runs over the edge of a term in `keep`. The `learned` words fill gaps in the
+    Chinese dictionary.
+    """
     text = scanner.PADDING.join(["", *fields, ""])
     lengths = [0, *map(len, fields)]
     field_starts = (np.array(lengths, np.int64) + len(scanner.PADDING)).cumsum()
@@ -40,7 +46,7 @@ def tokenise(fields: Sequence[str], keep: tuple[str, ...]) -> Tokens:
         mark_entities(text, kinds)
     scanner.hide_addresses(codes, kinds)
     if not text.isascii():
-        mark_words(codes, kinds, keep)
+        mark_words(codes, kinds, keep, learned, field_starts[::group])
 
     # Room for a token a character: the pages that stay unwritten take no memory.
     start, end = np.empty((2, len(codes)), np.int64)
