@@ -1,12 +1,12 @@
 """Which runs of tokens can be noun phrases."""
 
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+from html import unescape
 
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
+from gistmill.phrases.chinese_words import Part, parts_of_speech, spelt
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary, Tag
 from gistmill.text.languages.russian_phrases import GENITIVE, cases
@@ -14,6 +14,7 @@ from gistmill.text.languages.russian_phrases import GENITIVE, cases
 LONGEST = 5  # tokens
 NOUNS = (Tag.NOUN, Tag.PROPER, Tag.VERBAL_NOUN)
 MODIFIERS = (Tag.ADJECTIVE, Tag.PARTICIPLE)
+_UNIT = r"^[年月日时号万亿千余多元岁期届级度寸吋米吨秒分周人]\p{Han}+$|^(赛季|财年|英寸)$"
 
 
 @dataclass(frozen=True)
@@ -24,17 +25,23 @@ class Grammar:
     closes: Bools  # (tokens,) it can come last
     continues: Bools  # (tokens,) it can follow the token before it
     links: Bools  # (tokens,) it is the "of" between two noun phrases
+    adjacent: Bools  # (tokens,) nothing parts it from the token before it
+    parts: Ints  # (tokens,) uint16 Part
 
     @staticmethod
     def of(reading: Reading) -> "Grammar":
-        corpus, chinese = reading.corpus, reading.shaped(Shape.CHINESE)
-        adjacent = _adjacent(reading)
+        chinese = reading.shaped(Shape.CHINESE)
+        parts = parts_of_speech(reading)
+        adjacent = _adjacent(reading, parts)
+        dotted = adjacent & (reading.corpus.boundary == Boundary.PUNCTUATION.value)
+        parts[(dotted | _after(dotted)) & reading.content] = Part.NOUN  # 居里 is no place
         numbers = reading.tagged(Tag.NUMBER) & reading.shaped(Shape.CODED)
         # A Chinese verb or adjective serves as a noun with no change of form.
         nominal = reading.tagged(*NOUNS) | (chinese & reading.tagged(Tag.VERB, Tag.ADJECTIVE))
         predicates = reading.tagged(Tag.VERB) & _after(reading.shaped(Shape.ASPECT) & adjacent)
-        predicates |= reading.among(_predicates())
-        measures = chinese & (corpus.end - corpus.start == 1) & _before(numbers) & adjacent  # 3例
+        predicates |= parts == Part.PREDICATE.value
+        measures = (parts & Part.CHARACTER.value > 0) & _before(reading.tagged(Tag.NUMBER))  # 3例
+        measures = adjacent & (measures | (spelt(reading, _UNIT) & _before(numbers)))  # 4号线
         nouns = reading.content & nominal & ~predicates & ~measures
         opens = nouns | (reading.content & reading.tagged(*MODIFIERS) & ~chinese)
         names = nouns & reading.tagged(Tag.PROPER) & reading.shaped(Shape.CAPITALISED)
@@ -46,7 +53,12 @@ class Grammar:
         continues = adjacent & members & _before(members)
         if reading.shaped(Shape.CYRILLIC).any():
             continues &= _agreement(reading, nouns, continues | _after(continues))
-        return Grammar(opens, nouns | serials | suffixes, continues, links)
+        # A person is the subject or the object of a verb, and two in a row are a list.
+        persons, verbs = parts == Part.PERSON.value, parts & Part.VERB.value > 0
+        continues &= ~(_before(persons) & (verbs | persons)) & ~(_before(verbs) & persons)
+        opens &= parts & Part.MEASURE.value == 0
+        heads = nouns & (parts & Part.NO_HEAD.value == 0)
+        return Grammar(opens, heads | serials | suffixes, continues, links, adjacent, parts)
 
     def spans(self) -> tuple[Ints, Ints]:
         """Return the first and stop tokens of all noun phrases, nested ones too, in order."""
@@ -66,10 +78,10 @@ class Grammar:
         return ~joined, ~grows
 
 
-def _adjacent(reading: Reading) -> Bools:
+def _adjacent(reading: Reading, parts: Ints) -> Bools:
     """Return whether nothing parts each token from the one before it.
 
-    A space does part Chinese words, and the dot in a foreign name such as 哈利·波特 does not.
+    A space does part Chinese words, and the mark in a name (哈利·波特, 哈利-波特) does not.
     """
     corpus, chinese = reading.corpus, reading.shaped(Shape.CHINESE)
     adjacent: Bools = corpus.boundary == Boundary.NONE.value
@@ -77,17 +89,11 @@ def _adjacent(reading: Reading) -> Bools:
     fields = corpus.texts + corpus.titles
     ends, starts = corpus.end[apart - 1].tolist(), corpus.start[apart].tolist()
     gaps = zip(reading.field(apart).tolist(), ends, starts, strict=True)
-    is_dot = np.array(
-        [fields[field][end:start] in ("·", "•", "・") for field, end, start in gaps], bool
-    )
+    marks = np.array([unescape(fields[field][end:start][:8]) for field, end, start in gaps], "U2")
+    names = reading.tagged(Tag.PROPER) | (parts & (Part.PERSON | Part.UNKNOWN).value > 0)
+    is_dot = np.isin(marks, ["·", "•", "・"]) | ((marks == "-") & names[apart] & names[apart - 1])
     adjacent[apart] = is_dot & (corpus.boundary[apart] == Boundary.PUNCTUATION.value)
     return adjacent
-
-
-@cache
-def _predicates() -> list[str]:
-    """Return common Chinese verbs and adjectives that hardly ever form part of a term."""
-    return (files("gistmill.phrases") / "data" / "predicates.zh.txt").read_text("utf-8").split()
 
 
 def _agreement(reading: Reading, nouns: Bools, paired: Bools) -> Bools:

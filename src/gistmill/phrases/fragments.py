@@ -1,0 +1,113 @@
+"""Tell Chinese phrases from pieces of clauses and of names.
+
+Chinese marks neither a word's class nor a phrase's edges, so the grammar admits many runs of words
+that nobody would write alone. A run counts as a phrase only on some evidence that it is one.
+"""
+
+import numpy as np
+
+from gistmill.arrays import Bools, Ints
+from gistmill.phrases.candidates import Candidates
+from gistmill.phrases.chinese_words import PIECE, Part, spelt
+from gistmill.phrases.keys import Tally
+from gistmill.phrases.reading import Shape
+from gistmill.phrases.surroundings import Surroundings
+from gistmill.text.corpus import Tag
+
+_KNOWN, _WHOLE = 3, 0.6  # documents that have a known phrase, and its share of whole mentions
+_QUANTITY = r"^\d[\d.,-]+[A-Za-z]{2,3}$"  # 3400rpm
+_BRIEF = 60  # tokens
+_PREDICATIVE = Part.VERB | Part.MODIFIER
+# Beside one of these words a verb serves as a noun: 基于深度学习, 图像识别中.
+_BEFORE_NOUN = ["基于", "关于", "用于", "进行", "采用", "实现", "包括"]
+_AFTER_NOUN = ["是", "中", "等", "方面", "进行", "具有"]
+# After one of these it may, whereas a clause starts after punctuation or a conjunction.
+_BEFORE_OBJECT = ["的", "对", "在", "与", "和", "及", "是", "了", "为"]
+_AFTER_SUBJECT = ["的", "是", "已", "能", "可", "可以", "能够"]
+
+
+def fragments(candidates: Candidates, usage: Tally) -> Bools:
+    """Return which candidates of Chinese documents are no phrases, unless all of one's are.
+
+    `usage` holds the collection's counts of phrases.
+    """
+    reading, document = candidates.reading, candidates.mentions.document
+    is_chinese = np.array([code == "zh" for code in reading.corpus.languages], bool)
+    if not is_chinese.any():
+        return np.zeros(len(candidates), bool)
+    around = Surroundings(candidates)
+    # A verb of one character is hardly ever part of a term: 广州建轻轨.
+    has_verb = around.holds(around.part(Part.CHARACTER) & around.part(Part.VERB))
+    sound = _recurs(around, 2 + around.holds(around.part(Part.CHARACTER | Part.VERB)))
+    sound |= ~has_verb & _stands_whole(around, usage)
+    sound |= _is_in_title(around) & (~has_verb | (candidates.mentions.count > 1))
+    sound &= ~around.holds(spelt(reading, _QUANTITY)) & ~_completes_code(around)
+    doubted = is_chinese[document] & ~sound
+    has_others = np.bincount(document, ~doubted, len(is_chinese)) > 0
+    found: Bools = doubted & (has_others[document] | has_verb)
+    return found
+
+
+def _recurs(around: Surroundings, contexts: Ints) -> Bools:
+    """Return which candidates their document uses in so many contexts, and as a noun."""
+    opens, closes = around.edges
+    as_object = around.after(around.among(_BEFORE_OBJECT) | around.part(Part.PREDICATE | Part.VERB))
+    as_noun = as_object | around.before(around.among(_AFTER_SUBJECT)) | _is_framed(around)
+    # A noun can stand beside any other, but other words must be seen at a phrase's edge.
+    starts = around.ever(opens) | ~around.starts(Part.CHARACTER)
+    starts &= around.ever(opens & as_noun) | ~around.starts(Part.VERB)
+    ends = around.ever(closes) | ~around.ends(Part.CHARACTER)
+    ends &= around.ever(closes & as_noun) | ~around.ends(_PREDICATIVE)
+    return (around.contexts >= contexts) & starts & ends
+
+
+def _stands_whole(around: Surroundings, usage: Tally) -> Bools:
+    """Return which candidates fill a noun phrase and are plain nouns, or known, or framed."""
+    candidates = around.candidates
+    reading, entry = candidates.reading, candidates.mentions.entry
+    counts = usage.lookup(candidates.mentions.key)
+    is_known = (counts["documents"] >= _KNOWN) & (counts["whole"] >= _WHOLE * counts["mentions"])
+    has_character = around.holds(around.part(Part.CHARACTER))
+    is_plain = ~around.holds(around.part(PIECE | Part.VERB))
+    # Many words of two characters serve as verbs too, whatever the dictionary says.
+    last = candidates.stop - 1
+    is_sure = (reading.corpus.end - reading.corpus.start)[last] > 2
+    is_sure |= around.ever(around.after(around.among(["的"]))) & reading.tagged(Tag.NOUN)[last]
+    actions = around.holds(around.part(Part.ACTION)) & ~around.starts(Part.ACTION)
+    is_sure |= actions & ~around.holds(reading.tagged(Tag.PROPER))
+    is_sure &= ~around.holds(around.part(Part.UNSURE | Part.PERSON))
+    is_plain &= is_sure | (candidates.size == 1)
+    is_noun = (is_plain | is_known) & ~around.ends(_PREDICATIVE) & ~has_character
+    # Before a verb, the last of several words may be an adverb or a verb that passes for a noun.
+    is_noun = is_noun[entry] & ((candidates.size == 1)[entry] | ~around.before(reading.content))
+    is_framed = around.set_off | (_is_framed(around) & ~has_character[entry])
+    # A text of a few lines has no room for more evidence.
+    is_brief = (reading.lengths <= _BRIEF)[candidates.mentions.document]
+    is_brief &= ~around.holds(around.part(Part.VERB), inside=True) & ~around.starts(Part.CHARACTER)
+    opens, closes = around.edges
+    return around.ever(opens & closes & (is_noun | is_framed | is_brief[entry]))
+
+
+def _is_in_title(around: Surroundings) -> Bools:
+    """Return which candidates of a title come again, fill a phrase, or end in a noun."""
+    reading, mentions = around.candidates.reading, around.candidates.mentions
+    opens, closes = around.edges
+    is_likely = (mentions.count > 1) | around.ever(opens & closes) | ~around.ends(_PREDICATIVE)
+    return around.ever(reading.in_title(mentions.first)) & is_likely
+
+
+def _completes_code(around: Surroundings) -> Bools:
+    """Return which candidates are always the rest of a word such as A级车 or 4S店."""
+    reading = around.candidates.reading
+    is_short = reading.corpus.end - reading.corpus.start <= 2
+    codes = is_short & ~reading.shaped(Shape.CHINESE)
+    return around.starts(PIECE) & ~around.ever(~around.after(codes))
+
+
+def _is_framed(around: Surroundings) -> Bools:
+    """Return which mentions stand in quotation marks or a list, or where only a noun phrase can."""
+    return (
+        around.after(around.among(_BEFORE_NOUN))
+        | around.before(around.among(_AFTER_NOUN))
+        | around.set_off
+    )

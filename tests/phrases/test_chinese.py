@@ -1,0 +1,67 @@
+import pytest
+
+from gistmill import PhraseExtractor
+from tests.text.test_new_words import ONCE_EACH, SEASON
+
+# With this much more text, a document is no longer judged as a note of a few lines.
+FILLER = "这是一件事，那也是一件事。" * 12
+
+
+def phrases(text):
+    return [own.text for own in PhraseExtractor(50).fit_transform([text])[0]]
+
+
+def test_new_term_is_whole_in_a_collection_of_one_text():
+    found = phrases(SEASON)
+    assert found[0] == "金九银十"
+    assert not [own for own in found if "不抱" in own or own.endswith("金九银")]
+
+
+def test_new_term_is_whole_in_a_text_that_the_extractor_has_not_seen():
+    extractor = PhraseExtractor().fit(["足球比赛今天结束，主队获得冠军。"])
+    assert extractor.transform([SEASON])[0][0].text == "金九银十"
+
+
+def test_saved_extractor_keeps_the_words_of_its_collection(tmp_path):
+    PhraseExtractor().fit(ONCE_EACH).save(tmp_path / "saved")
+    (found,) = PhraseExtractor.load(tmp_path / "saved").transform(["楼市的金九银十。"])
+    assert "金九银十" in [own.text for own in found]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "wanted", "fragment"),
+    [
+        ("这座城市的博物馆打算明年扩建。", "博物馆", "打算"),
+        ("运动员砍下三十分。", "运动员", "砍下"),
+        ("昨晚，博物馆关闭了。", "博物馆", "昨晚"),
+        ("博物馆在广州建轻轨。", "博物馆", "建轻轨"),
+        ("游客抱怨，博物馆搬迁太慢。", "游客", "博物馆搬迁"),
+        ("博物馆靠近4号线。", "博物馆", "号线"),
+        ("发动机的转速是3400rpm。", "发动机", "3400rpm"),
+        ("博物馆有120平方米。", "博物馆", "平方米"),
+        ("俱乐部欢迎马特-伦纳德。", "俱乐部", "马特"),
+    ],
+)
+def test_piece_of_a_clause_or_of_a_name_is_no_phrase(sentence, wanted, fragment):
+    found = phrases(sentence + FILLER)
+    assert wanted in found and fragment not in found
+
+
+def test_terms_that_end_in_a_verb_stay():
+    text = "机器学习是一门学科。机器学习已用于计算机视觉、语音识别和自然语言处理。"
+    assert {"机器学习", "计算机视觉", "语音识别"} <= set(phrases(text + FILLER))
+
+
+def test_run_with_a_verb_counts_once_its_neighbours_vary():
+    once = "专家认为楼市回暖还早。"
+    assert "楼市回暖" not in phrases(once * 3 + FILLER)
+    assert "楼市回暖" in phrases(once + "楼市回暖的迹象不多，银行对楼市回暖也有疑虑。" + FILLER)
+
+
+def test_title_vouches_for_its_terms(run):
+    text = "我们做了实验。" + FILLER
+    assert "煤粉燃烧" in run([text], titles=["煤粉燃烧的实验"]).phrases[0]
+
+
+def test_document_with_only_doubtful_phrases_keeps_them():
+    assert phrases("也回暖" + "，了" * 70) == ["回暖"]
