@@ -47,10 +47,22 @@ class Document:
     """Why the document could not be read, in one line."""
     spans: tuple[Span, ...] = ()
     """The headings, table rows and code listings of `text`, in order."""
+    sender: str | None = None
+    """Of a mail, or of the mail that it is attached to."""
 
 
 class Unreadable(Exception):
     """A fault in a file's content. The message completes a sentence that starts with its name."""
+
+
+class Encrypted(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("is encrypted. Save a copy without the password.")
+
+
+class OnlyImages(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("has only images, and no text. Run text recognition (OCR) on it.")
 
 
 class Unclear(Unreadable):

@@ -8,10 +8,11 @@ from itertools import groupby
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind
 from gistmill.readers.cleaning.front import take_title, without_cover
-from gistmill.readers.cleaning.lines import Page, paragraphs, setting_of
+from gistmill.readers.cleaning.lines import paragraphs
 from gistmill.readers.cleaning.listings import is_caption, with_code_marked
 from gistmill.readers.cleaning.margins import without_margins
 from gistmill.readers.cleaning.outline import Outline
+from gistmill.readers.cleaning.pages import Page, setting_of
 from gistmill.readers.cleaning.sections import without_sections
 from gistmill.readers.document import Content, Span
 from gistmill.text.fences import fenced
@@ -33,16 +34,26 @@ def compose(blocks: Sequence[Block], declared_title: str = "") -> Content:
     """Return the title, and the blocks that are no boilerplate, between empty lines."""
     title, rest = take_title(blocks, declared_title)
     body = [block for block in without_cover(rest) if block is not PAGE_BREAK]
-    body = [block for block in without_sections(body) if not is_caption(block.text)]
+    body = [block for block in without_sections(body) if not _is_caption(block)]
     # A document that is all boilerplate is better kept than emptied.
-    paragraphs = _paragraphs(with_code_marked(body)) or _paragraphs(rest)
+    content = laid_out(title, with_code_marked(body))
+    return content if content.text else laid_out(title, rest)
+
+
+def laid_out(title: str, blocks: Sequence[Block]) -> Content:
+    """Return all the blocks as one text, with its spans."""
+    paragraphs = _paragraphs(blocks)
     text = _BETWEEN_BLOCKS.join(block.text for block in paragraphs)
     return Content(_tidy(title), text, tuple(_spans(paragraphs)))
 
 
+def _is_caption(block: Block) -> bool:
+    return block.kind is Kind.PARAGRAPH and is_caption(block.text)
+
+
 def _paragraphs(blocks: Sequence[Block]) -> list[Block]:
     """Return the blocks as they are written in the text, with each run of code as one."""
-    written = []
+    written: list[Block] = []
     for is_code, group in groupby(blocks, key=lambda block: block.kind is Kind.CODE):
         run = list(group)
         written += [_listing(run)] if is_code else map(_line, run)
