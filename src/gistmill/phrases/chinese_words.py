@@ -43,8 +43,9 @@ _TIME_OR_COUNT = re.compile(  # 昨晚, 月底, 上周二, 本赛季, 三人
     "|刚才|眼下|当[今初下]|[上下本这此首每][一两]?([场次轮届个位款]|赛季)"
     "|[一二两三四五六七八九十几][人国天队]|一(?P<unit>.)(?P=unit)"
 )
-_POINTING = re.compile(  # 这部戏, 本网, 最具, 送她
-    "([这那哪此该每某很您]|各(?!向)).+|本[网报站刊]|[最极颇][具为受].*|.+[她它你们某了其此]"
+_POINTING = re.compile(  # 这部戏, 本网, 最具, 送她, 值不值
+    "([这那哪此该每某很较您]|各(?!向)).+|本[网报站刊]|[最极颇][具为受].*|.+[她它你们某了其此]"
+    "|(?P<verb>.)不(?P=verb)"
 )
 _COMPLEMENT = re.compile(".+[到着于为至自住得在给掉完过有往]|.[出起来去上下进成开回入]")  # 砍下
 _NOT_COMPLEMENT = re.compile(
@@ -53,7 +54,7 @@ _NOT_COMPLEMENT = re.compile(
 _NEGATED = re.compile("[不没了的是]|越来越")
 _CLAUSE = re.compile(  # a word that the segmenter has guessed across a function word: 要建, 一袭
     "[使要用有到会能去来向于为跟只才并因若如按据仅之个太].|[一两几].{1,2}"
-    "|.*[在被把也都就得到].*|.+[有和与].+"
+    "|.*[在被把也都就得到].*|.+[和与].+|.+有.*"
 )
 _PERIOD = re.compile(".+[节代朝季]|.*[周时]期|青年")
 _PLACE = re.compile(".+[上中里内下外前后时边间旁处方]")
@@ -114,7 +115,7 @@ def _known_part(word: str, tag: str, uses: int) -> Part:
             return Part.PREDICATE
         if is_rare and tag == "n" and (word[0] in "一作" or "不" in word[1:]):
             return Part.UNKNOWN
-        tag = _tag_by_halves(word, tag)
+        tag = _tag_by_halves(word, tag, uses)
     if _is_predicate(word, tag):
         return Part.PREDICATE
     if tag in ("v", "vd", "vg", "vi", "i"):
@@ -131,7 +132,7 @@ def _known_part(word: str, tag: str, uses: int) -> Part:
     return Part.NOUN if is_sure else Part.NOUN | Part.UNSURE
 
 
-def _tag_by_halves(word: str, tag: str) -> str:
+def _tag_by_halves(word: str, tag: str, uses: int) -> str:
     """Return a better tag for a long word. Pieces of clauses have any: 效率高, 加大力度."""
     import rjieba
 
@@ -139,7 +140,7 @@ def _tag_by_halves(word: str, tag: str) -> str:
     if tag == "l":
         tag = "n" if head in ("n", "vn", "ng", "k") else "v"
     is_clause = _ends_phrases(word[:2]) or (tag == "n" and {opening, head} & {"v", "d", "ad"})
-    if len(word) > 3 and is_clause:
+    if len(word) > 3 and is_clause and uses < _LISTED:
         return "v"
     return "a" if tag == "n" and head in ("a", "z") else tag
 

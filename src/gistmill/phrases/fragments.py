@@ -23,7 +23,8 @@ _BEFORE_NOUN = ["基于", "关于", "用于", "进行", "采用", "实现", "包
 _AFTER_NOUN = ["是", "中", "等", "方面", "进行", "具有"]
 # After one of these it may, whereas a clause starts after punctuation or a conjunction.
 _BEFORE_OBJECT = ["的", "对", "在", "与", "和", "及", "是", "了", "为"]
-_AFTER_SUBJECT = ["的", "是", "已", "能", "可", "可以", "能够"]
+_OBJECT_OPENERS = (Tag.NUMBER, Tag.DETERMINER, Tag.PREPOSITION)
+_AFTER_SUBJECT = ["的", "是", "已", "能", "可", "可以", "能够", "和", "与", "及"]
 
 
 def fragments(candidates: Candidates, usage: Tally) -> Bools:
@@ -51,14 +52,18 @@ def fragments(candidates: Candidates, usage: Tally) -> Bools:
 def _recurs(around: Surroundings, contexts: Ints) -> Bools:
     """Return which candidates their document uses in so many contexts, and as a noun."""
     opens, closes = around.edges
-    as_object = around.after(around.among(_BEFORE_OBJECT) | around.part(Part.PREDICATE | Part.VERB))
-    as_noun = as_object | around.before(around.among(_AFTER_SUBJECT)) | _is_framed(around)
+    as_noun = _serves_as_noun(around)
     # A noun can stand beside any other, but other words must be seen at a phrase's edge.
     starts = around.ever(opens) | ~around.starts(Part.CHARACTER)
     starts &= around.ever(opens & as_noun) | ~around.starts(Part.VERB)
     ends = around.ever(closes) | ~around.ends(Part.CHARACTER)
     ends &= around.ever(closes & as_noun) | ~around.ends(_PREDICATIVE)
-    return (around.contexts >= contexts) & starts & ends
+    is_short = around.candidates.size == 1
+    ends &= around.ever(as_noun) | ~around.ends(Part.ACTION) | is_short
+    # Two uses inside longer names do not yet make a phrase.
+    is_free = (around.contexts > 2) | (around.ever(opens) & around.ever(closes))
+    is_free |= is_short & ~around.starts(Part.UNKNOWN)
+    return (around.contexts >= contexts) & starts & ends & is_free
 
 
 def _stands_whole(around: Surroundings, usage: Tally) -> Bools:
@@ -74,12 +79,15 @@ def _stands_whole(around: Surroundings, usage: Tally) -> Bools:
     is_sure = (reading.corpus.end - reading.corpus.start)[last] > 2
     is_sure |= around.ever(around.after(around.among(["的"]))) & reading.tagged(Tag.NOUN)[last]
     actions = around.holds(around.part(Part.ACTION)) & ~around.starts(Part.ACTION)
+    actions &= around.ever(_serves_as_noun(around))
     is_sure |= actions & ~around.holds(reading.tagged(Tag.PROPER))
     is_sure &= ~around.holds(around.part(Part.UNSURE | Part.PERSON))
     is_plain &= is_sure | (candidates.size == 1)
     is_noun = (is_plain | is_known) & ~around.ends(_PREDICATIVE) & ~has_character
     # Before a verb, the last of several words may be an adverb or a verb that passes for a noun.
-    is_noun = is_noun[entry] & ((candidates.size == 1)[entry] | ~around.before(reading.content))
+    has_object = around.before(reading.content)
+    has_object |= around.ends(Part.ACTION)[entry] & around.before(reading.tagged(*_OBJECT_OPENERS))
+    is_noun = is_noun[entry] & ((candidates.size == 1)[entry] | ~has_object)
     is_framed = around.set_off | (_is_framed(around) & ~has_character[entry])
     # A text of a few lines has no room for more evidence.
     is_brief = (reading.lengths <= _BRIEF)[candidates.mentions.document]
@@ -102,6 +110,12 @@ def _completes_code(around: Surroundings) -> Bools:
     is_short = reading.corpus.end - reading.corpus.start <= 2
     codes = is_short & ~reading.shaped(Shape.CHINESE)
     return around.starts(PIECE) & ~around.ever(~around.after(codes))
+
+
+def _serves_as_noun(around: Surroundings) -> Bools:
+    """Return which mentions stand where a subject or an object is likelier than a clause."""
+    as_object = around.after(around.among(_BEFORE_OBJECT) | around.part(Part.PREDICATE | Part.VERB))
+    return as_object | around.before(around.among(_AFTER_SUBJECT)) | _is_framed(around)
 
 
 def _is_framed(around: Surroundings) -> Bools:

@@ -11,6 +11,7 @@ from gistmill.phrases.chinese_words import PIECE, Part
 from gistmill.text.cohesion import variety
 from gistmill.text.corpus import Boundary, Tag
 
+_PREFIXES = list("上下直自非超半副太")
 _QUOTES = {"“”", "《》", "「」", "‘’", '""'}
 
 
@@ -54,7 +55,10 @@ class Surroundings:
     def edges(self) -> tuple[Bools, Bools]:
         """(spans,) whether nothing before a mention could belong to it, and nothing after it."""
         nominal = self.part(Part.NOUN | Part.PERSON | PIECE)
-        return ~self.after(nominal | self.part(Part.MODIFIER)), ~self.before(nominal)
+        # A stop word may be a prefix, or the rest of a word after a stray character: 手自一体.
+        rests = np.roll(self.part(Part.CHARACTER), 1) & self._adjacent[:-1] & ~self.among(["的"])
+        rests = (rests & ~self.candidates.reading.content) | self.among(_PREFIXES)
+        return ~self.after(nominal | rests | self.part(Part.MODIFIER)), ~self.before(nominal)
 
     @cached_property
     def set_off(self) -> Bools:
