@@ -75,9 +75,11 @@ def test_bylines_name_no_topic(mill, tmp_path):
     names = ["王小明", "李华", "张伟", "陈静", "刘洋", "赵敏", "周杰"]
     texts = [
         f"本报讯（记者 {names[n % 7]}）{text}\n责任编辑：{names[n % 5]}\n来源：江城日报"
-        for n, text in enumerate(news(30))
+        if n % 3
+        else text
+        for n, text in enumerate(news(40))
     ]
-    mill.run(table(tmp_path / "a.csv", texts))
+    mill.run(table(tmp_path / "a.csv", texts), settings={"topics.count": 10})
     shown = " ".join([*phrases(mill), *(row["name"] for row in mill.rows("topics"))])
     assert "球" in shown
     assert [own for own in [*names, "本报", "记者", "编辑", "来源", "日报"] if own in shown] == []

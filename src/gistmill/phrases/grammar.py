@@ -6,6 +6,7 @@ from html import unescape
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
+from gistmill.phrases.bylines import in_bylines
 from gistmill.phrases.chinese_words import Part, parts_of_speech, spelt
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary, Tag
@@ -14,14 +15,14 @@ from gistmill.text.languages.russian_phrases import GENITIVE, cases
 LONGEST = 5  # tokens
 NOUNS = (Tag.NOUN, Tag.PROPER, Tag.VERBAL_NOUN)
 MODIFIERS = (Tag.ADJECTIVE, Tag.PARTICIPLE)
-_UNIT = r"^[年月日时号万亿千余多元岁期届级度寸吋米吨秒分周人]\p{Han}+$|^(赛季|财年|英寸)$"
+_UNIT = r"^[年月日时号万亿千余多元岁期届级度寸吋米吨秒分周人款]\p{Han}+$|^(赛季|财年|英寸)$"
 
 
 @dataclass(frozen=True)
 class Grammar:
     """What each token can do in a noun phrase. Stop words and punctuation end one."""
 
-    opens: Bools  # (tokens,) it can come first
+    opens: Bools  # (tokens,) it can come first, which no word of a byline does
     closes: Bools  # (tokens,) it can come last
     continues: Bools  # (tokens,) it can follow the token before it
     links: Bools  # (tokens,) it is the "of" between two noun phrases
@@ -56,7 +57,10 @@ class Grammar:
         # A person is the subject or the object of a verb, and two in a row are a list.
         persons, verbs = parts == Part.PERSON.value, parts & Part.VERB.value > 0
         continues &= ~(_before(persons) & (verbs | persons)) & ~(_before(verbs) & persons)
-        opens &= parts & Part.MEASURE.value == 0
+        names = persons | reading.tagged(Tag.PROPER)
+        # A name is no part of a place or of an action before it: 剧中张三, 收购联想.
+        continues &= ~(_before(parts & (Part.NO_HEAD | Part.ACTION).value > 0) & names)
+        opens &= (parts & Part.MEASURE.value == 0) & ~in_bylines(reading.corpus)
         heads = nouns & (parts & Part.NO_HEAD.value == 0)
         return Grammar(opens, heads | serials | suffixes, continues, links, adjacent, parts)
 

@@ -1,0 +1,91 @@
+"""The parts of a news story that tell who made it: bylines, datelines, credits, calls to share."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gistmill.arrays import Bools
+from gistmill.phrases.chinese_bylines import chinese_byline_ranges
+from gistmill.phrases.ranges import in_ranges
+from gistmill.text.corpus import Corpus
+from gistmill.text.ideographs import has_chinese
+
+_ENDS = 400  # characters at either end of a text in which datelines and calls are sought
+
+_WORD = r"[A-ZА-ЯЁ](?:\.|[\w'’&-]*+(?:\.[a-z]++)?)"
+_NAME = rf"{_WORD}(?: (?:(?:de|van|von|al|of|the) )?{_WORD}){{0,4}}"
+_NAMES = (
+    rf"{_NAME}(?:(?:, | and | in | for | и | для | ?[/|] ?)(?:the )?[«\"]?{_NAME}[»\"]?){{0,6}}"
+)
+_REST = r"[^\n.!?]{0,120}(?:\.\w[^\n.!?]{0,60})?"  # of a sentence, which may hold a site's name
+_LABEL = (
+    "(?:(?:Photo(?:graph)?|Image|Picture|Illustration|Video)s?(?: [Cc]redits?| [Ss]ource)?|Credits?"
+    "|PHOTO|Source|Authors?|Editor|Reporter|Фото|Видео|Иллюстрация|Источник(?: фото)?|Текст"
+    "|Автор(?:ы| фото)?|Редактор|Корреспондент|Подготовила?|Беседовала?)"
+)
+_BY = (
+    "(?:(?:Additional r|R)eport(?:ing|ed)|Writ(?:ing|ten)|Edit(?:ing|ed)|Compiled|Posted|Story"
+    "|Photo(?:graph)?s?|Images?|Illustrations?) (?:by|courtesy of)"
+)
+_CREDIT = rf"(?:{_LABEL}:|{_BY}|©) ?[«\"]?(?:{_NAMES}|[\w-]+\.\w+|пресс-служб{_REST})[»\"]?"
+_CALL = (
+    "Follow (?:us|him|her|[A-Z]\\w+(?: [A-Z]\\w+)?) on (?:Twitter|X|Facebook|Instagram|social)"
+    "|Like us on|Share (?:this (?:article|story|post)|on (?:Facebook|Twitter))"
+    "|(?:Subscribe to|Sign up (?:for|to)) our|Read (?:more|also):|Click here"
+    "|All [Rr]ights [Rr]eserved"
+    "|Copyright (?:©|\\(c\\)|\\d{4})|Подписывайтесь|Подпишитесь|Читайте (?:также|нас|ещё|еще)"
+    "|Следите за (?:нами|новостями)|Поделиться (?:в|новостью)|Все права защищены|При перепечатке"
+)
+
+# The first character of each of these is a literal, which the regex engine scans for quickly.
+_ANYWHERE = [
+    re.compile(rf"\n(?:{_CREDIT}|B[Yy] {_NAMES}|(?:{_CALL}){_REST})[ .\r]*+(?=\n|$)"),
+    re.compile(rf"\((?:{_LABEL}:|{_BY}|(?:AP|AFP|Reuters) Photo)[^()]{{1,200}}\)"),
+]
+_DATELINE = re.compile(
+    rf"\n(?:By {_NAMES}(?= ?[|—–-] ))?"
+    rf"(?:[ |—–-]*+(?=[A-ZА-ЯЁ.]{{3}}){_NAME}(?:, [\w. ]{{2,20}}){{0,2}}"
+    rf"(?: \({_NAME}\) ?[—–-]|(?<=[а-я])(?:[.,]? [—–-] {_NAME}\.|\. /{_NAME}/)))?"
+)
+_CLOSING = re.compile(
+    rf"[.!?\"”»)] +(?:{_CREDIT}(?=[.\s]*+(?:$|{_LABEL}|{_CALL}))|(?:{_CALL}){_REST})"
+    rf"|[.\n] ?(?=[A-Z])[^\n.]{{3,150}} contributed (?:to this (?:report|story|article)|reporting)"
+)
+_ATTRIBUTION = re.compile(
+    r"(?:,|Как) (?:сообща[ею]т|переда[её]т|пишет) (?:(?:корреспондент|агентство|газета|издание) )?"
+    rf"[«\"]?{_NAME}(?: [«\"]{_NAME})?[»\"]?"
+)
+
+
+def in_bylines(corpus: Corpus) -> Bools:
+    """Return whether each token lies in a byline."""
+    return in_ranges(corpus, (list(byline_ranges(text)) for text in corpus.texts))
+
+
+def without_byline_terms(corpus: Corpus) -> Corpus:
+    """Return a corpus in which the terms that stand mostly in bylines are stop words.
+
+    Reporters' names and titles go together, and would otherwise make topics of their own.
+    """
+    lexicon = corpus.lexicon
+    term = lexicon.term[corpus.form]
+    inside, total = (
+        np.bincount(own, minlength=len(lexicon.terms)) for own in (term[in_bylines(corpus)], term)
+    )
+    stop = lexicon.stop | (2 * inside > total)[lexicon.term]
+    return replace(corpus, lexicon=replace(lexicon, stop=stop))
+
+
+def byline_ranges(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the character ranges of a text's bylines. They may be empty, or overlap."""
+    lines = "\n" + text
+    matches = [match for pattern in _ANYWHERE for match in pattern.finditer(lines)]
+    matches += _DATELINE.finditer(lines, 0, _ENDS)
+    matches += _CLOSING.finditer(lines, max(len(lines) - _ENDS, 0))
+    if not text.isascii():
+        matches += _ATTRIBUTION.finditer(lines)
+    yield from ((match.start(), match.end() - 1) for match in matches if len(match[0]) > 1)
+    if has_chinese(text):
+        yield from chinese_byline_ranges(text)
