@@ -14,6 +14,7 @@ from gistmill.phrases.ranking import rank_phrases
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
+from gistmill.text.new_words import with_new_words
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import Vocabulary
 from gistmill.topics.fitting import fit_topics
@@ -35,7 +36,8 @@ class Collection:
     @staticmethod
     def of(table: pa.Table) -> "Collection":
         titles, texts = (table[name].fill_null("").to_pylist() for name in ("title", "text"))
-        return Collection(analyse(titles, texts, TextSettings()), table["keyphrases"].to_pylist())
+        settings = with_new_words(TextSettings(), titles + texts)
+        return Collection(analyse(titles, texts, settings), table["keyphrases"].to_pylist())
 
     def take(self, rows: Ints) -> "Collection":
         return Collection(self.corpus.take(rows), [self.gold[row] for row in rows])

@@ -56,6 +56,7 @@ class Partition(Span):
     characters: int = 0
     texts: int = 0  # documents that have any text
     labelled: int = 0  # documents with labels from the input, or corrections
+    chinese: bool = True  # it may hold Chinese, so new words may be learned from it
     text_digest: str = ""
     label_digest: str = ""
     published: dict[str, Published] = {}  # "documents", "index", "topics" and "labels"
@@ -106,7 +107,7 @@ class Generation(NumberedTopics):
 
     next_id: int
     phrase_model: Ref
-    text: TextSettings  # with the collocations that were found
+    text: TextSettings  # with the new words and collocations that were found
     documents: int
     drift: int = 0
     earlier: dict[str, NumberedTopics] = {}  # the last topics under other settings, by their digest

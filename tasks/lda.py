@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gistmill.phrases.bylines import without_byline_terms
 from gistmill.records import from_parquet, to_parquet
 from gistmill.storage.objects import Ref
 from gistmill.storage.store import Store
@@ -40,7 +41,7 @@ class StoredCheckpoints:
 def lda(work: Workspace, sample: Ref, vocabulary: Ref, settings: TopicSettings, seed: int) -> Ref:
     checkpoints = StoredCheckpoints(work.store, f"{work.key}-checkpoint.parquet")
     model = fit_topics(
-        work.record(sample, Corpus),
+        without_byline_terms(work.record(sample, Corpus)),
         work.record(vocabulary, Vocabulary),
         settings,
         seed,

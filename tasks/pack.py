@@ -13,6 +13,7 @@ from gistmill.storage.manifest import Partition
 from gistmill.storage.objects import Model, Ref, digest
 from gistmill.storage.schemas import DOCUMENTS, TEXTS
 from gistmill.storage.shards import Piece, Span, read_pieces
+from gistmill.tasks.sample import holds_chinese
 from gistmill.tasks.step import Workspace
 
 _SIZES = pa.schema([HOLDINGS.field(name) for name in ("address", "size")])
@@ -58,7 +59,8 @@ def merge(work: Workspace, number: int, partitions: list[Partition]) -> Partitio
 
 def new_partition(work: Workspace, number: int, members: pa.Table, content: pa.Table) -> Partition:
     """Store documents that have no results yet."""
-    return described(work, number, members, work.save(documents_table(members, content)))
+    partition = described(work, number, members, work.save(documents_table(members, content)))
+    return partition.model_copy(update={"chinese": holds_chinese(content)})
 
 
 def described(work: Workspace, number: int, members: pa.Table, documents: Ref) -> Partition:

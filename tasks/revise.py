@@ -62,7 +62,8 @@ def revise(work: Workspace, partition: Partition, changes: list[Piece]) -> Revis
         published["index"] = _shrunk_index(work, published["index"], rows)
     revised = described(work, partition.number, members, documents)
     cache = partition.cache if len(rows) == len(old) else None
-    return Revised(partition=revised.model_copy(update={"published": published, "cache": cache}))
+    kept = {"published": published, "cache": cache, "chinese": partition.chinese}
+    return Revised(partition=revised.model_copy(update=kept))
 
 
 def _under_new_keys(work: Workspace, results: Published, old: pa.Table, new: pa.Table) -> Published:

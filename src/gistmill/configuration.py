@@ -16,7 +16,10 @@ from gistmill.settings import Settings
 from gistmill.topics.settings import PAPER
 
 _PREFIX = "GISTMILL_"
-_FILE_KEYS = ("text.stop_words", "text.keep", "text.synonyms", "phrases.banned", "features.vectors")
+_FILE_KEYS = (
+    *("text.stop_words", "text.keep", "text.synonyms", "text.new_words"),
+    *("phrases.banned", "features.vectors"),
+)
 
 
 def load_settings(config: str | None, overrides: Mapping[str, Any]) -> Settings:

@@ -1,5 +1,7 @@
 """Which mention of a phrase to point at, and how to write the phrase for a reader."""
 
+from html import unescape
+
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
@@ -53,7 +55,7 @@ def written(reading: Reading, first: Ints, stop: Ints, plural: Bools) -> list[st
     places = zip(
         field.tolist(), corpus.start[first].tolist(), corpus.end[stop - 1].tolist(), strict=True
     )
-    phrases = [" ".join(fields[index][start:end].split()) for index, start, end in places]
+    phrases = [" ".join(unescape(fields[index][start:end]).split()) for index, start, end in places]
     for span in np.flatnonzero(reading.shaped(Shape.CYRILLIC)[first]).tolist():
         phrases[span] = " ".join(nominative(phrases[span].split(), plural[span]))
     return phrases

@@ -17,6 +17,7 @@ from gistmill.phrases.settings import PhraseSettings
 from gistmill.phrases.training import fit_degree
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
+from gistmill.text.new_words import with_new_words
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import Vocabulary
 from gistmill.topics.fitting import SAMPLE_WORDS, fit_topics
@@ -101,6 +102,7 @@ class PhraseExtractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=Non
 
     def _fit(self, texts: list[str], y: Sequence[Sequence[str]] | None) -> list[Corpus]:
         text_settings, topic_settings, settings = self._settings()
+        text_settings = with_new_words(text_settings, texts)
         corpora = list(_analysed(texts, text_settings))
         vocabulary = Vocabulary.merge([Vocabulary.of(corpus) for corpus in corpora])
         collection = Corpus.concat(corpora)

@@ -8,6 +8,7 @@ from gistmill.phrases.candidates import Candidates, find_candidates
 from gistmill.phrases.chains import Chains
 from gistmill.phrases.degree import GROUPS, TopicDegree, default_degree
 from gistmill.phrases.display import always_plural, typical_mentions, written
+from gistmill.phrases.fragments import fragments
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.paper import paper_degree, paper_selection
 from gistmill.phrases.reading import Reading, Shape
@@ -86,7 +87,8 @@ def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> C
     if settings.banned:
         keys = candidates.reading.keys(mentions.first, mentions.stop)
         wanted &= mentions.total(np.isin(keys, phrase_keys(list(settings.banned), model))) == 0
-    return candidates.keep(wanted)
+    candidates = candidates.keep(wanted)
+    return candidates.keep(~fragments(candidates, model.phrases))
 
 
 def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:

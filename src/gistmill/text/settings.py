@@ -82,3 +82,6 @@ class TextSettings(Section, name="TextSettings"):
 
     collocations: bool = False
     """Whether to find the collection's fixed word pairs and keep each as one term."""
+
+    new_words: WordList = ()
+    """Chinese words that the dictionary lacks. A run adds those that it learns."""

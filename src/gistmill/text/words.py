@@ -61,7 +61,7 @@ def lemma_of(form: str) -> str:
 def compounds_of(settings: TextSettings) -> dict[str, tuple[tuple[str, int], ...]]:
     """Return the listed entries of several tokens, as the lemma and Boundary of each token."""
     entries = [*settings.keep, *chain(*settings.synonyms), *settings.stop_words]
-    tokens = tokenise(entries, settings.keep)
+    tokens = tokenise(entries, settings.keep, settings.new_words)
     lemmas = [lemma_of(form) for form in tokens.forms]
     pieces = list(
         zip((lemmas[index] for index in tokens.form), tokens.boundary.tolist(), strict=True)
