@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistmill.phrases.bylines import without_byline_terms
 from gistmill.records import from_parquet, to_parquet
 from gistmill.storage.objects import Ref
 from gistmill.storage.store import Store
@@ -41,7 +40,7 @@ class StoredCheckpoints:
 def lda(work: Workspace, sample: Ref, vocabulary: Ref, settings: TopicSettings, seed: int) -> Ref:
     checkpoints = StoredCheckpoints(work.store, f"{work.key}-checkpoint.parquet")
     model = fit_topics(
-        without_byline_terms(work.record(sample, Corpus)),
+        work.record(sample, Corpus),
         work.record(vocabulary, Vocabulary),
         settings,
         seed,

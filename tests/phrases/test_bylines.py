@@ -3,7 +3,7 @@ import random
 import pytest
 
 from gistmill import PhraseExtractor
-from gistmill.phrases.bylines import byline_ranges
+from gistmill.text.formalities.bylines import byline_ranges
 
 STORIES = {
     "zh": ("地铁集团公布了新的票价方案。票价方案将在地铁全线实行。", "票价方案"),

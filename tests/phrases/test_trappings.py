@@ -81,12 +81,23 @@ def test_greetings_name_no_topic(run, articles):
     found = run(
         [
             f"Hi {names[at % 7]}, {text[:-1]} {['thanks', 'pls help'][at % 2]}"
+            f"\n\nKind regards,\n{['Ann Stone, Northwind', 'Tom Hill, Globex Office'][at % 2]}"
             for at, text in enumerate(articles)
         ]
     )
     phrases = topic_phrases(found.corpus, found.topics, found.mixtures, found.model, found.settings)
     shown = words_of([*topic_names(found.topics, phrases), *map(" ".join, phrases)])
-    assert not shown & {"hi", "thanks", "pls", "help", *map(str.lower, names)}
+    shown |= words_of(map(" ".join, found.topics.top_words()))
+    assert not shown & {
+        "stone",
+        "northwind",
+        "globex",
+        "hi",
+        "thanks",
+        "pls",
+        "help",
+        *map(str.lower, names),
+    }
 
 
 @pytest.mark.parametrize(
@@ -99,6 +110,7 @@ def test_greetings_name_no_topic(run, articles):
         "The \x1b[1;32mfan\x1b[0m is loud. Refund?",
         f'<td nowrap>The fan is loud.<img src="data:{"iVBO" * 900}" alt="photo">Refund?',
         "The fan is loud.<!--[if gte mso 9]><xml></xml><![endif]-->{color:red}Refund?{color}",
+        "The fan is loud. .caption a{font-size:12px; color:red}Refund?",
         "The fan is loud._x000D_Refund?",
         "The fan is loud.\n```python\nrotor_speed = engine.speed\n```\nRefund?",
     ],

@@ -1,15 +1,14 @@
-"""Text that says nothing of a document's subject: stock passages, and the trappings of mail."""
+"""Text that says nothing of a document's subject: passages that many documents repeat."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
-from gistmill.phrases.correspondence import mail_ranges
-from gistmill.phrases.mentions import Mentions, tokens_of
+from gistmill.phrases.mentions import Mentions
 from gistmill.phrases.reading import Reading
 from gistmill.records import Record
-from gistmill.text.corpus import Boundary, Corpus
+from gistmill.text.corpus import Boundary
 
 COMMON_SHARE = 0.3  # a clause counts as repeated if this share of the documents has it
 LONG_CLAUSE = 5  # tokens: a clause of this length is hardly repeated by chance,
@@ -49,20 +48,6 @@ def boilerplate(reading: Reading, passages: Passages) -> Bools:
     # In a repost, or a version of another document, the repeated text is the content.
     stock, body = (np.bincount(document, lengths * kind) for kind in (repeated, ~universal))
     return np.repeat(universal | (repeated & (stock < COPY_SHARE * body)[document]), lengths)
-
-
-def trappings(corpus: Corpus) -> Bools:
-    """Return whether each token lies in a byline, or in what surrounds a mail's own subject."""
-    marked, spans = np.zeros(len(corpus.form), bool), []
-    bodies = (corpus.document_starts[:-1] + corpus.title_lengths).tolist()
-    of_mail = mail_ranges(corpus.titles, corpus.texts)
-    for row, (quoted, formal) in enumerate(of_mail):
-        if ranges := quoted + formal:
-            first, stop = bodies[row], corpus.document_starts[row + 1]
-            spans.append(first + corpus.start[first:stop].searchsorted(ranges))
-    if spans:
-        marked[tokens_of(*np.concatenate(spans).T)[0]] = True
-    return marked
 
 
 def _clauses(reading: Reading) -> tuple[Ints, Ints]:

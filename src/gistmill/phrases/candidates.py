@@ -9,10 +9,11 @@ import numpy as np
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
 from gistmill.phrases.acronyms import Definitions, citing, find_definitions
-from gistmill.phrases.boilerplate import Passages, boilerplate, trappings
+from gistmill.phrases.boilerplate import Passages, boilerplate
 from gistmill.phrases.grammar import Grammar
 from gistmill.phrases.mentions import Mentions, tokens_of
 from gistmill.phrases.reading import Reading, Shape
+from gistmill.text.formalities import in_formalities
 
 LONGEST = 80  # characters
 
@@ -89,7 +90,7 @@ def find_candidates(reading: Reading, passages: Passages) -> Candidates:
     """Return every noun phrase outside the boilerplate."""
     grammar, definitions = Grammar.of(reading), find_definitions(reading)
     first, stop = _with_long_forms(*grammar.spans(), definitions)
-    barred = trappings(reading.corpus)
+    barred = in_formalities(reading.corpus, quotations=True)
     usable = ~(barred[first] | (barred | citing(reading, definitions))[stop - 1])
     first, stop = first[usable], stop[usable]
     usable = _usable(reading, first, stop, boilerplate(reading, passages))

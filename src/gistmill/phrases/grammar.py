@@ -6,7 +6,6 @@ from html import unescape
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
-from gistmill.phrases.bylines import in_bylines
 from gistmill.phrases.chinese_words import Part, parts_of_speech, spelt
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary, Tag
@@ -22,7 +21,7 @@ _UNIT = r"^[年月日时号万亿千余多元岁期届级度寸吋米吨秒分�
 class Grammar:
     """What each token can do in a noun phrase. Stop words and punctuation end one."""
 
-    opens: Bools  # (tokens,) it can come first, which no word of a byline does
+    opens: Bools  # (tokens,) it can come first
     closes: Bools  # (tokens,) it can come last
     continues: Bools  # (tokens,) it can follow the token before it
     links: Bools  # (tokens,) it is the "of" between two noun phrases
@@ -60,7 +59,7 @@ class Grammar:
         names = persons | reading.tagged(Tag.PROPER)
         # A name is no part of a place or of an action before it: 剧中张三, 收购联想.
         continues &= ~(_before(parts & (Part.NO_HEAD | Part.ACTION).value > 0) & names)
-        opens &= (parts & Part.MEASURE.value == 0) & ~in_bylines(reading.corpus)
+        opens &= parts & Part.MEASURE.value == 0
         heads = nouns & (parts & Part.NO_HEAD.value == 0)
         return Grammar(opens, heads | serials | suffixes, continues, links, adjacent, parts)
 

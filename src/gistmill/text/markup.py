@@ -18,6 +18,8 @@ _INLINE = (
 )
 _ATTRIBUTES = r"(?:\s++(?:[\w:-]++=|(?:html|nowrap|border|open|disabled)\b)[^<>\f]*+|\s*+/?)"
 _BOARD_TAGS = "b|i|u|url|img|quote|color|size|font|list|code|spoiler|center"
+# A scraper leaves a page's style sheet in its text.
+_STYLE_RULE = r"[.#][a-z][-.#:a-z\d_ ,]{0,100}+\{\s*+[-*_a-z]++ ?:[ -z\s]++\}"
 _MARKUP = {
     "<": rf"<(?:(?P<block>/?(?:{_BLOCKS}){_ATTRIBUTES}|!--(?:[^<\f]|<(?!!--))*?--"
     rf"|(?P<hidden>style|script)\b[^<\f]*+</(?P=hidden))|/?(?:{_INLINE}){_ATTRIBUTES})>",
@@ -25,6 +27,7 @@ _MARKUP = {
     "[": rf"\[(?:(?:{_BOARD_TAGS})(?:=[^\]\n]{{0,300}})?\](?=[^\f]{{0,2000}}?\[/)"
     rf"|(?:/(?:{_BOARD_TAGS})|(?:cid|image):[^\]\n]{{0,300}})\])",
     "{": r"\{(?:code|color|noformat|quote|panel)(?::[^}\n]{0,100})?\}",  # as in Jira
+    "}": _STYLE_RULE,
     # Line ends that an export has spelt out. A path such as C:\new goes on in lower case.
     "\\n": r"(?-i:(?P<block>\\(?:r\\)?n)(?![a-z]))",
     "\x1b": r"\x1b\[[\d;]*[a-z]",  # a terminal's colours

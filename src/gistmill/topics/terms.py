@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools
 from gistmill.text.corpus import Corpus, Tag
+from gistmill.text.formalities import in_formalities
 from gistmill.text.vocabulary import Vocabulary
 from gistmill.topics.settings import TopicSettings
 
@@ -21,7 +22,7 @@ def choose_terms(
     documents = _documents_with(counts, frequency > 0)
     floor = min(settings.min_documents, 1 + documents // DOCUMENTS_PER_STEP)
     chosen: Bools = frequency >= max(min(floor, frequency.max(initial=0)), 1)
-    filters = [frequency <= settings.max_share * documents]
+    filters = [~_formal(sample, vocabulary), frequency <= settings.max_share * documents]
     if settings.words == "nouns":
         filters.append(_nouns(sample, vocabulary))
     for wanted in filters:
@@ -38,13 +39,25 @@ def _documents_with(counts: csr_array, terms: Bools) -> int:
     return int(np.count_nonzero(counts @ terms.astype(np.int32)))
 
 
-def _nouns(sample: Corpus, vocabulary: Vocabulary) -> Bools:
-    """Return the terms of more than one character that are nouns at least half of the time."""
+def _formal(sample: Corpus, vocabulary: Vocabulary) -> Bools:
+    """Return the terms that stand mostly in bylines, greetings, signatures and the like.
+
+    A writer's name and title go together, and would make a topic of their own.
+    """
+    return _mostly(sample, vocabulary, in_formalities(sample, quotations=False))
+
+
+def _mostly(sample: Corpus, vocabulary: Vocabulary, tokens: Bools) -> Bools:
+    """Return the terms that have more than half of their mentions among these tokens."""
     lexicon = sample.lexicon
-    vote = np.where(np.isin(np.arange(len(Tag)), NOUNS), 1.0, -1.0)
-    votes = np.bincount(sample.form, vote[sample.tag], len(lexicon.forms))
+    votes = np.bincount(sample.form, np.where(tokens, 1.0, -1.0), len(lexicon.forms))
     term = vocabulary.lookup(lexicon.terms)[lexicon.term]
     counted = (term >= 0) & ~lexicon.stop
-    mostly_nouns = np.bincount(term[counted], votes[counted], len(vocabulary)) >= 0
+    return np.asarray(np.bincount(term[counted], votes[counted], len(vocabulary)) > 0)
+
+
+def _nouns(sample: Corpus, vocabulary: Vocabulary) -> Bools:
+    """Return the terms of more than one character that are nouns at least half of the time."""
+    mostly_nouns = ~_mostly(sample, vocabulary, ~np.isin(sample.tag, NOUNS))
     nouns: Bools = mostly_nouns & np.array([len(word) > 1 for word in vocabulary.words], bool)
     return nouns

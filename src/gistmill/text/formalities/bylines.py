@@ -2,14 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-import numpy as np
-
-from gistmill.arrays import Bools
-from gistmill.phrases.chinese_bylines import chinese_byline_ranges
-from gistmill.phrases.ranges import in_ranges
-from gistmill.text.corpus import Corpus
+from gistmill.text.formalities.chinese_bylines import chinese_byline_ranges
 from gistmill.text.ideographs import has_chinese
 
 _ENDS = 400  # characters at either end of a text in which datelines and calls are sought
@@ -57,25 +51,6 @@ _ATTRIBUTION = re.compile(
     r"(?:,|Как) (?:сообща[ею]т|переда[её]т|пишет) (?:(?:корреспондент|агентство|газета|издание) )?"
     rf"[«\"]?{_NAME}(?: [«\"]{_NAME})?[»\"]?"
 )
-
-
-def in_bylines(corpus: Corpus) -> Bools:
-    """Return whether each token lies in a byline."""
-    return in_ranges(corpus, (list(byline_ranges(text)) for text in corpus.texts))
-
-
-def without_byline_terms(corpus: Corpus) -> Corpus:
-    """Return a corpus in which the terms that stand mostly in bylines are stop words.
-
-    Reporters' names and titles go together, and would otherwise make topics of their own.
-    """
-    lexicon = corpus.lexicon
-    term = lexicon.term[corpus.form]
-    inside, total = (
-        np.bincount(own, minlength=len(lexicon.terms)) for own in (term[in_bylines(corpus)], term)
-    )
-    stop = lexicon.stop | (2 * inside > total)[lexicon.term]
-    return replace(corpus, lexicon=replace(lexicon, stop=stop))
 
 
 def byline_ranges(text: str) -> Iterator[tuple[int, int]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from gistmill.phrases.courtesies import CLOSING, courtesy_ranges, may_be_courteous
+from gistmill.text.formalities.courtesies import CLOSING, courtesy_ranges, may_be_courteous
 from gistmill.text.markup import without_markup
 
 LONGEST_LINE = 200
