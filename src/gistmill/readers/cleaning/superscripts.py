@@ -7,16 +7,25 @@ _RAISABLE = re.compile(r"[-−–+\d()n]+", re.ASCII)
 _LOOK_BACK = 24
 _LONGEST_MARK = 40
 
-# `[3]`, `[note 1]`, `*`, `1,2` and `4–6` are marks wherever they stand.
-_CITATION = re.compile(r"(?:\[[^\[\]]*\][\s,]*)+|[*∗†‡§¶]+|\d{1,3}(?:\s*[,，;–-]\s*[\d*†‡]{1,3})+")
-_NOTE_NUMBER = re.compile(r"[(（]?\d{1,3}[)）,]?|[a-z]\)?|[ivx]{2,5}|[①-⑳]")
+_NOTE = r"(?:\d{1,3}[a-h]?|[a-z]|[*†‡]{1,3}|[①-⑳])"
+# `[3]`, `note 1`, `*`, `1,2`, `(a, b)` and `4–6` are marks wherever they stand.
+_CITATION = re.compile(
+    rf"(?:\[[^\[\]]*\][\s,]*)+|[*∗†‡§¶]+|[(（]?{_NOTE}(?:\s*[,，、;–-]\s*{_NOTE})+[)）]?"
+    r"|[(（【〔]?(?:(?i:note|nb|fn|ref|прим|сноска)\.?\s?\d{1,3}|[注註]释?\s?[\d一二三四五六七八九十]*)[)）】〕]?"
+    r"|[【〔［]\d{1,3}[】〕］]"
+)
+_NOTE_NUMBER = re.compile(r"[(（]?(?:\d{1,3}[a-h]?|[a-z])[)）,]?|[ivx]{2,5}|[①-⑳]+")
 _ORDINAL = re.compile(r"(?i)st|nd|rd|th|[eè]re?|[eè]me|[eoa]|-?[а-я]{1,3}")
-_EXPONENT = re.compile(r"[-−–+]?(?:\d+(?:[./]\d+)?|[a-zα-ω])(?:[-−–+]\w?)?|[-−–+]")
+_EXPONENT = re.compile(
+    r"[-−–+]?(?:\d+(?:[./]\d+)?|\d*[a-zα-ω])(?:[-−–+]\w?)?|[-−–+]|\([i-n]\)|[i-n],\s?[i-n]"
+)
 _YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d$")
 # What can have a power: a number, a unit, a symbol of one letter, or a formula in brackets.
 _BASE = re.compile(
-    r"(?:\d|(?<![A-Za-zА-Яа-яЁё'’])(?:[A-Za-zα-ωΑ-Ωмс]|[kcdmnµμ]m|[ксдм]м|ft|yd|mi|sec|sin|cos|tan"
-    r"|log|mc|[a-cπ][xyr])|(?:\d\s?|/)in|[-+−*/=]\s?\w{1,2}\))$"
+    r"(?:\d|(?<![A-Za-zА-Яа-яЁё'’])(?:[A-Za-zα-ωΑ-ΩмМс]|(?i:[kcdhmnµμ]m|[ксдм]м|ft|yd)|мкм|mi|sec"
+    r"|sin|cos|tan|log|mc|[a-cπ][xyr])|(?:\d\s?|/)(?:in|inch|miles?|met(?:er|re)s?|сек)"
+    r"|[\d/每十百千万亿]\s?(?:[千分厘毫微纳]?米|公[里分尺]|英[寸尺里]|秒)|[㎜㎝㎞ｍ]"
+    r"|[-+−*/=]\s?\w{1,2}\))$"
 )
 
 
