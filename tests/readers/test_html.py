@@ -124,6 +124,7 @@ def test_drop_cap_begins_its_word(markup):
         "<span style='visibility:hidden'>{}</span>",
         "<span class='label sr-only'>{}</span>",
         "<template><p>{}</p></template>",
+        "<span hidden>x<b style='display:block'>y</b></span><span hidden>{}</span>",
     ],
 )
 def test_hidden_text_is_left_out_however_long(hidden):
@@ -220,3 +221,80 @@ def test_broken_markup_loses_no_words():
         )
         text = " ".join(block.text for block in html_blocks(parse(page)))
         assert len(re.findall(r"w\d+x", text)) == 25, page
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        *(f"Use the <{tag}> tag here." for tag in ("script", "title", "style", "textarea")),
+        *(f"Use the <{tag}> tag here." for tag in ("iframe", "video", "xml", "plaintext", "h1")),
+        "Replace <your name> in each List<String> here.",
+        'Add <iframe src="map.html"> to the page.',
+        "Put it between <script> and </script> on the page.",
+        "<script> tags load the code.",
+        "<title> names the whole page.",
+        "<style>标签里写的是页面的样式。",
+    ],
+)
+def test_tag_that_markdown_only_mentions_is_text(sentence):
+    text = f"# Tags\n\n{sentence}\n\n## Next\n\n**{PUMP}**\n\n<script>\ntrack()\n</script>"
+    assert paragraphs_of("a.md", text) == [sentence, "Next", PUMP]
+
+
+def test_html_in_markdown_is_still_markup():
+    text = f"""# Tags\n\n<details><summary>More</summary>\n\n{PUMP}<br>Press <kbd>Go</kbd>.
+<img src="a.png"><a name="end">\n\n</details>\n\n<style>\n\np {{}}\n\n</style>"""
+    assert paragraphs_of("a.md", text) == ["More", PUMP, "Press Go."]
+
+
+def test_body_of_a_note_or_a_tab_is_markdown():
+    text = f"""# Care\n\n!!! warning "Hot water"\n    Never call `open()` now.\n
+    === "Linux"\n\n        - one fan\n\n            sudo fan --on\n\n!!! Mind the step\n\n{PUMP}"""
+    wanted = ["Hot water", "Never call open() now.", "Linux", "one fan", "sudo fan --on"]
+    assert paragraphs_of("a.md", text) == [*wanted, "!!! Mind the step", PUMP]
+
+
+def test_preformatted_prose_needs_no_full_stops():
+    letter = "Hi all,\n\nthe pump is broken again and we need\nsomeone to look at it today\n\nBob"
+    assert paragraphs_of("a.html", f"<h1>Ticket</h1><pre>{letter}</pre>") == [
+        "Hi all,",
+        "the pump is broken again and we need someone to look at it today",
+        "Bob",
+    ]
+
+
+def test_preformatted_commands_are_code_without_symbols():
+    commands = "\n".join(["git clone pumps", "cd pumps", "make all", "make check"] * 3)
+    assert text_of(f"<p>{PUMP}<pre>{commands}</pre>") == f"{PUMP}\n\n```\n{commands}\n```"
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        ("a.html", "<h1>Notes</h1><div class='source-text'><pre>{}\n\n{}</pre></div>"),
+        ("a.md", "# Notes\n\n    {}\n\n    {}"),
+    ],
+)
+def test_prose_that_is_marked_as_code_keeps_its_paragraphs(name, markup):
+    assert paragraphs_of(name, markup.format(PUMP, FAN)) == [PUMP, FAN]
+
+
+@pytest.mark.parametrize(
+    ("markup", "paragraphs"),
+    [
+        ("red<span style='display: block'>green</span>blue", ["red", "green", "blue"]),
+        ("<hgroup>red</hgroup><hgroup>green</hgroup>", ["red", "green"]),
+        ("red<img src='a.png'>green<svg><g/></svg>blue<img src='b.png'>.", ["red green blue."]),
+        ("<label>Name</label><input><label>Town</label>", ["Name Town"]),
+        ("<x-card>red</x-card><x-card>green</x-card>", ["red green"]),
+        ("红色<img src='a.png'>绿色", ["红色绿色"]),
+        ("<b>re</b><span style='display:inline-block'>d</span>", ["red"]),
+    ],
+)
+def test_words_are_apart_where_a_browser_parts_them(markup, paragraphs):
+    assert [block.text for block in html_blocks(parse(markup))] == paragraphs
+
+
+def test_grid_with_an_article_in_one_cell_has_no_rows():
+    page = f"<h1>Pumps</h1><table><tr><td>Logo<td>{f'<p>{PUMP}' * 6}<tr><td>May<td>Ann</table>"
+    assert paragraphs_of("a.html", page) == ["Logo", *[PUMP] * 6, "May", "Ann"]

@@ -163,3 +163,96 @@ def test_heading_that_links_to_another_site_stays():
 def test_title_that_is_a_sentence_is_not_repeated():
     document = read_one("a.html", f"<title>{FAN}</title><h1>{FAN}</h1><h2>Noise</h2>{PUMP}")
     assert (document.title, document.text) == (FAN, f"Noise\n\n{PUMP}")
+
+
+@pytest.mark.parametrize(
+    ("declared", "top", "title"),
+    [
+        (f"Garden Diary: {PRUNING}", f"<div class='posttitle'>{PRUNING}</div>", PRUNING),
+        (f"Garden Diary | {PRUNING}", f"<p><b>{PRUNING}</b></p>", PRUNING),
+        (f"{PRUNING} - Garden Diary", f"<div>{PRUNING}</div>", PRUNING),
+        (
+            f"{PRUNING} | Garden Diary",
+            "<h2>How to prune apple trees</h2>",
+            "How to prune apple trees",
+        ),
+    ],
+)
+def test_title_below_the_sites_name_need_not_be_the_same_heading(declared, top, title):
+    document = read_one("a.html", f"<title>{declared}</title><h1>Garden Diary</h1>{top}{BODY}")
+    assert (document.title, document.text.split("\n\n")) == (title, STORY)
+
+
+@pytest.mark.parametrize(
+    ("declared", "below"),
+    [
+        ("Apples | The Garden Diary", "<div>The Garden Diary</div>"),
+        ("Apples | The Garden Diary", "<h2>Why the garden needs a diary</h2>"),
+        ("Apples | Diary", "<p><b>Diary</b></p>"),
+        ("Apples: a guide for growers", "<p class='subtitle'>A guide for growers</p>"),
+    ],
+)
+def test_sites_name_or_subtitle_below_the_heading_is_not_the_title(declared, below):
+    page = f"<title>{declared}</title><h1>Apples</h1>{below}{BODY}"
+    assert read_one("a.html", page).title == "Apples"
+
+
+def test_heading_at_the_end_of_a_page_is_not_its_title():
+    document = read_one("a.html", f"<title>{PRUNING}</title>{BODY}<h1>Appendix</h1><p>{FAN}")
+    assert (document.title, document.text.split("\n\n")) == (PRUNING, [*STORY, "Appendix", FAN])
+
+
+def test_chapter_of_a_manual_is_titled_by_its_numbered_heading():
+    page = f"<title>Saws (Orchard: a handbook)</title><h3>2.1 Saws</h3>{BODY}"
+    assert read_one("a.html", page).title == "2.1 Saws"
+
+
+def test_one_article_element_removes_no_replies_or_chapters():
+    page = f"<div class='reply'>Thanks!</div><article>{BODY}</article><section>{FAN}</section>"
+    assert paragraphs_of("a.html", on_site(page)) == ["Thanks!", *STORY, FAN]
+
+
+@pytest.mark.parametrize("tag", ["div", "article"])
+def test_article_keeps_a_section_beside_its_body(tag):
+    page = f"<{tag}>{BODY}</{tag}><div class='end'><h2>Conclusion</h2><p>{FAN}</div>"
+    assert paragraphs_of("a.html", on_site(page, AS_ARTICLE)) == [*STORY, "Conclusion", FAN]
+
+
+def test_article_keeps_its_authors_note_but_not_the_portrait():
+    page = f"""<div class="entry-content">{BODY}<div class="author-note"><p>{FAN}</div>
+        <div class="author-bio"><p>Ann Reed writes about orchards.</div></div>"""
+    assert paragraphs_of("a.html", on_site(page)) == [*STORY, FAN]
+
+
+@pytest.mark.parametrize(
+    "name", ["market-share", "data-sharing", "consent-form", "cookie-recipe", "ad-hoc", "no-footer"]
+)
+def test_one_word_of_a_name_removes_nothing(name):
+    part = f"<div class='{name}'><p>{FAN}<ul><li>Two eggs</ul><button>I agree</button></div>"
+    assert paragraphs_of("a.html", on_site(BODY + part)) == [*STORY, FAN, "Two eggs"]
+
+
+@pytest.mark.parametrize("name", ["id='cookies'", "class='banner'"])
+def test_heading_with_prose_is_no_widget(name):
+    page = on_site(f"<div {name}><h2>Fans</h2><p>{FAN}</div>{BODY}")
+    assert paragraphs_of("a.html", page) == ["Fans", FAN, *STORY]
+
+
+def test_name_removes_no_words_from_a_sentence():
+    page = on_site(f"{BODY}<ul><li>Its <span class='share'>share price</span> fell today.</ul>")
+    assert paragraphs_of("a.html", page) == [*STORY, "Its share price fell today."]
+
+
+@pytest.mark.parametrize(
+    "widget",
+    [
+        "<div class='cookie-notice'><p>This site keeps cookies on your computer.</div>",
+        "<div id='acme-consent-root'><h2>Privacy</h2><p>This site keeps cookies on your computer."
+        "</p><button>Accept all</button></div>",
+        "<div class='ad-slot'>Buy two saws for the price of one.</div>",
+        "<div>分享到：<a href='#'>微信</a><a href='#'>微博</a></div>",
+        "<p>Поделиться: <a href='https://example.org/share.php?u=1'>ВК</a></p>",
+    ],
+)
+def test_widget_is_known_by_its_whole_name_or_its_words(widget):
+    assert paragraphs_of("a.html", on_site(BODY + widget)) == STORY

@@ -5,7 +5,9 @@ from collections import Counter
 
 from lxml.etree import Element
 
-from gistmill.readers.web.furniture import kind_of, leave_out_extras
+from gistmill.readers.web.furniture import leave_out_extras
+from gistmill.readers.web.names import kind_of
+from gistmill.readers.web.passages import is_section
 from gistmill.readers.web.sizes import SHORTEST_ARTICLE, Size, Sizes
 from gistmill.readers.web.tables import holds_code_or_data, holds_data
 from gistmill.readers.web.tree import AFTER_END, TEXT_BLOCKS
@@ -26,10 +28,12 @@ def narrow_to_content(root: Element, sizes: Sizes, menu_links: int) -> None:
     is_article = _calls_itself_article(root) and sizes[root].running >= SHORTEST_ARTICLE
     if is_article:
         leave_out_extras(root, sizes)
-    main = _main(root, sizes)
+    main = _main(root, sizes, is_article)
     for element in [main, *main.iterancestors()]:
         beside = [*element.itersiblings(preceding=True), *element.itersiblings()]
-        sizes.leave_out(other for other in beside if other.tag not in ("p", "pre", AFTER_END))
+        beside = [other for other in beside if other.tag not in ("p", "pre", AFTER_END)]
+        keeps_sections = element is main and main.tag == "article"
+        sizes.leave_out(e for e in beside if not (keeps_sections and is_section(e, sizes)))
     if is_article or (main is root and menu_links >= _LINKS_OF_A_SITE):
         _follow_running_text(main, sizes, is_article)
 
@@ -44,9 +48,12 @@ def _calls_itself_article(root: Element) -> bool:
     )
 
 
-def _main(root: Element, sizes: Sizes) -> Element:
+def _main(root: Element, sizes: Sizes, is_article: bool) -> Element:
     """Return the one element that is marked as the content, if it holds enough of the text."""
-    for path, share in [("//main | //@role[.='main']/..", 0.2), ("//article", 0.5)]:
+    marks = [("//main | //@role[.='main']/..", 0.2)]
+    if is_article:  # elsewhere an <article> may be one post of a thread, or one chapter
+        marks.append(("//article", 0.5))
+    for path, share in marks:
         marked: list[Element] = [e for e in root.xpath(path) if not sizes.is_left_out(e)]
         if len(marked) == 1 and sizes[marked[0]].unlinked > share * sizes[root].unlinked:
             return marked[0]
@@ -65,7 +72,8 @@ def _follow_running_text(node: Element, sizes: Sizes, is_article: bool) -> None:
         # Among paragraphs, another part is a note or a section.
         if is_article and not any(child.tag == "p" and sizes[child].running for child in children):
             above = set(children[: children.index(core)])
-            sizes.leave_out(e for e in others if not (e in above and _is_lead(sizes[e])))
+            others = [e for e in others if not (e in above and _is_lead(sizes[e]))]
+            sizes.leave_out(e for e in others if not is_section(e, sizes))
         else:
             sizes.leave_out(e for e in others if _is_navigation(sizes[e]))
         node = core

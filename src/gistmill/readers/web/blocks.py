@@ -9,7 +9,14 @@ from lxml.etree import Element
 from gistmill.readers.cleaning.blocks import Block, Kind, heading_prominence, is_prose, table_row
 from gistmill.readers.cleaning.hyphens import hyphen_mender
 from gistmill.readers.cleaning.lines import joined
-from gistmill.readers.web.inline import LINE_BREAK, drop_cap, written_for
+from gistmill.readers.web.inline import (
+    GAP,
+    LINE_BREAK,
+    drop_cap,
+    is_box,
+    with_gaps_written,
+    written_for,
+)
 from gistmill.readers.web.listings import is_preformatted, preformatted_blocks
 from gistmill.readers.web.tables import holds_data
 from gistmill.readers.web.tree import BLOCKS, HEADINGS, text_of
@@ -77,9 +84,12 @@ class _Reader:
                 self._initial = initial
                 return False
             self._start(element)
-        elif (written := written_for(element, self.pieces)) is not None:
-            self.pieces.append(written)
-            return False
+        else:
+            if is_box(element):
+                self.pieces.append(GAP)
+            if (written := written_for(element, self.pieces)) is not None:
+                self.pieces.append(written)
+                return False
         if element.text:
             self.pieces.append(element.text)
         return True
@@ -124,7 +134,7 @@ class _Reader:
         return blocks
 
     def _end_block(self) -> None:
-        text = "".join(self.pieces).strip()
+        text = with_gaps_written("".join(self.pieces)).strip()
         self.pieces.clear()
         if not text:
             return

@@ -1,21 +1,26 @@
 """What a site puts around and into its pages: menus, share buttons, notices and the like."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import takewhile
 
 from lxml.etree import Element
 
+from gistmill.readers.cleaning.blocks import word_count
+from gistmill.readers.web.names import is_only_called, kind_of, names_of
+from gistmill.readers.web.passages import has_heading, is_text, prose_share
 from gistmill.readers.web.sizes import SHORTEST_ARTICLE, Sizes
 from gistmill.readers.web.tables import holds_code_or_data, holds_data
-from gistmill.readers.web.tree import HEADINGS, TEXT_BLOCKS, text_of
+from gistmill.readers.web.tree import BLOCKS, HEADINGS, TEXT_BLOCKS, text_of
+from gistmill.readers.web.widgets import asks_about_cookies, is_share_button
 
 _FURNITURE = frozenset({
-    "footer", "contentinfo", "banner", "breadcrumb", "breadcrumbs", "cookie", "cookies", "consent",
-    "editsection", "share", "sharing", "advert", "advertisement", "ad", "ads",
+    "footer", "contentinfo", "breadcrumb", "breadcrumbs", "editsection", "advertisement",
+})  # fmt: skip
+# These are also subjects, as in `market-share` or `cookie-recipe`.
+_WIDGETS = frozenset({
+    "banner", "cookie", "cookies", "consent", "gdpr", "share", "sharing", "advert", "ad", "ads",
 })  # fmt: skip
 # These must also be full of links: a restaurant has a menu too.
 _NAVIGATION = frozenset({
@@ -30,8 +35,6 @@ _EXTRAS = _COMMENTS | {
     "byline", "author", "meta", "recommended", "popular", "trending", "sponsored", "modal", "popup",
     "toolbar", "gallery", "slideshow", "credit", "player",
 }  # fmt: skip
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_SHARE_ADDRESS = re.compile(r"(?i)/intent/|/share\w*(?:\.php|/)?\?|^mailto:\?|/pin/create")
 _LISTS = frozenset({"ul", "ol", "dl", "div", "table", "section", "header", "p", "td"})
 _LONGEST_TEASER = 600
 
@@ -40,9 +43,11 @@ def leave_out_furniture(root: Element, sizes: Sizes) -> None:
     """Leave out what is no content on any kind of page."""
 
     def is_furniture(element: Element) -> bool:
-        if element.tag == "a" and _SHARE_ADDRESS.search(element.get("href", "")):
+        names, size = names_of(element), sizes[element]
+        if is_share_button(element, size):
             return True
-        names, size = _names(element), sizes[element]
+        if not names.isdisjoint(_WIDGETS) and _is_widget(element, sizes):
+            return True
         if not names.isdisjoint(_NAVIGATION) and 3 * size.linked > size.text:
             return True
         if not names.isdisjoint(_SIDES) and not _is_note(element):
@@ -77,21 +82,27 @@ def leave_out_extras(root: Element, sizes: Sizes) -> None:
             element.tag in ("div", "ul")
             and 3 * size.linked > 2 * size.text
             and not size.running
-            and next(element.iter(*HEADINGS), None) is None
+            and not has_heading(element)
             and not _is_part_of_sentence(element)
         )
-        is_named = not _names(element).isdisjoint(_EXTRAS)
+        is_named = not names_of(element).isdisjoint(_EXTRAS) and (
+            is_only_called(element, _EXTRAS) or not is_text(element, sizes)
+        )
         return (is_links or is_named) and not holds_code_or_data(element)
 
-    comments = _outermost(root, sizes, lambda element: not _names(element).isdisjoint(_COMMENTS))
+    comments = _outermost(root, sizes, lambda element: not names_of(element).isdisjoint(_COMMENTS))
     _leave_out_below_article(comments, root, sizes)
     _leave_out_below_article(_teasers(root, sizes), root, sizes)
     _leave_out_named(root, sizes, is_extra)
 
 
-def kind_of(element: Element) -> tuple[object, str]:
-    """Return what the posts of a thread or the sections of a manual have in common."""
-    return element.tag, next(iter(element.get("class", "").split()), "").rstrip("0123456789")
+def _is_widget(element: Element, sizes: Sizes) -> bool:
+    """One word of a name is not enough: the whole name or what the part holds must agree."""
+    size = sizes[element]
+    if (3 * size.linked > size.text and not size.running) or asks_about_cookies(element):
+        return True
+    is_section = has_heading(element) and prose_share(element, sizes) > 0
+    return is_only_called(element, _WIDGETS) and not is_section
 
 
 def _leave_out_below_article(items: list[Element], root: Element, sizes: Sizes) -> None:
@@ -119,7 +130,11 @@ def _leads_away(heading: Element, sizes: Sizes) -> bool:
 def _leave_out_named(root: Element, sizes: Sizes, is_unwanted: Callable[[Element], bool]) -> None:
     """What holds half of the page, alone or with its like, is its content whatever it is called."""
     half = sizes[root].unlinked / 2
-    found = _outermost(root, sizes, lambda e: sizes[e].unlinked <= half and is_unwanted(e))
+
+    def is_found(element: Element) -> bool:
+        return sizes[element].unlinked <= half and is_unwanted(element) and not _is_in_line(element)
+
+    found = _outermost(root, sizes, is_found)
     together: Counter[tuple[object, str]] = Counter()
     for element in found:
         together[kind_of(element)] += sizes[element].unlinked
@@ -145,17 +160,14 @@ def _is_indivisible(element: Element, sizes: Sizes) -> bool:
     return element.tag in ("pre", "code") or (element.tag == "table" and holds_data(element))
 
 
-def _names(element: Element) -> frozenset[str]:
-    tag, classes = element.tag, element.get("class", "")
-    # The id of a section is made of its heading's words.
-    has_own_id = tag in ("div", "ul", "table") and "sect" not in classes
-    own_id = element.get("id", "") if has_own_id else ""
-    return _words(f"{tag} {classes} {element.get('role', '')} {own_id}")
-
-
-@lru_cache(maxsize=4096)
-def _words(names: str) -> frozenset[str]:
-    return frozenset(map(str.lower, _WORD.findall(names)))
+def _is_in_line(element: Element) -> bool:
+    """Return whether it holds some of the words of a sentence."""
+    parent = element.getparent()
+    if element.tag in BLOCKS or parent is None or parent.tag in HEADINGS:
+        return False
+    earlier = element.getprevious()
+    before = parent.text if earlier is None else earlier.tail
+    return word_count(f"{before or ''} {element.tail or ''}") > 1
 
 
 def _is_part_of_sentence(links: Element) -> bool:

@@ -10,7 +10,11 @@ from gistmill.readers.web.tree import HEADINGS, text_of
 
 LINE_BREAK = "\u2029"
 """Stands for <br>, since a line's end in the markup is only a space."""
+GAP = "\x00"
+"""Stands for the edge of a picture or a control, which parts words but needs no space otherwise."""
 
+_BOXES = frozenset({"img", "input", "label", "button", "object", "embed", "meter", "progress"})
+_GAP_BEFORE_WORD = re.compile(rf"(?<=[\w.,:;!?)]){GAP}+(?=\w)")
 _RAISED_STYLE = re.compile(r"vertical-align:\s*super")
 _DROP_CAP = re.compile(r"(?i)drop[-_]?cap|lettrine|float:\s*left")
 _INITIAL = re.compile(r"""["“«]?[A-ZÀ-ÞА-ЯЁ]""")
@@ -41,6 +45,16 @@ def written_for(element: Element, line: Sequence[str]) -> str | None:
     return None
 
 
+def is_box(element: Element) -> bool:
+    """Return whether it is a picture, a control or a site's own kind of element."""
+    return element.tag in _BOXES or "-" in str(element.tag)
+
+
+def with_gaps_written(text: str) -> str:
+    """A gap between words is written as a line's end is: as a space, but not in Chinese."""
+    return _GAP_BEFORE_WORD.sub("\n", text).replace(GAP, "") if GAP in text else text
+
+
 def drop_cap(element: Element) -> str:
     """Return the first letter of the next paragraph, if a block is set apart to hold it."""
     if not _DROP_CAP.search(f"{element.get('class', '')} {element.get('style', '')}"):
@@ -52,7 +66,7 @@ def drop_cap(element: Element) -> str:
 def _superscript(element: Element, line: Sequence[str]) -> str:
     if any(map(_is_anchor_mark, element.iter("a"))):
         return ""
-    return raised("".join(line[-8:]).rpartition(LINE_BREAK)[2], text_of(element))
+    return raised("".join(line[-8:]).rpartition(LINE_BREAK)[2].replace(GAP, ""), text_of(element))
 
 
 def _is_anchor_mark(link: Element) -> bool:

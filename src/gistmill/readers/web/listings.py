@@ -5,14 +5,15 @@ import re
 from lxml import etree
 from lxml.etree import Element
 
-from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence, is_prose
+from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence
+from gistmill.readers.cleaning.listings import _is_plain_prose
 from gistmill.readers.prose.plain import text_blocks
 from gistmill.readers.web.tree import BLOCKS
 
 _NAMED_CODE = re.compile(r"(?i)code|lang|highlight|listing|syntax|source|brush")
 _LINE_NUMBERS = re.compile(r"(?i)line-?nos?\b|line-?number\b|\bgutter\b")
 _EMPTY_LINE = re.compile(r"\n\s*\n")
-_SYMBOL = re.compile(r"[{}=_\\#$]|\w\(|;\n")
+_WORDS_IN_A_ROW = re.compile(r"(?<!\S)(?:[^\W\d_]+[,;:]? ){4}|[\u4e00-\u9fff]{5}")
 
 
 def is_preformatted(element: Element) -> bool:
@@ -25,10 +26,9 @@ def preformatted_blocks(element: Element) -> list[Block]:
     text = _lines_of(element)
     if not text.strip():
         return []
-    is_code = not _is_mostly_prose(text)
-    if is_code or _is_marked_as_code(element):
-        return [Block(text.strip("\n"), Kind.CODE, is_verbatim=is_code and "\n" in text.strip())]
-    return text_blocks(text)
+    if _is_typed_prose(text, _is_marked_as_code(element)):
+        return text_blocks(text)
+    return [Block(text.strip("\n"), Kind.CODE, is_verbatim="\n" in text.strip())]
 
 
 def _lines_of(preformatted: Element) -> str:
@@ -58,7 +58,12 @@ def _classes(element: Element) -> str:
     return f"{element.get('class', '')} {'' if parent is None else parent.get('class', '')}"
 
 
-def _is_mostly_prose(text: str) -> bool:
+def _is_typed_prose(text: str, is_marked_as_code: bool) -> bool:
+    """It takes sentences to overrule the markup. Without markup, lines of plain words will do."""
+    is_plain = _is_plain_prose(text.strip())
     parts = (part.strip() for part in _EMPTY_LINE.split(text))
-    prose = (p for p in parts if ends_sentence(p) and 60 * len(_SYMBOL.findall(p)) < len(p))
-    return 3 * sum(len(part) for part in prose if is_prose(part)) > len(text)
+    sentences = sum(len(part) for part in parts if ends_sentence(part) and _is_plain_prose(part))
+    if is_marked_as_code:
+        return is_plain and 3 * sentences > len(text)
+    wordy = sum(len(line) for line in text.split("\n") if _WORDS_IN_A_ROW.search(line))
+    return 3 * sentences > len(text) or (is_plain and 2 * wordy > len(text))

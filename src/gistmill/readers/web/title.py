@@ -4,7 +4,7 @@ import re
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
-from lxml.etree import Element
+from lxml.etree import Element, XPath
 
 from gistmill.readers.cleaning.blocks import IDEOGRAPHS
 from gistmill.readers.web.blocks import html_blocks
@@ -19,6 +19,12 @@ _COLON = re.compile(r":\s|：")
 _NO_WORD = re.compile(r"[\W_]+")
 _HOME = re.compile(r"(?:https?:)?//[^/]+/?|\.?/")
 _BRAND = re.compile(r"(?i)logo|brand|(?:site|blog)[-_]?(?:name|title)")
+_WORD = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]{3,}")
+_NUMBER = re.compile(r"^(?:Appendix )?[\dA-Z]\d?(?:\.\d+)*\.?\s")
+_PROMINENT_TAGS = frozenset({"b", "strong", "big", "font", *HEADINGS})
+_TITLE_NAME = re.compile(r"(?i)(?<!sub)(?<!sub[-_])(?:title|headline|heading)")
+_FOLLOWING = XPath("following::*[position() < 300]")
+_LONGEST_MOTTO = 200
 _LONGEST_TITLE = 300
 _MOST_HEADINGS = 100
 
@@ -48,11 +54,17 @@ def title_of(root: Element, sizes: Sizes) -> Title:
     repeats = [heading for heading in opening if keys[heading] in site]
     if named := [heading for heading in others if keys[heading] in ends]:
         best = _over_most_text(named, root, sizes)
-        return Title(_shown(best), best, repeats + named[: named.index(best)])
+        repeats += named[: named.index(best)]
+        if (below := _title_below(best, own if shared else declared, sizes)) is not None:
+            return Title(_shown(below), below, [*repeats, best])
+        return Title(_shown(best), best, repeats)
+    if first := [heading for heading in others[:1] if _is_chapter_of(heading, own)]:
+        return Title(_shown(first[0]), first[0], repeats)
     tops = [heading for heading in others if heading.tag == "h1"]
     if own and tops and (len(tops) == 1 or not declared):
         best = _over_most_text(tops, root, sizes)
-        if not (shared and declared) or _overlaps(best, own):
+        is_on_top = 2 * sizes.before(best).running <= sizes[root].running
+        if (is_on_top and not (shared and declared)) or _overlaps(best, own):
             return Title(_shown(best), best, repeats)
     if own or not set(opening).isdisjoint(others):
         return Title(own, None, repeats)
@@ -88,6 +100,59 @@ def _over_most_text(headings: list[Element], root: Element, sizes: Sizes) -> Ele
         for h, (start, end) in zip(headings, pairwise(starts), strict=True)
     ]
     return headings[max(range(len(below)), key=lambda at: (below[at], at))]
+
+
+def _title_below(heading: Element, declared: str, sizes: Sizes) -> Element | None:
+    """Return what shows the rest of the <title> below a heading that is only the site's name.
+
+    Three of four signs must agree: the rest is longer than the heading, stands in a title's usual
+    place, is shown word for word, and is made to look like a title.
+    """
+    name = _key(text_of(heading))
+    for cut in [*_SEPARATOR.finditer(declared), *_COLON.finditer(declared)]:
+        head, tail = declared[: cut.start()], declared[cut.end() :]
+        if name not in (_key(head), _key(tail)):
+            continue
+        rest = tail if name == _key(head) else head
+        usual = tail if cut.re is _COLON and not tail[:1].islower() else head
+        signs = (len(_key(rest)) > len(name)) + (rest == usual)
+        lines = _lines_below(heading, sizes) if signs else []
+        found = [line for line in lines if signs + _signs_of_title(line, rest) >= 3]
+        return min(found, key=lambda line: sizes[line].text, default=None)
+    return None
+
+
+def _signs_of_title(line: Element, title: str) -> int:
+    text, stems = text_of(line), _stems(title)
+    if 2 * len(_stems(text) & stems) <= len(stems):
+        return 0
+    names = f"{line.get('class', '')} {line.get('id', '')}"
+    is_prominent = line.tag in _PROMINENT_TAGS or _TITLE_NAME.search(names) is not None
+    return (_key(text) == _key(title)) + is_prominent
+
+
+def _lines_below(heading: Element, sizes: Sizes) -> list[Element]:
+    """Return the short elements that stand alone between a heading and the text."""
+    lines = (
+        element
+        for element in _FOLLOWING(heading)
+        if 0 < sizes[element].text < _LONGEST_TITLE
+        and not (element.tail or "").strip()
+        and not sizes.is_left_out(element)
+        and not _is_brand(element)
+    )
+    end = sizes.before(heading).running + _LONGEST_MOTTO
+    return list(takewhile(lambda line: sizes.before(line).running < end, lines))
+
+
+def _is_chapter_of(heading: Element, title: str) -> bool:
+    """Return whether it is `2.1 Pumps`, and the title is `Pumps` or `Pumps (The manual)`."""
+    name = _key(_NUMBER.sub("", text_of(heading).strip()))
+    return name in _ends(title.partition(" (")[0])
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:4] for word in _WORD.findall(text.lower())}
 
 
 def _is_brand(heading: Element) -> bool:

@@ -14,15 +14,16 @@ BLOCKS = frozenset({
     "html", "body", "main", "article", "section", "header", "footer", "aside", "nav", "div", "p",
     "blockquote", "center", "address", "form", "fieldset", "legend", "details", "summary", "hr",
     "figure", "figcaption", "ul", "ol", "li", "dl", "dt", "dd", "table", "caption", "tr", "td",
-    "th", "pre", AFTER_END, *HEADINGS,
+    "th", "pre", "hgroup", "menu", "dir", "dialog", "search", AFTER_END, *HEADINGS,
 })  # fmt: skip
 TEXT_BLOCKS = frozenset({"p", "pre", "blockquote", "ul", "ol", "dl", "figure", *HEADINGS})
 """The blocks of which a text is made, as opposed to those that arrange a page."""
 
-_UNSEEN = (
-    "script", "style", "template", "svg", "math", "select", "textarea", "iframe", "video", "audio",
-    "canvas", "xml", "rt", "rp", "rtc",
-)  # fmt: skip
+_SHOWN_AS_BOX = ("svg", "math", "select", "textarea", "iframe", "video", "audio", "canvas")
+UNSEEN = ("script", "style", "template", "xml", "rt", "rp", "rtc", *_SHOWN_AS_BOX)
+"""The elements whose text is not read."""
+
+_BLOCK_STYLE = re.compile(r"(?is)(?!.*float).*display\s*:\s*(?:block|flex|grid|list-item|table)")
 # A browser reads on after these tags, and libxml2 does not.
 _END_OF_PAGE = re.compile(r"(?i)</(?:body|html)\s*>")
 _HIDING_STYLE = re.compile(r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
@@ -32,7 +33,7 @@ _HIDING_CLASSES = frozenset({
 })  # fmt: skip
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 _UNFOLDS = re.compile(r"(?i)until-found|answer|accordion|collaps|spoiler|faq|tab-?(?:pane|content)")
-_MAY_BE_HIDDEN = etree.XPath("descendant::*[@hidden or @style or @class or self::noscript]")
+_STYLED = etree.XPath("descendant::*[@hidden or @style or @class or self::noscript]")
 
 
 def parse(markup: str) -> Element:
@@ -46,8 +47,11 @@ def parse(markup: str) -> Element:
         raise Unreadable("nests its tags too deeply to be read whole. Save it as PDF or text.")
     if root is None:
         return Element("html")
-    etree.strip_elements(root, *_UNSEEN, with_tail=False)
-    _remove_hidden(root)
+    for box in list(root.iter(*_SHOWN_AS_BOX)):
+        box.clear(keep_tail=True)
+        box.tag = "img"  # it still parts the words around it
+    etree.strip_elements(root, *UNSEEN, with_tail=False)
+    _apply_styles(root)
     return root
 
 
@@ -55,13 +59,23 @@ def text_of(element: Element) -> str:
     return str(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
 
 
-def _remove_hidden(root: Element) -> None:
+def _apply_styles(root: Element) -> None:
     length = len(text_of(root))
     controlled = set(root.xpath("//@aria-controls"))
-    for element in _MAY_BE_HIDDEN(root):
+    for element in _STYLED(root):
         if _is_hidden(element) and not (_unfolds(element, controlled) or _is_page(element, length)):
             element.clear(keep_tail=True)
             element.tag = "span"  # what is not shown breaks no line
+        elif _BLOCK_STYLE.match(element.get("style", "")) and element.tag not in BLOCKS:
+            _break_lines_around(element)
+
+
+def _break_lines_around(element: Element) -> None:
+    if element.getparent() is not None:  # else it went with a hidden parent
+        after = Element("br")
+        after.tail, element.tail = element.tail, None
+        element.addprevious(Element("br"))
+        element.addnext(after)
 
 
 def _is_hidden(element: Element) -> bool:
