@@ -107,7 +107,7 @@ def test_ordinary_text_is_never_lost(suffix, parts):
 
 def test_abstract_on_a_cover_is_kept():
     cover = [Block("Heat Pumps", prominence=20), Block("Northwind Ltd"), Block(SENTENCES[0])]
-    contents = [Block("Contents"), Block("Costs 3"), Block("Fans 4")]
+    contents = [Block("Contents"), Block("Costs .... 3"), Block("Fans .... 4")]
     blocks = [*cover, PAGE_BREAK, *contents, PAGE_BREAK, Block(SENTENCES[1])]
     assert compose(blocks)[:2] == ("Heat Pumps", "\n\n".join(SENTENCES[:2]))
 

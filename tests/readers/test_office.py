@@ -136,6 +136,7 @@ def test_rtf_in_a_code_page_that_would_be_misread_is_refused():
     [
         (r"Use \v no \v0 C:\\v and \{x\}.", [r"Use C:\v and {x}."]),
         (r"It is 4 m\super 2\nosupersub  wide.", ["It is 4 m² wide."]),
+        (r"Drip irrigation{\up6 12} since {\up2 98}.", ["Drip irrigation since 98."]),
         (r"One{\pict\bin5 {{\v } two.", ["One two."]),
         (r"{\header Draft{\shp{\*\shpinst{\shptxt 7\par}}}\par}Body.", ["Body."]),
         (rf"{{\shp{{\*\shpinst{{\shptxt {FAN}\par}}}}{{\shprslt {FAN}\par}}}}{PUMP}", [FAN, PUMP]),
@@ -145,7 +146,7 @@ def test_rtf_in_a_code_page_that_would_be_misread_is_refused():
         ),
         (r"{\field{\*\fldinst HYPERLINK x}{\fldrslt " * 20000 + "Deep." + "}}" * 20000, ["Deep."]),
     ],
-    ids=["hidden", "power", "binary", "header", "box", "nested table", "nested links"],
+    ids=["hidden", "power", "raised", "binary", "header", "box", "nested table", "nested links"],
 )
 def test_rtf_gives_what_is_shown_once(body, paragraphs):
     assert rtf(body) == paragraphs
@@ -182,6 +183,41 @@ def web_archive(parts):
 def test_file_named_doc_is_read_as_what_it_is(write):
     document = read_one("a.doc", write(PARTS))
     assert (document.title, document.text) == ("Power", f"{PUMP}\n\n{FAN}")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.rtf", f"\ufeff{{\\rtf1 {FAN}}}"),
+        ("a.rtf", f"\r\n{{\\rtf1 {FAN}}}"),
+        ("a.docx", rf"{{\rtf1 {FAN}}}"),
+        ("a.doc", FAN),
+        ("a.doc", FAN.encode("utf-16")),
+    ],
+    ids=["byte-order mark", "empty line", "RTF as docx", "text as doc", "UTF-16 as doc"],
+)
+def test_sound_file_is_not_called_damaged(name, content):
+    assert paragraphs_of(name, content) == [FAN]
+
+
+def test_doc_named_docx_is_read():
+    assert read_one("a.docx", legacy("report.doc")).title == "Heat pumps"
+
+
+@pytest.mark.parametrize("content", [b"", b"<?xml?><a>Pump</a>", bytes(range(256))])
+def test_doc_that_is_no_text_either_fails(content):
+    assert read_one("a.doc", content).reason
+
+
+def test_content_control_is_read_once_it_is_filled():
+    space = "urn:org:documentfoundation:names:experimental:office:xmlns:loext:1.0"
+    body = "".join(
+        f'<text:p><l:content-control xmlns:l="{space}" l:showing-place-holder="{is_empty}">'
+        f"{text}</l:content-control></text:p>"
+        for text, is_empty in [("Enter a name.", "true"), (FAN, "false")]
+    )
+    body += "<text:p><text:execute-macro>[Type a name]</text:execute-macro></text:p>"
+    assert paragraphs_of("a.odt", open_document(body)) == [FAN]
 
 
 def test_encrypted_files_say_so():

@@ -177,6 +177,17 @@ def test_form_that_has_only_fields_is_no_scan():
     assert whole(drawn([], annotations=[field(100, f"/FT /Tx /V ({FAN})")])) == FAN
 
 
+def test_fields_are_read_though_the_catalog_has_no_form():
+    content = drawn(LABELS, annotations=[field(100, "/FT /Tx /V (Ann Lee)")])
+    assert "Ann Lee" in whole(content.replace(b"/AcroForm", b"/Ignored"))
+
+
+@pytest.mark.parametrize("numbers", [["1041", "1042"], ["1041", "1042", "1043"]])
+def test_letters_keep_the_numbers_that_they_end_in(numbers):
+    pages = [column(["Dear customer,", "Your balance is", "", number]) for number in numbers]
+    assert [word for word in whole(drawn(*pages)).split() if word.isdigit()] == numbers
+
+
 def test_flattened_form_gives_each_value_once():
     filled = [field(100, "/FT /Tx /V (Ann Lee)")]
     document = pypdfium2.PdfDocument(drawn(LABELS, annotations=filled))

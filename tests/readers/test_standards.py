@@ -224,3 +224,25 @@ def test_text_file_without_pages_is_cleaned_if_it_opens_with_a_designation():
     lines = ["XYZ TS 23.040 V18.0.0", "Heat pumps", NOTICES[0], BODY]
     found = read_one("a.txt", "\n\n".join(lines))
     assert (found.title, found.text) == ("XYZ TS 23.040 V18.0.0 Heat pumps", BODY)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize("number", ["ISO 9001", "ISO 9001:2015", "ТУ 154"])
+def test_note_under_a_standard_s_number_keeps_its_lines(name, number):
+    lines = ["Audit is next week", "Bring the binders", "Ask Tom about the gauges"]
+    found = read_one(name, "\n\n".join(["# " * (name == "a.md") + number, *lines, PUMP]))
+    assert (found.title, found.text.split("\n\n")[-4:]) == (number, [*lines, PUMP])
+
+
+@pytest.mark.parametrize("number", ["XYZ TS 23.040 V18.0.0", "ABC-STD-0042 Rev. 3"])
+@pytest.mark.parametrize("subject", ["Control of heat pumps", "Control of small heat pumps."])
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_number_gets_its_subject_without_a_cover_page(number, subject, is_declared):
+    texts = [subject, "© 2024 XYZ. All rights reserved.", "1 Scope", PUMP]
+    found = compose([Block(number, prominence=20), *map(Block, texts)], number * is_declared)
+    assert found[:2] == (f"{number} {subject}", f"1 Scope\n\n{PUMP}")
+
+
+def test_sentence_under_a_number_is_no_subject():
+    blocks = [Block("XYZ TS 23.040 V18.0.0", prominence=20), Block(FAN), Block(PUMP)]
+    assert compose(blocks)[:2] == (blocks[0].text, f"{FAN}\n\n{PUMP}")

@@ -60,6 +60,13 @@ INNER = word_file(paragraph("Насос греет дом зимой."))
             "application/rtf",
             r"{\rtf1\ansicpg1251 Насос греет дом зимой.}".encode("cp1251"),
         ),
+        ("charset.dat", "text/html; charset=utf-8", PAGE),
+        ("part.doc", "application/msword", r"{\rtf1 Насос греет дом зимой.}"),
+        (
+            "part.xml",
+            "application/xml",
+            f'<w:document xmlns:w="w">{paragraph("Насос греет дом зимой.")}</w:document>',
+        ),
         ("part.docx", "application/octet-stream", INNER),
     ],
     ids=lambda chunk: chunk[0],
@@ -69,7 +76,9 @@ def test_inserted_file_is_read_in_its_place(chunk):
 
 
 def test_inserted_file_that_cannot_be_read_fails_the_document():
-    content = word_file(paragraph(PUMP), CHUNK, chunk=("part.xyz", "image/xyz", "…"))
+    content = word_file(
+        paragraph(PUMP), CHUNK, chunk=("part.xyz", "image/xyz", bytes(range(32)) * 9)
+    )
     assert "word/part.xyz" in read_one("a.docx", content).reason
 
 
@@ -84,11 +93,14 @@ def test_file_inserted_many_times_counts_towards_the_limit_each_time():
         paragraph(run("H", sz=110), own='<w:framePr w:dropCap="drop" w:lines="3"/>')
         + paragraph("arbour cranes lift the boxes"),
         paragraph(run("H", sz=110), "arbour cranes lift the boxes"),
+        paragraph("Har", style="Drop") + paragraph("bour cranes lift the boxes"),
+        paragraph(run("H", sz=110)) + paragraph("arbour cranes lift the boxes"),
     ],
-    ids=["in a frame", "in the line"],
+    ids=["in a frame", "in the line", "framed by its style", "only large"],
 )
 def test_drop_cap_begins_its_word_and_is_no_heading(body):
-    found = read_one("a.docx", word_file(paragraph("Ports"), body, paragraph(PUMP)))
+    styles = style("Drop", own='<w:framePr w:dropCap="drop"/>')
+    found = read_one("a.docx", word_file(paragraph("Ports"), body, paragraph(PUMP), styles=styles))
     assert (found.title, found.text, found.spans) == (
         "Ports",
         f"Harbour cranes lift the boxes\n\n{PUMP}",
@@ -101,6 +113,20 @@ def test_footnote_marks_go_and_powers_stay():
     one, two = (run(digit, vertAlign="superscript") for digit in "12")
     parts = ["Drip irrigation", one, two, " waters 5 m", two, " of soil.", run("3", rStyle="Mark")]
     assert shown(paragraph(*parts), styles=styles) == ["Drip irrigation waters 5 m² of soil."]
+
+
+def test_text_set_above_the_line_is_a_superscript_unless_it_is_only_nudged():
+    parts = ["Drip irrigation", run("12", position=8), " since ", run("98", position=2), "."]
+    assert shown(paragraph(*parts)) == ["Drip irrigation since 98."]
+
+
+def test_only_a_style_named_as_code_marks_code():
+    names = ["Code of Conduct", "Listing Description", "Код услуги", "Source Code"]
+    body = [paragraph("be kind", style=name) for name in names]
+    assert shown(*body, styles="".join(map(style, names))) == [
+        *["be kind"] * 3,
+        "```\nbe kind\n```",
+    ]
 
 
 def test_hidden_text_is_left_out_however_it_is_hidden():

@@ -10,6 +10,7 @@ IDEOGRAPHS = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 """For a character class: what is written without spaces, its punctuation included."""
 
 LARGE_POINTS = 17  # of a heading: Chinese official documents set their body in 16
+LONGEST_HEADING = 300
 
 _WORD = re.compile(rf"[\u3400-\u9fff]{{1,2}}|[^\W\d_{IDEOGRAPHS}]+")
 _SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’»)）\]]*$""")
@@ -27,6 +28,7 @@ class Kind(Enum):
     ROW = auto()  # a table's row, with tabs between the cells
     CODE = auto()  # marked as code, or set in a fixed-pitch font
     PAGE_BREAK = auto()
+    DROP_CAP = auto()  # marked as the beginning of the next block
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,13 @@ Cells = Sequence[Sequence[Block]]
 def heading_prominence(level: int) -> float:
     """Return the prominence of a heading of level 1 to 9. Level 0 is the title's."""
     return 16 - level if level else 1000
+
+
+def type_prominence(text: str, points: float) -> float:
+    """Return the prominence that large type gives a paragraph, unless it is a sentence."""
+    if points < LARGE_POINTS or len(text) >= LONGEST_HEADING:
+        return 0
+    return 0 if is_full_sentence(text) else points
 
 
 def table_rows(rows: Sequence[Cells]) -> list[Block]:
@@ -108,6 +117,11 @@ def ends_sentence(text: str) -> bool:
 def is_prose(text: str) -> bool:
     """Return whether the text is a sentence, or too long for a label. No guess removes prose."""
     return word_count(text[:400]) >= (4 if ends_sentence(text) else _LONG_WORDS)
+
+
+def is_full_sentence(text: str) -> bool:
+    """Return whether the text is prose with a full stop, which a heading seldom has."""
+    return text.endswith((".", "。")) and is_prose(text)
 
 
 def is_statement(text: str) -> bool:

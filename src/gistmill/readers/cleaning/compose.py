@@ -8,6 +8,7 @@ from itertools import groupby
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind
 from gistmill.readers.cleaning.front import take_title, without_cover
+from gistmill.readers.cleaning.initials import with_initials_joined
 from gistmill.readers.cleaning.lines import paragraphs
 from gistmill.readers.cleaning.listings import is_caption, with_code_marked
 from gistmill.readers.cleaning.margins import without_margins
@@ -32,7 +33,7 @@ def page_blocks(pages: Sequence[Page]) -> list[Block]:
 
 def compose(blocks: Sequence[Block], declared_title: str = "") -> Content:
     """Return the title, and the blocks that are no boilerplate, between empty lines."""
-    title, rest = take_title(blocks, declared_title)
+    title, rest = take_title(with_initials_joined(blocks), declared_title)
     body = [block for block in without_cover(rest) if block is not PAGE_BREAK]
     body = [block for block in without_sections(body) if not _is_caption(block)]
     # A document that is all boilerplate is better kept than emptied.

@@ -53,6 +53,12 @@ def _is_body(text: str, repeated: Container[str]) -> bool:
     return len(text) > 300 or (ends_sentence(text) and is_prose(text) and not is_entry)
 
 
+def lists_sections(entries: Sequence[Block], repeated: Container[str]) -> bool:
+    """A box has contents too, but they have no leaders, and do not come again as headings."""
+    found = sum(has_leader(entry.text) or wording(entry.text) in repeated for entry in entries)
+    return 3 * found >= len(entries)
+
+
 def pages_rise(entries: Sequence[Block]) -> bool:
     """Prices and quantities also follow dots or a heading `Contents`, but in no order."""
     pages = [int(page[0]) for entry in entries if (page := _LAST_NUMBER.search(entry.text[-8:]))]

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, is_prose, word_count
+from gistmill.readers.cleaning.blocks import (
+    PAGE_BREAK,
+    Block,
+    Kind,
+    heading_prominence,
+    is_prose,
+    word_count,
+)
+from gistmill.readers.cleaning.formalities import is_imprint
+from gistmill.readers.cleaning.initials import is_letter
 from gistmill.readers.cleaning.notices import (
     is_content_heading,
     is_legal,
@@ -13,13 +22,13 @@ from gistmill.readers.cleaning.notices import (
     without_legal_sections,
 )
 from gistmill.readers.cleaning.sections import section_named
-from gistmill.readers.cleaning.standards import standard_title
+from gistmill.readers.cleaning.standards import is_designation, standard_title
 
 _FRONT_BLOCKS = 150
 _FRONT_PAGES = 4
 _COVER_WORDS = 150
-_LABEL_WORDS = 6
 _LONGEST_TITLE = 250
+_SECTION_HEADING = heading_prominence(2)
 _FILE_NAME = re.compile(
     r"(?i)microsoft \w+ - |untitled|(word )?document\d*$|.*\.[a-z]{3,4}$"
     r"|(?-i:[a-z\d]+[-_][a-z\d]+|[A-Za-z\d]+(?:[-_][a-z\d]+){2,})$"
@@ -35,12 +44,13 @@ def take_title(blocks: Sequence[Block], declared: str) -> tuple[str, list[Block]
     properties, or else a first line that is no sentence. A standard's notices go with its title.
     """
     declared = " ".join(declared.split())
-    opening = _opening(blocks)
+    opening = _opening(blocks, declared)
     named = [block for block in opening if _same(block.text, declared)]
     standard = standard_title(blocks)
-    # Half of a cover's title is no title, even if the properties agree. A web page has no cover.
+    # Half of a cover's title is no title, even if the properties agree. Without a cover page,
+    # they may name a subject on its own, but not a number.
     has_cover = standard and PAGE_BREAK in blocks[:_FRONT_BLOCKS]
-    if standard and all(has_cover and block in standard[1] for block in named):
+    if standard and all(b in standard[1] and (has_cover or is_designation(b.text)) for b in named):
         title, parts = standard[0], set(map(id, standard[1]))
         rest = [block for block in blocks if id(block) not in parts]
         if any(is_legal(block.text) for block in rest[:_FRONT_BLOCKS]):
@@ -52,6 +62,8 @@ def take_title(blocks: Sequence[Block], declared: str) -> tuple[str, list[Block]
     top = max(named or candidates, key=lambda block: block.prominence, default=None)
     if top is None or all(block is top or block is PAGE_BREAK for block in blocks):
         return declared, list(blocks)
+    if is_letter(top.text) and not named:
+        return declared, list(blocks)
     has_peers = any(b.prominence >= top.prominence and b is not top for b in blocks)
     if not named and has_peers:
         is_first = top is blocks[0] and top.kind is Kind.PARAGRAPH
@@ -61,7 +73,7 @@ def take_title(blocks: Sequence[Block], declared: str) -> tuple[str, list[Block]
 
 
 def without_cover(blocks: Sequence[Block], in_standard: bool = False) -> list[Block]:
-    """Return the blocks without the labels and legal notices of a cover. Its prose stays.
+    """Return the blocks without a cover's publisher, date, release and legal notices.
 
     A sparse first page is not enough. A cover comes before the contents, or has a legal notice
     and, unless it is a standard's, no prose.
@@ -92,7 +104,11 @@ def _opens_body(block: Block) -> bool:
 
 def _uncovered(page: list[Block], is_cover: bool, in_standard: bool, is_front: bool) -> list[Block]:
     notices = notices_on(page, in_standard)
-    others = [block for block, is_notice in zip(page, notices, strict=True) if not is_notice]
+    others = [
+        block
+        for block, is_notice in zip(page, notices, strict=True)
+        if not is_notice or block.kind is Kind.ROW
+    ]
     start = next((at for at, block in enumerate(others) if _opens_text(block)), len(others))
     if not (is_cover or any(notices)) or (start < len(others) and not is_front):
         return page
@@ -102,13 +118,11 @@ def _uncovered(page: list[Block], is_cover: bool, in_standard: bool, is_front: b
     if sum(word_count(block.text) for block in labels) > _COVER_WORDS:
         return others
     if in_standard and any(notices):  # the rest of such a page names the publisher
-        return others[start:]
-    subtitles = [
-        replace(block, prominence=0)
-        for block in labels
-        if word_count(block.text) >= _LABEL_WORDS or block.prominence
-    ]
-    return subtitles + others[start:]
+        return [block for block in labels if block.kind is Kind.ROW] + others[start:]
+    said = [b for b in labels if b.prominence or b.kind is Kind.ROW or not is_imprint(b.text)]
+    if sum(not block.prominence for block in said) > sum(notices) + len(labels) - len(said):
+        return others  # a flyer or a slide, whose date is part of what it says
+    return [replace(block, prominence=0) for block in said] + others[start:]
 
 
 def _opens_text(block: Block) -> bool:
@@ -125,18 +139,26 @@ def _is_running_text(block: Block) -> bool:
     return is_prose(block.text) and (not block.prominence or block.text.endswith((".", "。")))
 
 
-def _opening(blocks: Sequence[Block]) -> list[Block]:
-    """Return the blocks that could be the title: those before any page break, section or prose."""
+def _opening(blocks: Sequence[Block], declared: str) -> list[Block]:
+    """Return the blocks that could be the title: those before any page break, section or prose.
+
+    A banner may stand above a title, which must then be large or declared, or it heads a section.
+    """
     opening: list[Block] = []
+    follows_prose = False
     for block in blocks[:40]:
-        section = section_named(block.text)
+        text, section = block.text, section_named(block.text)
         is_changelog = section == "history" and block is blocks[0]
         if (opening and block is PAGE_BREAK) or (section and not is_changelog):
             break
         if _is_running_text(block):
             if any(earlier.prominence for earlier in opening):
                 break
-        elif word_count(block.text) and len(block.text) <= _LONGEST_TITLE:
+            follows_prose = True
+        elif follows_prose and not (block.prominence > _SECTION_HEADING or _same(text, declared)):
+            if block.prominence:
+                break
+        elif word_count(text) and len(text) <= _LONGEST_TITLE:
             opening.append(block)
     return opening
 

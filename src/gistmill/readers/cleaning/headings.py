@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gistmill.readers.cleaning.blocks import Block, Kind, is_prose, word_count
+from gistmill.readers.cleaning.blocks import Block, Kind, is_full_sentence, word_count
 from gistmill.readers.cleaning.clauses import (
     LOWEST_RANK,
     is_listed,
@@ -32,7 +32,7 @@ def with_headings(
         if not is_text or is_stamp or len(lines[at]) > 4 or setting.is_smaller(first):
             continue
         if setting.is_larger(first):
-            if word_count(block.text) and not _is_sentence(block.text):
+            if word_count(block.text) and not is_full_sentence(block.text):
                 marked[at] = Block(block.text, prominence=first.size)
         elif place in numbered or (
             under
@@ -43,10 +43,6 @@ def with_headings(
             steps = LOWEST_RANK + 1 - number.rank if number else 0
             marked[at] = Block(block.text, prominence=first.size * (1 + _STEP * steps))
     return _with_title(marked, setting)
-
-
-def _is_sentence(text: str) -> bool:
-    return text.endswith((".", "。")) and is_prose(text)
 
 
 def _is_bold(text: str, lines: Sequence[Line], under: Line, setting: Setting) -> bool:

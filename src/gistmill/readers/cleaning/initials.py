@@ -1,8 +1,12 @@
 """Gives a drop cap back to its word."""
 
+import re
 from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 
+from gistmill.readers.cleaning.blocks import LARGE_POINTS, Block, Kind, heading_prominence, is_prose
 from gistmill.readers.cleaning.hyphens import is_word
 from gistmill.readers.cleaning.pages import UNSPACED, Line, Page
 
@@ -11,6 +15,7 @@ SMALLEST_INITIAL = 1.7
 _WORDS_OF_ONE_LETTER = "AIOАВИКОСУЯ"
 _QUOTES = "\"'“‘«"
 _LINES_BESIDE = 24
+_LETTERS = re.compile(r"[^\W\d_]+(?=[\s,.:;!?'’-]|$)")
 
 
 def is_initial(text: str) -> bool:
@@ -19,10 +24,49 @@ def is_initial(text: str) -> bool:
     return len(letter) == 1 and letter.isalpha() and not letter.islower()
 
 
+def is_letter(text: str) -> bool:
+    """Return whether the text is one letter. An ideograph is a word."""
+    return len(text) < 3 and is_initial(text.upper()) and not UNSPACED.match(text[-1])
+
+
+def with_initials_joined(blocks: Sequence[Block]) -> list[Block]:
+    """Return the blocks with each drop cap at the start of the paragraph after it."""
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and _is_drop_cap(joined[-1], block):
+            joined[-1] = replace(block, text=_with_initial(joined[-1].text, block.text))
+        else:
+            joined.append(block)
+    return [Block(b.text) if b.kind is Kind.DROP_CAP else b for b in joined]
+
+
+def _is_drop_cap(initial: Block, block: Block) -> bool:
+    """Without markup, large type or the dictionary must show that the letter begins a word."""
+    if initial.kind is Kind.DROP_CAP:
+        return block.kind is not Kind.PAGE_BREAK
+    if not (is_letter(initial.text) and is_initial(initial.text) and block.text):
+        return False
+    letter, rest = initial.text[-1], _first_word(block.text)
+    if not (initial.kind is block.kind is Kind.PARAGRAPH and rest) or block.prominence:
+        return False
+    if rest[0].upper() == letter:  # an entry under its letter in a glossary
+        return False
+    if LARGE_POINTS <= initial.prominence < heading_prominence(0) and rest.islower():
+        return True
+    if rest.istitle() or not is_prose(block.text):
+        return False
+    is_fragment = rest.islower() and not (initial.prominence or is_word(rest))
+    return is_fragment or is_word(letter + rest)
+
+
+def _first_word(text: str) -> str:
+    return match[0] if (match := _LETTERS.match(text)) else ""
+
+
 def _with_initial(initial: str, text: str) -> str:
     """Return `Harbour cranes` for `H` and `arbour cranes`, but `A crane` for `A` and `crane`."""
-    rest = text.partition(" ")[0].rstrip(",.:;!?")
-    is_apart = initial[-1] in _WORDS_OF_ONE_LETTER and is_word(rest)
+    rest = _first_word(text)
+    is_apart = initial[-1] in _WORDS_OF_ONE_LETTER and rest and is_word(rest)
     return f"{initial} {text}" if is_apart and not is_word(initial[-1] + rest) else initial + text
 
 

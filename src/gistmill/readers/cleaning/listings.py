@@ -13,6 +13,10 @@ _CODE = re.compile(
     r"|[a-z_][\w.\[\]]* [-+:]?= \S|[\w.]+\(.*\);?$|return\b.*[;)\]]$"
     r"|.*(?:::=|\{$|\},?$|\w\(.*\);$)"
 )
+# A template's blanks and `passport(s)` are part of the wording.
+_BLANK = re.compile(r"\{+[\w ]{1,40}\}+|<[\w ]{1,40}>|\((?:e?s|ies|[^\x00-\x7f]{1,40})\)")
+_WORDS = re.compile(r"(?:[^\W_]|[\s,;:'’=%，、：；-])*")
+_PHRASE = re.compile(r"[A-Z][a-z]* [a-z]|[А-Яа-яЁё\u4e00-\u9fff]")
 _COMMENT = re.compile(r"\d*\s*(?://|/\*|#|--)")
 _FIELD = re.compile(r"""(?:- )?["']?[a-z$/_][\w$./{}-]*["']?:(?:\s|$)""")  # as in YAML or JSON
 _FORMULA = re.compile("[×\u2200-\u22ff]")
@@ -42,7 +46,8 @@ def with_code_marked(blocks: Sequence[Block]) -> list[Block]:
         end = at + 1
         while is_code[at] and True in (ahead := is_code[end : end + _LONGEST_GAP + 1]):
             end += ahead.index(True) + 1
-        if sum(is_code[at:end]) >= max(2, (end - at) // 4):
+        telling = [marked[line].text for line in range(at, end) if is_code[line]]
+        if len(telling) >= max(2, (end - at) // 4) and not all(map(_is_only_words, telling)):
             for line, block in enumerate(marked[at:end], at):
                 is_text = block.prominence or block.kind is Kind.ROW or _is_text(block.text)
                 if is_code[line] or not is_text:
@@ -55,13 +60,16 @@ def _with_prose_unmarked(blocks: Sequence[Block]) -> list[Block]:
     """Return the blocks with the kind CODE taken from prose in a fixed pitch, outside listings."""
     marked = list(blocks)
     doubtful: list[int] = []
+    worded: set[int] = set()
     for is_code, group in groupby(range(len(blocks)), lambda at: blocks[at].kind is Kind.CODE):
         run = list(group)
         if is_code and not _is_listing([blocks[at] for at in run]):
             doubtful += [at for at in run if not blocks[at].is_verbatim]
+            if 2 * sum(_is_phrase(blocks[at].text) for at in run) > len(run):
+                worded.update(run)
     is_typewritten = bool(doubtful) and _is_typewritten(blocks, set(doubtful))
     for at in doubtful:
-        if is_typewritten or _is_plain_prose(blocks[at].text):
+        if is_typewritten or at in worded or _is_plain_prose(blocks[at].text):
             marked[at] = replace(blocks[at], kind=Kind.PARAGRAPH)
     return marked
 
@@ -86,6 +94,16 @@ def _reads_as_code(text: str) -> bool:
         and _FORMULA.search(text) is None
         and not _is_plain_prose(text)
     )
+
+
+def _is_only_words(line: str) -> bool:
+    """Return whether a line that reads as code could be said too, as `return the packaging;`."""
+    return _WORDS.fullmatch(_BLANK.sub("", line)) is not None
+
+
+def _is_phrase(text: str) -> bool:
+    """Return whether a text begins as a sentence does, and as no command does."""
+    return _PHRASE.match(text.lstrip()) is not None and _SYMBOL.search(text) is None
 
 
 def _is_text(line: str) -> bool:

@@ -15,6 +15,7 @@ from gistmill.readers.cleaning.blocks import ends_sentence, is_prose
 from gistmill.readers.cleaning.pages import Line, Page, Setting, main_turn, runs_on
 
 _ROWS = 3
+_FIRST_PAGES = 20
 _ALL_DIGITS = re.compile(r"\d+")
 _ROMAN = re.compile(r"[ivx](?<!\w.)[ivx]*\b")
 _DIGITS = re.compile(r"[0-9]{1,9}")
@@ -115,7 +116,7 @@ def _is_page_number(line: Line, is_paged: bool, is_set_off: bool, pages: int) ->
     if not _PAGE_NUMBER.fullmatch(line.text):
         return False
     if line.text.isdecimal():
-        return is_paged or (is_set_off and int(line.text) <= max(pages, 20))
+        return is_paged or (is_set_off and int(line.text) <= max(pages, _FIRST_PAGES))
     return is_paged or is_set_off or not line.text.isalpha()
 
 
@@ -154,9 +155,17 @@ def _evident(running: list[_Running], kept: Sequence[Page], setting: Setting) ->
     return [
         entry
         for entry in running
-        if _PAGE_NUMBER.fullmatch(entry.line.text)
-        or _looks_like_header(entry, is_template, setting)
+        if _is_evident_number(entry, is_template) or _looks_like_header(entry, is_template, setting)
     ]
+
+
+def _is_evident_number(entry: _Running, is_template: bool) -> bool:
+    """An offprint's pages may start at 1041, but so may the numbers of a run of letters."""
+    text = entry.line.text
+    if not _PAGE_NUMBER.fullmatch(text):
+        return False
+    is_high = text.isdecimal() and int(text) > entry.copies + _FIRST_PAGES
+    return not is_high or (entry.copies > 2 and not is_template)
 
 
 def _is_template(pages: Sequence[Page]) -> bool:

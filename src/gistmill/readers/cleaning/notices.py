@@ -57,6 +57,11 @@ def is_legal(text: str) -> bool:
     return bool(_LEGAL_HEADING.fullmatch(text) or _CLAIM.search(text) or _DISCLAIMER.search(text))
 
 
+def speaks_of_itself(text: str) -> bool:
+    """Return whether the text says `this document`, or the like."""
+    return re.search(_ITSELF, text, re.I) is not None
+
+
 def notices_on(page: Sequence[Block], in_standard: bool) -> list[bool]:
     """Return for each block whether it is a legal notice, or the heading of one.
 

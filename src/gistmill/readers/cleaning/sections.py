@@ -7,7 +7,13 @@ from functools import cache
 
 from gistmill.readers.cleaning.abbreviations import definitions
 from gistmill.readers.cleaning.blocks import Block, Kind, is_prose, word_count
-from gistmill.readers.cleaning.contents import contents_end, has_leader, pages_rise, wording
+from gistmill.readers.cleaning.contents import (
+    contents_end,
+    has_leader,
+    lists_sections,
+    pages_rise,
+    wording,
+)
 
 _HEADING = re.compile(
     r"""(?ix)
@@ -32,6 +38,11 @@ _DATE = r"\d{4}\s?[-/年]\s?\d|\b\d\d?[-/.]\d\d?[-/.]\d|[^\W\d]{3}\.?,? (?:\d+, 
 _DATE_OR_VERSION = re.compile(rf"{_DATE}|\b[vV]?\d+\.\d+")
 _STARTS_RECORD = re.compile(
     rf"(?i)\W*(?:(?:v|version|rev\w*|версия|редакция|版本)\W*\d|(?:\d+\.\d\S*\W+)?\w*(?:{_DATE}))"
+)
+# A project logs its changes too, but they are no editions of the document.
+_OF_EDITIONS = re.compile(
+    r"(?i)history|version|revision|document|draft|edition|\b(?:rev\b|v\d)|истори|верси|редакци"
+    r"|документ|\bлист\b|历史|版本|修订|文档|(?:^|\t)\d\d?\.\d\d?(?:\.\d\d?)?(?:\s|$)"
 )
 _LONGEST_GAP = 6
 _NOTE_WORDS = 3
@@ -79,14 +90,15 @@ def _contents(
 ) -> tuple[int, list[Block]]:
     end = contents_end(blocks, start, repeated)
     section = list(blocks[start - 1 : end])
-    return end, [] if pages_rise(section) else section
+    return end, [] if lists_sections(section[1:], repeated) and pages_rise(section) else section
 
 
 def _history(blocks: Sequence[Block], start: int) -> tuple[int, list[Block]]:
     """Return the end of the records, and what stays: their sentences, and the notes among them."""
     end = _entries_end(blocks, start, _is_record)
     entries = blocks[start:end]
-    if not any(_DATE_OR_VERSION.search(b.text) or _STARTS_RECORD.match(b.text) for b in entries):
+    is_dated = any(_DATE_OR_VERSION.search(b.text) or _STARTS_RECORD.match(b.text) for b in entries)
+    if not (is_dated and any(_OF_EDITIONS.search(b.text) for b in blocks[start - 1 : end])):
         return end, [blocks[start - 1], *entries]
     first = next(at for at, block in enumerate(entries) if _is_record(block))
     kept = [

@@ -9,11 +9,12 @@ from gistmill.readers.cleaning.blocks import Block, is_prose, word_count
 from gistmill.readers.cleaning.clauses import number_of
 from gistmill.readers.cleaning.compose import compose, page_blocks
 from gistmill.readers.cleaning.hyphens import hyphen_mender
+from gistmill.readers.cleaning.initials import is_letter
 from gistmill.readers.cleaning.outline import Outline
 from gistmill.readers.cleaning.pages import Line, Page
 from gistmill.readers.cleaning.plain_headings import Heading, marked_headings, plain_headings
 from gistmill.readers.cleaning.sections import section_named, without_sections
-from gistmill.readers.cleaning.standards import is_designation
+from gistmill.readers.cleaning.standards import is_designation, standard_title
 from gistmill.readers.document import Content, Span
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
@@ -38,7 +39,8 @@ def extract(entry: Entry, settings: InputSettings) -> Content:
         Span("heading", start, end, outline.level_of(text[start:end], prominence))
         for start, end, prominence in headings
     )
-    return Content(_title(text, headings), whole, spans)
+    title = _title(text, headings)
+    return Content("" if is_letter(title) else title, whole, spans)
 
 
 def text_blocks(text: str) -> list[Block]:
@@ -62,9 +64,11 @@ def _title(text: str, headings: list[Heading]) -> str:
 def _typeset_blocks(text: str) -> list[Block]:
     """Return the blocks of a text that has pages, wrapped Chinese or a specification's sections."""
     is_chinese = not text.isascii() and len(_WRAPPED_CHINESE.findall(text)) > 2 + len(text) / 400
-    is_standard = is_designation(text[:200].strip().partition("\n")[0].strip())
-    if is_chinese or is_standard or "\f" in text.strip():
+    if is_chinese or "\f" in text.strip():
         return text_blocks(text)
+    first_line = text[:200].strip().partition("\n")[0].strip()
+    if is_designation(first_line) and standard_title(blocks := text_blocks(text)):
+        return blocks
     if not any(map(section_named, _SHORT_LINE.findall(f"\n{text}"))):
         return []
     # A section's name is not enough: entries must follow it, and they must be no sentences.

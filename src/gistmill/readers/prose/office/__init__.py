@@ -1,6 +1,6 @@
 """Slides, OpenDocument text, RTF and legacy Word, each known by its content.
 
-The suffix says little: many programs export RTF, docx or a web page under the name `.doc`.
+The suffix says little: programs export RTF, docx, a web page or plain text as `.doc`.
 """
 
 import io
@@ -19,6 +19,8 @@ from gistmill.readers.settings import InputSettings
 
 _WEB_PAGE = re.compile(rb"(?i)<(?:!doctype html|html|body|table)\b")
 _WEB_ARCHIVE = re.compile(rb"(?im)^content-type:\s*multipart/related")
+# Markup, the start of a broken Office file, or nothing.
+_NO_PLAIN_TEXT = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe)?\s*(?:<|\{\\|\xd0\xcf\x11|PK\x03|$)")
 _HEAD_BYTES = 4096
 
 
@@ -38,7 +40,7 @@ def extract(entry: Entry, settings: InputSettings) -> Content:
 
 def _extract(entry: Entry, settings: InputSettings) -> Content:
     content = entry.office_content(settings).getvalue()
-    match kind := anydoc.format_from_bytes(content):
+    match kind := "rtf" if rtf.is_rtf(content) else anydoc.format_from_bytes(content):
         case "doc":
             return legacy_word.read(content)
         case "ppt" | "pptx":
@@ -52,17 +54,19 @@ def _extract(entry: Entry, settings: InputSettings) -> Content:
         case "pdf":
             reader = "pdf"
         case _:
-            reader, content = "html", _web_page(content)
+            reader, content = _as_text(content, entry.suffix)
     entry = replace(entry, open=lambda: io.BytesIO(content))
     found: Content = import_module(f"gistmill.readers.prose.{reader}").extract(entry, settings)
     return found
 
 
-def _web_page(content: bytes) -> bytes:
-    """Return the page itself, also if it is packed with its images, as wikis export it."""
+def _as_text(content: bytes, suffix: str) -> tuple[str, bytes]:
+    """Return the reader and content of a text or a web page, which wikis pack with its images."""
     head = content[:_HEAD_BYTES].replace(b"\0", b"")  # which UTF-16 puts between the letters
     if _WEB_ARCHIVE.search(head):
-        return archived_page(content).encode("utf-8-sig", "replace")
+        return "html", archived_page(content).encode("utf-8-sig", "replace")
     if _WEB_PAGE.search(head):
-        return content
+        return "html", content
+    if suffix == ".doc" and not _NO_PLAIN_TEXT.match(head):
+        return "plain", content
     raise ValueError("its content is of no known format")

@@ -22,8 +22,9 @@ from gistmill.readers.cleaning.blocks import (
     heading_prominence,
     table_row,
 )
+from gistmill.readers.cleaning.runs import Run
 from gistmill.readers.document import Unreadable
-from gistmill.readers.prose.office.paragraphs import Run, paragraph
+from gistmill.readers.prose.office.paragraphs import paragraph
 
 TOO_LARGE = "is too large for its format's reader. Split it, or save it as PDF."
 

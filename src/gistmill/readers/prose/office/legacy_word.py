@@ -14,11 +14,11 @@ import anydoc
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, heading_prominence, word_count
 from gistmill.readers.cleaning.compose import compose
+from gistmill.readers.cleaning.runs import Run
 from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.prose.office import anydoc_model
 from gistmill.readers.prose.office.oxide_model import Node, blocks_of, has_images, parse, runs_of
 from gistmill.readers.prose.office.paragraphs import (
-    Run,
     could_be_title,
     paragraph,
     require_text_beside_images,

@@ -28,9 +28,11 @@ _OFFICE, _TEXT, _STYLE, _DRAW, _SLIDE, _FO, _SVG = (
         *("xsl-fo-compatible", "svg-compatible"),
     )
 )
+_WRITER = "{urn:org:documentfoundation:names:experimental:office:xmlns:loext:1.0}"
 _UNREAD = (
     *("{*}annotation", f"{_SVG}title", f"{_SVG}desc", f"{_OFFICE}binary-data"),
     *(f"{_TEXT}{name}" for name in ("ruby-text", "number", "placeholder", "table-of-content")),
+    f"{_TEXT}execute-macro",  # Word's older kind of placeholder is a button
 )
 _WRAPPERS = (f"{_DRAW}a", f"{_TEXT}numbered-paragraph")
 _PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h", f"{_TEXT}list")
@@ -80,8 +82,9 @@ def _packed(parts: dict[str, Element]) -> bytes:
 
 
 def _prune(root: Element) -> None:
-    for element in root.iter(f"{_TEXT}section", f"{_DRAW}frame"):
-        is_hidden = element.get(f"{_TEXT}display") == "none"
+    for element in root.iter(f"{_TEXT}section", f"{_DRAW}frame", f"{_WRITER}content-control"):
+        is_prompt = element.get(f"{_WRITER}showing-place-holder") == "true"
+        is_hidden = is_prompt or element.get(f"{_TEXT}display") == "none"
         if is_hidden or element.get(f"{_SLIDE}class") in _MARGIN_CLASSES:
             element.tag = "unread"
     etree.strip_elements(root, "unread", *_UNREAD, with_tail=False)

@@ -1,53 +1,29 @@
 """From runs of text to blocks, and from a deck's blocks to its content."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from gistmill.readers.cleaning.blocks import (
-    LARGE_POINTS,
+    LONGEST_HEADING,
     Block,
-    ends_sentence,
     is_prose,
+    type_prominence,
     word_count,
 )
 from gistmill.readers.cleaning.compose import laid_out
+from gistmill.readers.cleaning.initials import is_letter
 from gistmill.readers.cleaning.listings import with_code_marked
-from gistmill.readers.cleaning.superscripts import raised
+from gistmill.readers.cleaning.runs import Run, text_of
 from gistmill.readers.document import Content, OnlyImages
-
-_LONGEST_HEADING = 300
-_LOOK_BACK = 40
-
-
-class Run(NamedTuple):
-    text: str
-    is_raised: bool = False
-    points: float = 0
-    """The size of the type, or 0 where that is unknown or says nothing."""
 
 
 def paragraph(runs: Sequence[Run], prominence: float = 0) -> list[Block]:
     """Return a heading as one block, and any other paragraph as a block a line."""
     text = text_of(runs).strip()
-    if text and len(text) < _LONGEST_HEADING:
+    if text and len(text) < LONGEST_HEADING:
         points = min(run.points for run in runs if run.text.strip())
-        if not prominence and points >= LARGE_POINTS and not ends_sentence(text):
-            prominence = points
-        if prominence:
+        if prominence := prominence or type_prominence(text, points):
             return [Block(text, prominence=prominence)]
     return [Block(line.strip()) for line in text.split("\n") if line.strip()]
-
-
-def text_of(runs: Iterable[Run]) -> str:
-    """Return the runs' text without the marks of footnotes. A mark may span several runs."""
-    parts, before, mark = [], "", ""
-    for run in [*runs, Run("")]:
-        if run.is_raised:
-            mark += run.text
-        else:
-            parts.append(raised(before, mark) + run.text if mark else run.text)
-            before, mark = (before + parts[-1])[-_LOOK_BACK:], ""
-    return "".join(parts)
 
 
 def require_text_beside_images(blocks: Sequence[Block], has_images: bool) -> None:
@@ -59,7 +35,7 @@ def could_be_title(block: Block) -> bool:
     """Return whether a first block is a heading, or a line that is no sentence or greeting."""
     is_sentence = is_prose(block.text) or block.text.endswith(tuple(".,:。，："))
     is_line = word_count(block.text) > 0 and "\t" not in block.text
-    return block.prominence > 0 or (is_line and not is_sentence)
+    return not is_letter(block.text) and (block.prominence > 0 or (is_line and not is_sentence))
 
 
 def compose_deck(blocks: Sequence[Block]) -> Content:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gistmill.readers.cleaning.blocks import LARGE_POINTS, Block
 from gistmill.readers.cleaning.compose import compose
+from gistmill.readers.cleaning.runs import LEAST_RISE
 from gistmill.readers.decoding import encoding_of
 from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.prose.office.anydoc_model import restyled_blocks
@@ -24,6 +25,8 @@ _HIGH_BYTE = re.compile(rb"[\x80-\xff]|\\'[89a-fA-F]")
 _FOREIGN_WORD = re.compile(rb"(?:[\x80-\xff]|\\'[89a-fA-F].){4}")  # Western accents come singly
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _DEFAULT_FONT = re.compile(rb"\\deff(\d{1,9})")
+_RISE = re.compile(rb"\\up(?![a-z])(\d{0,4})")
+_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=\{\\rtf)")
 _SIZE = re.compile(rb"\\fs(\d{1,4})(?!\d)")
 # A control word goes by being renamed to one that means nothing, so its delimiter stays its own.
 _RESTYLING = [
@@ -47,12 +50,16 @@ _RESTYLING = [
 _PHONETIC_GUIDE = re.compile(r" ?EQ \\\* jc.{0,200}?\\up \d+\(.{0,200}?\)[,;](.{0,100}?)\)")
 
 
+def is_rtf(content: bytes) -> bool:
+    return _START.match(content) is not None
+
+
 def read(content: bytes) -> Content:
     return compose(rtf_blocks(content))
 
 
 def rtf_blocks(content: bytes) -> list[Block]:
-    source = _without_binary_data(content)
+    source = _without_binary_data(content[content.index(b"{") :])
     # As bytes, these cannot be taken for syntax, and can be the second half of a character.
     for escape in (b"\\", b"{", b"}"):
         source = source.replace(b"\\" + escape, b"\\'" + escape.hex().encode())
@@ -122,4 +129,5 @@ def _escaped(characters: re.Match[str]) -> str:
 def _restyled(source: bytes) -> bytes:
     for pattern, replacement in _RESTYLING:
         source = pattern.sub(replacement, source)
+    source = _RISE.sub(lambda rise: rb"\i%d" % (int(rise[1] or 6) >= LEAST_RISE), source)
     return _SIZE.sub(lambda size: rb"\b%d" % (int(size[1]) >= 2 * LARGE_POINTS), source)

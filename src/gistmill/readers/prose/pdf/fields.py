@@ -4,8 +4,8 @@ import ctypes
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from functools import partial
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache, partial
 from statistics import median
 from typing import Any
 
@@ -17,6 +17,7 @@ from gistmill.readers.cleaning.pages import Line, Page, main_turn
 _UNSEEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _CHOICES = (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
 
+_Form = Any  # PDFium's handle, or pypdfium2's wrapper of it
 _Box = tuple[float, float, float, float]
 """Left, bottom, right and top."""
 
@@ -57,11 +58,33 @@ def _line(text: str, box: _Box, size: float, turn: int) -> Line:
     return Line(text, left, min(right, left + len(text) * size / 2), baseline, size, turn=turn)
 
 
+@contextmanager
+def _form(page: pypdfium2.PdfPage) -> Iterator[_Form]:
+    """Tools that merge files drop the catalog's form, and pypdfium2 then opens no fields."""
+    if page.pdf.formenv:
+        yield page.pdf.formenv
+        return
+    callbacks = pdfium.FPDF_FORMFILLINFO(version=2)
+    form = pdfium.FPDFDOC_InitFormFillEnvironment(page.pdf, callbacks)
+    pdfium.FORM_OnAfterLoadPage(page, form)
+    try:
+        yield form
+    finally:
+        pdfium.FORM_OnBeforeClosePage(page, form)
+        pdfium.FPDFDOC_ExitFormFillEnvironment(form)
+
+
 def _typed(page: pypdfium2.PdfPage) -> Iterator[tuple[str, _Box]]:
+    with ExitStack() as opened:
+        form = cache(lambda: opened.enter_context(_form(page)))  # slow, and links need none
+        yield from _annotations(page, form)
+
+
+def _annotations(page: pypdfium2.PdfPage, form: Callable[[], _Form]) -> Iterator[tuple[str, _Box]]:
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
         try:
-            text = _text(page.pdf.formenv, annotation)
+            text = _text(form, annotation)
             if text.strip() and not pdfium.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
                 box = pdfium.FS_RECTF()
                 pdfium.FPDFAnnot_GetRect(annotation, box)
@@ -74,12 +97,14 @@ def _typed(page: pypdfium2.PdfPage) -> Iterator[tuple[str, _Box]]:
             pdfium.FPDFPage_CloseAnnot(annotation)
 
 
-def _text(form: pypdfium2.PdfFormEnv | None, annotation: pdfium.FPDF_ANNOTATION) -> str:
+def _text(form: Callable[[], _Form], annotation: pdfium.FPDF_ANNOTATION) -> str:
     subtype = pdfium.FPDFAnnot_GetSubtype(annotation)
     if subtype == pdfium.FPDF_ANNOT_FREETEXT:
         return _string(partial(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents"))
-    if subtype != pdfium.FPDF_ANNOT_WIDGET:
-        return ""
+    return _value(form(), annotation) if subtype == pdfium.FPDF_ANNOT_WIDGET else ""
+
+
+def _value(form: _Form, annotation: pdfium.FPDF_ANNOTATION) -> str:
     kind = pdfium.FPDFAnnot_GetFormFieldType(form, annotation)
     if kind in _CHOICES:
         # The value of a choice may be a code, where the page shows its label.

@@ -8,6 +8,7 @@ from gistmill.readers.cleaning.blocks import Block, heading_prominence
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.document import Content, OnlyImages, Unreadable
 from gistmill.readers.entry import Entry
+from gistmill.readers.prose import office
 from gistmill.readers.prose.word.body import Body
 from gistmill.readers.prose.word.chunks import chunk_blocks
 from gistmill.readers.prose.word.numbering import Numbering
@@ -21,7 +22,10 @@ _DEEPEST_CHUNK = 8
 
 
 def extract(entry: Entry, settings: InputSettings) -> Content:
-    with zipfile.ZipFile(entry.office_content(settings)) as archive:
+    file = entry.office_content(settings)
+    if file.read(2) != b"PK":  # a renamed `.doc`, say
+        return office.extract(replace(entry, open=lambda: io.BytesIO(file.getvalue())), settings)
+    with zipfile.ZipFile(file) as archive:
         package = Package(archive)
         blocks = _Reader(entry).blocks(package)
         title = package.title()
@@ -41,19 +45,21 @@ class _Reader:
         styles = styles_of(package.read(package.part_in_role("styles")))
         numbering = Numbering(package.read(package.part_in_role("numbering")), styles)
         paragraphs = Paragraphs(styles, numbering)
-        body = Body(paragraphs, lambda link: self._chunk(package, link, depth))
+        body = Body(paragraphs, lambda link: self._chunk(package, link, paragraphs, depth))
         blocks = []
         for name in filter(None, [package.main, *map(package.part_in_role, _NOTES)]):
             with package.archive.open(name) as part:
                 blocks += body.blocks(part)
         return blocks
 
-    def _chunk(self, package: Package, link: str, depth: int) -> list[Block]:
+    def _chunk(
+        self, package: Package, link: str, paragraphs: Paragraphs, depth: int
+    ) -> list[Block]:
         name = package.part_linked(link)
         content = package.archive.read(name)
         self._spend(len(content))
         if not content.startswith(b"PK\x03\x04"):
-            return chunk_blocks(name, package.content_type(name), content)
+            return chunk_blocks(name, content, paragraphs)
         if depth == _DEEPEST_CHUNK:
             raise Unreadable("nests other documents too deeply. Open it in Word and save it.")
         with zipfile.ZipFile(io.BytesIO(content)) as archive:

@@ -2,7 +2,6 @@
 
 import posixpath
 import zipfile
-from functools import cached_property
 from urllib.parse import unquote
 
 from lxml import etree
@@ -34,17 +33,6 @@ class Package:
 
     def title(self) -> str:
         return parse_part(self.read(self._top.get("core-properties"))).findtext("{*}title") or ""
-
-    def content_type(self, name: str) -> str:
-        types = self._content_types
-        return types.get(f"/{name}") or types.get(name.rpartition(".")[2], "")
-
-    @cached_property
-    def _content_types(self) -> dict[str, str]:
-        return {
-            rule.get("PartName") or rule.get("Extension", ""): rule.get("ContentType", "")
-            for rule in parse_part(self.read("[Content_Types].xml")).iterchildren("{*}*")
-        }
 
     def _links(self, part: str) -> dict[str, tuple[str, str]]:
         """Return the role and the name of each part that a part refers to, by the link's id."""

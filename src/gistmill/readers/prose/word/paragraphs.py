@@ -5,7 +5,7 @@ import re
 from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import (
-    LARGE_POINTS,
+    LONGEST_HEADING,
     PAGE_BREAK,
     Block,
     Kind,
@@ -13,18 +13,18 @@ from gistmill.readers.cleaning.blocks import (
     heading_prominence,
     is_prose,
     is_statement,
+    type_prominence,
 )
 from gistmill.readers.prose.word.numbering import Numbering
 from gistmill.readers.prose.word.package import attribute, is_on, number
 from gistmill.readers.prose.word.runs import Runs
 from gistmill.readers.prose.word.styles import BODY_LEVEL, Style, Styles, with_property
 
-_OWN_PROPERTIES = ("outlineLvl", "numId", "ilvl")
+_OWN_PROPERTIES = ("outlineLvl", "numId", "ilvl", "framePr")
 _CLAUSE_NUMBER = re.compile(r"\w+\.\d")
 _TYPED_NUMBER = re.compile(
     r"\d{1,2}(?:\.\d{1,2})*\.?\s+[^\W\d]|[一二三四五六七八九十]+、|第.{1,4}[章节]"
 )
-_LONGEST_HEADING = 300
 _LONGEST_DROP_CAP = 30
 _TWIPS_OF_A_SPACE = 120
 _DEEPEST_INDENT = 80
@@ -36,7 +36,6 @@ class Paragraphs:
     def __init__(self, styles: Styles, numbering: Numbering) -> None:
         self._styles = styles
         self._numbering = numbering
-        self._drop_cap = ""  # Word keeps it in a paragraph before the one that it begins
 
     def blocks(self, paragraph: Element) -> list[Block]:
         runs = Runs(paragraph)
@@ -46,15 +45,11 @@ class Paragraphs:
         for name in _OWN_PROPERTIES:
             if name in found:
                 style = with_property(style, found[name])
-        text = self._drop_cap + runs.text(style, self._styles)
-        is_framed = attribute(found.get("framePr"), "dropCap") in ("drop", "margin")
-        is_drop_cap = is_framed and len(text) <= _LONGEST_DROP_CAP
-        self._drop_cap = text if is_drop_cap else ""
-
+        text = runs.text(style, self._styles)
         starts_page = "pageBreakBefore" in found and is_on(found["pageBreakBefore"])
         blocks = [PAGE_BREAK] * starts_page
-        if is_drop_cap:
-            return blocks
+        if style.is_drop_cap and text.strip() and len(text) <= _LONGEST_DROP_CAP:
+            return [*blocks, Block(text, Kind.DROP_CAP)]
         is_counted = style.list_id and (text or _is_blank(runs))
         label = self._numbering.next_label(style, style_id) if is_counted else ""
         look = self._look(runs, style)
@@ -84,7 +79,7 @@ def _styled(text: str, label: str, style: Style, indent: Element | None) -> list
     if (style.is_contents or style.is_label) and not is_statement(text):
         return []
     numbered = f"{label} {text.strip()}" if label else text.strip()
-    if style.level < BODY_LEVEL and len(text) < _LONGEST_HEADING:
+    if style.level < BODY_LEVEL and len(text) < LONGEST_HEADING:
         return [Block(numbered, prominence=heading_prominence(style.level))]
     if style.is_code:
         spaces = min(number(indent, "left") // _TWIPS_OF_A_SPACE, _DEEPEST_INDENT)
@@ -102,10 +97,8 @@ def _is_blank(runs: Runs) -> bool:
 
 def _prominence_by_look(text: str, look: Style) -> float:
     """Return the prominence of a heading that was made by hand: large, or bold and numbered."""
-    if len(text) >= _LONGEST_HEADING:
-        return 0
-    if look.points >= LARGE_POINTS:
-        return 0 if text.endswith((".", "。")) and is_prose(text) else look.points
+    if prominence := type_prominence(text, look.points):
+        return prominence
     if look.is_bold and _TYPED_NUMBER.match(text) and not (ends_sentence(text) or is_prose(text)):
         return heading_prominence(BODY_LEVEL)
     return 0

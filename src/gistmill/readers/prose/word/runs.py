@@ -8,23 +8,22 @@ from operator import itemgetter
 from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import is_statement
-from gistmill.readers.cleaning.superscripts import raised
+from gistmill.readers.cleaning.runs import Run, text_of
 from gistmill.readers.prose.word.package import LOCAL_NAMES, attribute
 from gistmill.readers.prose.word.styles import Style, Styles
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-", "cr": "\n", "br": "\n"}
-_OF_A_RUN = {"rStyle", "vanish", "vertAlign", "sz", "b", "rFonts"}
+_OF_A_RUN = {"rStyle", "vanish", "vertAlign", "position", "sz", "b", "rFonts"}
 _OF_THE_PARAGRAPH = {
     "pStyle", "outlineLvl", "numId", "ilvl", "ind", "framePr", "pageBreakBefore", "sectPr",
     "del", "moveFrom",
 }  # fmt: skip
 _HAS_OWN_PROPERTIES = {"r", "sdt", "ctrlPr"}
-_HIDE_OR_RAISE = {"rStyle", "vanish", "vertAlign"}
+_HIDE_OR_RAISE = {"rStyle", "vanish", "vertAlign", "position"}
 _KNOWN = {"t", "instrText", "fldChar", *_CHARACTERS}
 _KNOWN |= _OF_A_RUN | _OF_THE_PARAGRAPH | _HAS_OWN_PROPERTIES
 # The older way to write a phonetic guide is a field, which holds the guided text too.
 _GUIDE_FIELD = re.compile(r"(?s)\s*EQ [^(]*\\o\\a\w\(\\s\\(?:up|do) ?\d+\([^)]*\)[,;](.*)\)")
-_LOOK_BACK = 40
 
 
 class Runs:
@@ -65,20 +64,19 @@ class Runs:
         """Return the text without what is hidden, prompts, and the marks of footnotes."""
         if self.is_plain:
             return "" if style.is_hidden else "".join([text for text, _ in self.pieces])
-        written, before = [], ""
-        for kind, group in groupby(self._shown(style, styles), key=itemgetter(0)):
-            text = "".join(piece for _, piece in group)
-            if kind == "raised":
-                text = raised(before, text)
-            if kind != "label" or is_statement(text):
-                written.append(text)
-                before = (before + text)[-_LOOK_BACK:]
-        return "".join(written)
+        runs: list[Run] = []
+        for is_label, group in groupby(self._shown(style, styles), key=itemgetter(0)):
+            own = [run for _, run in group]
+            if not is_label or is_statement("".join(run.text for run in own)):
+                runs += own
+        return text_of(runs)
 
-    def _shown(self, paragraph: Style, styles: Styles) -> Iterator[tuple[str, str]]:
+    def _shown(self, paragraph: Style, styles: Styles) -> Iterator[tuple[bool, Run]]:
+        """Yield each run that is not hidden, after whether it is in a label's style."""
         paragraph = paragraph._replace(is_label=False)
         for text, own in self.pieces:
             style = styles.of_run(paragraph, own.values())
-            if not style.is_hidden:
-                kind = "raised" if style.is_raised else "label" if style.is_label else "plain"
-                yield ("plain" if text in "\n\f" else kind), text
+            if text and not style.is_hidden:
+                is_break = text in "\n\f"
+                is_raised = (style.is_raised or style.is_lifted) and not is_break
+                yield style.is_label and not is_break, Run(text, is_raised)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lxml.etree import Element
 
 from gistmill.readers.cleaning.fonts import is_fixed_pitch
+from gistmill.readers.cleaning.runs import LEAST_RISE
 from gistmill.readers.prose.word.package import LOCAL_NAMES, attribute, is_on, number, parse_part
 
 BODY_LEVEL = 10
@@ -17,10 +18,18 @@ BODY_LEVEL = 10
 _HEADING = re.compile(r"heading (\d)|title")
 _CONTENTS = re.compile(r"toc \d|table of figures")
 _LABELS = ("caption", "placeholder text")
-_CODE = re.compile(r"\bcode|preformatted|listing|verbatim|macro|листинг|\bкод\b|代码")
+# The whole name must say so: `Code of Conduct` is no code.
+_CODE = re.compile(
+    r"(?:(?:source|html|program|inline|sample|исходный|программный|源|程序)[ _-]?)?"
+    r"(?:code|preformatted|listing|verbatim|macro|листинг|код|代码)"
+    r"(?:[ _-]?(?:block|text|char|listing|sample|example|snippet|line|\d|программы|знак|块))*"
+)
 _PROPERTIES = [
     f"{{*}}{name}"
-    for name in ("outlineLvl", "numId", "ilvl", "sz", "b", "rFonts", "vanish", "vertAlign")
+    for name in (
+        *("outlineLvl", "numId", "ilvl", "framePr"),
+        *("sz", "b", "rFonts", "vanish", "vertAlign", "position"),
+    )
 ]
 _LONGEST_ANCESTRY = 20  # a damaged file's styles may be based on each other
 
@@ -35,6 +44,9 @@ class Style(NamedTuple):
     is_code: bool = False
     is_hidden: bool = False
     is_raised: bool = False
+    is_lifted: bool = False
+    """Set above the line by a distance, and not as a superscript."""
+    is_drop_cap: bool = False
     is_contents: bool = False
     is_label: bool = False
     """A caption's or a placeholder's, which people also type their own text in."""
@@ -62,6 +74,10 @@ def with_property(style: Style, element: Element) -> Style:
             return style._replace(is_hidden=is_on(element))
         case "vertAlign":
             return style._replace(is_raised=attribute(element) == "superscript")
+        case "position":
+            return style._replace(is_lifted=number(element) >= LEAST_RISE)
+        case "framePr":
+            return style._replace(is_drop_cap=attribute(element, "dropCap") in ("drop", "margin"))
     return style
 
 
@@ -89,6 +105,7 @@ class Styles(dict[str, Style]):
                 is_code=own.is_code or style.is_code,
                 is_hidden=own.is_hidden or style.is_hidden,
                 is_raised=own.is_raised,
+                is_lifted=own.is_lifted,
                 is_label=own.is_label,
             )
         return style
@@ -139,7 +156,7 @@ def _named(style: Style, name: str) -> Style:
     if heading := _HEADING.fullmatch(name):
         return style._replace(level=int(heading[1] or 0))
     return style._replace(
-        is_code=style.is_code or _CODE.search(name) is not None,
+        is_code=style.is_code or _CODE.fullmatch(name) is not None,
         is_contents=_CONTENTS.fullmatch(name) is not None,
         is_label=name in _LABELS,
     )
