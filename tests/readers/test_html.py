@@ -298,3 +298,13 @@ def test_words_are_apart_where_a_browser_parts_them(markup, paragraphs):
 def test_grid_with_an_article_in_one_cell_has_no_rows():
     page = f"<h1>Pumps</h1><table><tr><td>Logo<td>{f'<p>{PUMP}' * 6}<tr><td>May<td>Ann</table>"
     assert paragraphs_of("a.html", page) == ["Logo", *[PUMP] * 6, "May", "Ann"]
+
+
+def test_text_after_the_end_is_no_part_of_an_unclosed_footer():
+    page = f"<body><p>{PUMP}<p>{PUMP}<div class=footer>Imprint</body></html><p>{FAN}"
+    assert paragraphs_of("a.html", page) == [PUMP, PUMP, FAN]
+
+
+def test_front_matter_may_be_toml():
+    document = read_one("a.md", f'+++\ntitle = "Pumps"\ndraft = false\n+++\n{PUMP}')
+    assert (document.title, document.text) == ("Pumps", PUMP)

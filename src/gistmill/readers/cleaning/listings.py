@@ -69,7 +69,7 @@ def _with_prose_unmarked(blocks: Sequence[Block]) -> list[Block]:
                 worded.update(run)
     is_typewritten = bool(doubtful) and _is_typewritten(blocks, set(doubtful))
     for at in doubtful:
-        if is_typewritten or at in worded or _is_plain_prose(blocks[at].text):
+        if is_typewritten or at in worded or is_plain_prose(blocks[at].text):
             marked[at] = replace(blocks[at], kind=Kind.PARAGRAPH)
     return marked
 
@@ -79,7 +79,7 @@ def _is_listing(run: Sequence[Block]) -> bool:
     lines = [line for block in run for line in block.text.split("\n") if line.strip()]
     syntax = [_has_syntax(line.strip()) for line in lines]
     rest = (line for line, is_code in zip(lines, syntax, strict=True) if not is_code)
-    prose = sum(len(line) for line in rest if not line[0].isspace() and _is_plain_prose(line))
+    prose = sum(len(line) for line in rest if not line[0].isspace() and is_plain_prose(line))
     return 4 * sum(syntax) >= len(lines) and 2 * prose < sum(map(len, lines))
 
 
@@ -92,7 +92,7 @@ def _reads_as_code(text: str) -> bool:
         not ends_sentence(text.removesuffix(")"))
         and _CODE.match(text[:300].lstrip()) is not None
         and _FORMULA.search(text) is None
-        and not _is_plain_prose(text)
+        and not is_plain_prose(text)
     )
 
 
@@ -111,12 +111,12 @@ def _is_text(line: str) -> bool:
     return is_prose(line) and _COMMENT.match(line.lstrip()) is None
 
 
-def _is_plain_prose(text: str) -> bool:
+def is_plain_prose(text: str) -> bool:
     return is_prose(text) and 60 * len(_SYMBOL.findall(text)) < len(text)
 
 
 def _is_typewritten(blocks: Sequence[Block], fixed: set[int]) -> bool:
     """Return whether a fixed pitch is simply the document's font: most of its prose has it."""
-    prose = [at for at, block in enumerate(blocks) if _is_plain_prose(block.text)]
+    prose = [at for at, block in enumerate(blocks) if is_plain_prose(block.text)]
     lengths = {at: len(blocks[at].text) for at in prose or range(len(blocks))}
     return 2 * sum(lengths.get(at, 0) for at in fixed) >= sum(lengths.values())

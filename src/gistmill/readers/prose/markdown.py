@@ -10,8 +10,10 @@ from gistmill.readers.web.blocks import html_blocks
 from gistmill.readers.web.markdown import as_html
 from gistmill.readers.web.tree import parse
 
-_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.)\n", re.S)
-_TITLE = re.compile(r"""^title:[ "']*(.*?)[ "']*$""", re.M)
+_FRONT_MATTER = re.compile(
+    r"(?:---|\+\+\+)\n(?=[\w-]+(?::| ?=))(.*?)\n(?:---|\+\+\+|\.\.\.)\n", re.S
+)
+_TITLE = re.compile(r"""^title ?[:=][ "']*(.*?)[ "']*$""", re.M)
 _FOOTNOTE = re.compile(r"^(\[\^[\w-]+\]):[ \t]*", re.M)
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]")
 _CONTENTS = "//li[not(.//text()[normalize-space()][not(ancestor::a[starts-with(@href, '#')])])]"

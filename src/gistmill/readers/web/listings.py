@@ -6,7 +6,7 @@ from lxml import etree
 from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import Block, Kind, ends_sentence
-from gistmill.readers.cleaning.listings import _is_plain_prose
+from gistmill.readers.cleaning.listings import is_plain_prose
 from gistmill.readers.prose.plain import text_blocks
 from gistmill.readers.web.tree import BLOCKS
 
@@ -60,9 +60,9 @@ def _classes(element: Element) -> str:
 
 def _is_typed_prose(text: str, is_marked_as_code: bool) -> bool:
     """It takes sentences to overrule the markup. Without markup, lines of plain words will do."""
-    is_plain = _is_plain_prose(text.strip())
+    is_plain = is_plain_prose(text.strip())
     parts = (part.strip() for part in _EMPTY_LINE.split(text))
-    sentences = sum(len(part) for part in parts if ends_sentence(part) and _is_plain_prose(part))
+    sentences = sum(len(part) for part in parts if ends_sentence(part) and is_plain_prose(part))
     if is_marked_as_code:
         return is_plain and 3 * sentences > len(text)
     wordy = sum(len(line) for line in text.split("\n") if _WORDS_IN_A_ROW.search(line))

@@ -47,6 +47,7 @@ def parse(markup: str) -> Element:
         raise Unreadable("nests its tags too deeply to be read whole. Save it as PDF or text.")
     if root is None:
         return Element("html")
+    root.extend(list(root.iter(AFTER_END)))  # out of whatever was left open, such as a footer
     for box in list(root.iter(*_SHOWN_AS_BOX)):
         box.clear(keep_tail=True)
         box.tag = "img"  # it still parts the words around it
