@@ -6,7 +6,7 @@ is written: each corpus is scored by a degree that was fitted on the others.
 
 import argparse
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.harness import load, print_table
 from gistmill.arrays import Bools, Floats
-from gistmill.phrases.boosting import DEPTH, boost
+from gistmill.phrases.boosting import boost
 from gistmill.phrases.degree import GROUPS, TopicDegree
 from gistmill.phrases.ranking import shortlist
 from gistmill.phrases.settings import PhraseSettings
@@ -25,8 +25,10 @@ from scripts.gold_corpora import CORPORA, Collection
 
 DEGREE = Path(__file__).parents[1] / "src/gistmill/phrases/data/degree.parquet"
 TREES, RATE, PRIOR = 500, 0.1, -3.0
-RUSSIAN_TREES, NEWS_TREES = 4, 76
-MOST_DOCUMENTS = {"ru_ng": 800}
+NEWS_TREES = 400
+TAGS = "duc2001 as tags"
+TAGS_WEIGHT = 0.1
+NEWS = ("ru_ng", TAGS)  # what the trees for Russian news are fitted on
 SMALL_COLLECTIONS = [1] * 80 + [5] * 4 + [20] * 6
 LATE_SHARE = 0.25  # of the rare, late and wrong candidates that are kept, with more weight
 
@@ -51,15 +53,14 @@ class Examples:
 def collections(data: Path, name: str) -> Iterator[Collection]:
     """Yield a corpus in the guises in which users bring text, so that the degree suits them all."""
     table = load(data, name, "train", "dev")
-    table = table.take(np.random.default_rng(0).permutation(len(table))[: MOST_DOCUMENTS.get(name)])
+    table = table.take(np.random.default_rng(0).permutation(len(table)))
     whole = Collection.of(table)
     yield whole
     rows = np.resize(np.arange(len(table)), sum(SMALL_COLLECTIONS))
     for part in np.split(rows, np.cumsum(SMALL_COLLECTIONS)[:-1]):
         yield whole.take(part)
-    if CORPORA[name] == "en":  # as if in a language that has no dictionary here
-        part = whole.take(np.arange(min(len(table), 500)))
-        yield replace(part, corpus=replace(part.corpus, languages=["xx"] * len(part.corpus)))
+    if CORPORA[name] == "en":
+        yield without_dictionary(whole.take(np.arange(min(len(table), 500))))
     if name in ("semeval2010", "duc2001"):  # abstracts with authors' phrases, and short news
         openings = [opening(text) for text in table["text"].to_pylist()]
         yield Collection.of(table.drop_columns("text").append_column("text", [openings]))
@@ -73,11 +74,29 @@ def opening(text: str) -> str:
     return abstract[1] if abstract else text[:700] + text[700:].partition("\n")[0]
 
 
-def examples(data: Path, name: str) -> Examples:
+def as_tags(data: Path) -> Collection:
+    """Return English news as a newspaper would tag it: with its gold phrases' head nouns."""
+    news = without_dictionary(Collection.of(load(data, "duc2001", "train", "dev")))
+    return replace(news, gold=[[phrase.split()[-1] for phrase in own] for own in news.gold])
+
+
+def without_dictionary(collection: Collection) -> Collection:
+    """Return the documents as if in a language that has no dictionary here."""
+    corpus = replace(collection.corpus, languages=["xx"] * len(collection.corpus))
+    return replace(collection, corpus=corpus)
+
+
+def all_examples(data: Path) -> dict[str, Examples]:
+    corpora = {name: examples(collections(data, name), name in NEWS) for name in CORPORA}
+    tags = examples([as_tags(data)], for_news=True)
+    return corpora | {TAGS: replace(tags, weight=TAGS_WEIGHT * tags.weight)}
+
+
+def examples(guises: Iterable[Collection], for_news: bool) -> Examples:
     random, settings, parts = np.random.default_rng(0), PhraseSettings(), []
-    for collection in collections(data, name):
+    for collection in guises:
         candidates = shortlist(collection.corpus, collection.model, settings)
-        signals = measure(candidates, collection.chains(settings), *collection.context)
+        signals = measure(candidates, collection.chains(settings), *collection.context, for_news)
         gold = match_gold(candidates, collection.gold, collection.model)
         matters = gold | (signals["position.first"] < 150) | (signals["frequency.count"] > 3)
         chance = np.where(matters, 1, LATE_SHARE)
@@ -93,35 +112,24 @@ def fit(corpora: dict[str, Examples], groups: Sequence[str] = GROUPS) -> TopicDe
     """Return a degree over these groups of signals.
 
     The only Russian corpus is a newspaper that tags with single words. It trains trees of its own,
-    of which a few apply to all Russian text and the rest only to news.
+    so that other Russian text is ranked like text in other languages.
     """
-    general = Examples.concat([part for name, part in corpora.items() if CORPORA[name] != "ru"])
-    names = [name for name in general.signals if name.partition(".")[0] in groups]
-    signals, prior = {n: general.signals[n] for n in names}, np.full(len(general.gold), PRIOR)
-    degree = boost(signals, general.gold, general.weight, prior, TREES, RATE)
+    general = [part for name, part in corpora.items() if name not in NEWS]
+    news = [part for name, part in corpora.items() if name in NEWS]
+    degree = fit_trees(Examples.concat(general), groups, TREES)
+    return replace(degree, news=fit_trees(Examples.concat(news), groups, NEWS_TREES))
+
+
+def fit_trees(examples: Examples, groups: Sequence[str], trees: int) -> TopicDegree:
+    signals = {n: values for n, values in examples.signals.items() if n.split(".")[0] in groups}
+    prior = np.full(len(examples.gold), PRIOR)
+    degree = boost(signals, examples.gold, examples.weight, prior, trees, RATE)
     degree.value[0] += PRIOR
-    if news := corpora.get("ru_ng"):
-        signals = {name: news.signals[name] for name in names}
-        for trees, level in [(RUSSIAN_TREES, 0), (NEWS_TREES, 1)]:
-            log_odds = degree.log_odds(signals)
-            added = boost(signals, news.gold, news.weight, log_odds, trees, 2 * RATE, DEPTH - 1)
-            degree = degree.followed_by(only_where(added, "form.russian", level))
     return degree
 
 
-def only_where(trees: TopicDegree, signal: str, threshold: float) -> TopicDegree:
-    """Return the trees with a first question, to which "no" leads to leaves of 0."""
-    return TopicDegree(
-        trees.signals,
-        np.insert(trees.signal, 0, trees.signals.index(signal), axis=1),
-        np.insert(trees.threshold, 0, threshold, axis=1),
-        np.hstack([np.zeros_like(trees.value), trees.value]),
-        np.hstack([1000 * trees.cover, trees.cover]),  # the average candidate is not there
-    )
-
-
 def validate(data: Path, corpora: dict[str, Examples]) -> Iterator[list[str]]:
-    for name in corpora:
+    for name in CORPORA:
         degree = fit({other: part for other, part in corpora.items() if other != name})
         held_out = Collection.of(load(data, name, "train", "dev"))
         yield [name, f"{held_out.score(held_out.rank(PhraseSettings(), degree)).f1[10]:.1f}"]
@@ -132,7 +140,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--validate", action="store_true")
     arguments = parser.parse_args()
-    corpora = {name: examples(arguments.data, name) for name in CORPORA}
+    corpora = all_examples(arguments.data)
     if arguments.validate:
         print_table(["Corpus left out", "F1@10"], validate(arguments.data, corpora))
     else:

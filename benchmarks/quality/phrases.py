@@ -12,7 +12,7 @@ from gistmill.phrases.degree import GROUPS
 from gistmill.phrases.evaluation import score_phrases
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.topics.settings import PAPER
-from scripts.fit_degree import examples, fit
+from scripts.fit_degree import all_examples, fit
 from scripts.gold_corpora import CORPORA, Collection
 
 DEFAULT, PAPERS = PhraseSettings(), PhraseSettings(preset="paper")
@@ -33,7 +33,7 @@ def f1(collection: Collection, phrases: list[list[str]]) -> str:
 def default_rows(data: Path, tests: list[Collection]) -> Iterator[list[str]]:
     yield ["Default", *(f1(test, test.rank(DEFAULT)) for test in tests)]
     yield ["Default, run with all splits", *(with_all_splits(data, name) for name in CORPORA)]
-    corpora = {name: examples(data, name) for name in CORPORA}
+    corpora = all_examples(data)
     for without in [("topic",), ("chain",), ("topic", "chain")]:
         degree = fit(corpora, [group for group in GROUPS if group not in without])
         scores = (f1(test, test.rank(DEFAULT, degree)) for test in tests)

@@ -34,7 +34,7 @@ def test_phrase_never_crosses_a_stop_word_or_a_sentence_end(run):
     [
         ("A neural network is small. Some neural networks are big.", "neural network", 2),
         ("Нейронная сеть работает. Мы говорили о пользе для нейронных сетей.", "Нейронная сеть", 2),
-        ("Это полезно для нейронных сетей.", "нейронная сеть", 1),
+        ("Это полезно для нейронных сетей.", "нейронные сети", 1),
         ("Он пошел в вооруженные силы. Это дело вооруженных сил.", "вооруженные силы", 2),
         (
             "It has a command line. The command-line is old. It is a command line.",

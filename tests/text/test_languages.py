@@ -6,7 +6,8 @@ import pytest
 from gistmill.text.characters import fold, script_of
 from gistmill.text.corpus import Tag
 from gistmill.text.languages.registry import LANGUAGES
-from gistmill.text.languages.russian_phrases import GENITIVE, PLURAL, cases, nominative
+from gistmill.text.languages.russian_forms import cells
+from gistmill.text.languages.russian_phrases import GENITIVE, cases, nominative
 
 # Each registered language needs a sentence here, and two spellings of a noun in it.
 SAMPLES = {
@@ -112,6 +113,10 @@ def test_plain_english_loads_no_other_language():
         ("三维模型", "三维", Tag.ADJECTIVE),
         ("решение окончательное", "окончательное", Tag.ADJECTIVE),
         ("новое ПО банка", "ПО", Tag.PROPER),
+        ("данные устарели", "данные", Tag.NOUN),
+        ("данные методы устарели", "данные", Tag.PARTICIPLE),
+        ("выступил Алексей Навальный", "Навальный", Tag.PROPER),
+        ("бой в Панкисском ущелье", "Панкисском", Tag.ADJECTIVE),
     ],
 )
 def test_word_is_tagged_in_its_context(tokens, text, word, tag):
@@ -135,17 +140,17 @@ def test_terms_are_of_the_kind_asked_for(terms, kind, expected):
 @pytest.mark.parametrize(
     ("phrase", "expected"),
     [
-        ("нейронных сетей", "нейронная сеть"),
-        ("методами машинного обучения", "метод машинного обучения"),
+        ("нейронных сетей", "нейронные сети"),
+        ("методами машинного обучения", "методы машинного обучения"),
         ("главного управления", "главное управление"),
-        ("распределённых систем", "распределённая система"),
+        ("распределённых систем", "распределённые системы"),
         ("президентских выборов", "президентские выборы"),
         ("Соединенных Штатов", "Соединенные Штаты"),
         ("Анны Ахматовой", "Анна Ахматова"),
         ("Песков", "Песков"),
         ("лучшего игрока", "лучший игрок"),
         ("итальянского острова", "итальянский остров"),
-        ("IT-компаний", "IT-компания"),
+        ("IT-компаний", "IT-компании"),
         ("новой ОС", "новая ОС"),
         ("Linux", "Linux"),
         ("", ""),
@@ -157,7 +162,7 @@ def test_russian_phrase_is_shown_in_the_nominative(phrase, expected):
 
 def test_russian_words_agree_by_case_gender_and_number():
     assert cases("нейронных") & cases("сетей") & GENITIVE
-    assert cases("нейронная") & cases("сеть") & ~PLURAL
+    assert cases("нейронная") & cases("сеть") & ~cells("plur")
     assert cases("нового") & cases("Linux")
     assert not cases("нейронный") & cases("сеть")
     assert not cases("читать")

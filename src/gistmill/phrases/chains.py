@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
+from gistmill.phrases.declension import headwords
 from gistmill.phrases.grammar import NOUNS
 from gistmill.phrases.mentions import ranks
 from gistmill.phrases.reading import Reading
@@ -97,7 +98,7 @@ def strong_chains(corpus: Corpus, chains: Chains) -> pa.Table:
     members = members[np.lexsort((-chains.count[members], chains.chain[members]))]
     members = members[ranks(chains.chain[members], chains.count[members]) < SHOWN_WORDS]
     strong, firsts = np.unique(chains.chain[members], return_index=True)
-    words = [corpus.lexicon.lemmas[form] for form in corpus.form[chains.token[members]].tolist()]
+    words = headwords(Reading(corpus), chains.token[members])
     centres = [words[first] if chains.centre[members[first]] else None for first in firsts.tolist()]
     lists = [words[first:stop] for first, stop in pairwise([*firsts.tolist(), len(words)])]
     columns = {

@@ -1,6 +1,6 @@
 """The topic degree: boosted oblivious trees over a candidate's signals."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -12,6 +12,7 @@ from gistmill.compiled import kernel
 from gistmill.records import Record, from_parquet
 
 GROUPS = ("frequency", "position", "form", "collection", "topic", "chain")
+GENRE, NEWS = "form.russian", 2  # the signal, and its value, that mark Russian journalism
 BLOCK = 1024  # candidates scored together, so that their signals stay in the cache
 
 
@@ -28,10 +29,11 @@ class TopicDegree(Record, name="TopicDegree"):
     threshold: Floats  # (trees, depth) float32
     value: Floats  # (trees, leaves) float32
     cover: Floats  # (trees, leaves) float32 weight of the training candidates in the leaf
+    news: "TopicDegree | None" = None  # takes over in Russian journalism; its signals extend these
 
     def log_odds(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates,) the log-odds for the named signals."""
-        return self._sum(signals, self.value[None]).ravel()
+        return self._sum(signals, lambda trees: trees.value[None]).ravel()
 
     def probability(self, signals: Mapping[str, Floats]) -> Floats:
         probability: Floats = 1 / (1 + np.exp(-self.log_odds(signals)))
@@ -39,7 +41,7 @@ class TopicDegree(Record, name="TopicDegree"):
 
     def explain(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates, GROUPS) what each group adds to an average candidate's log-odds."""
-        return self._sum(signals, self._credit).T
+        return self._sum(signals, lambda trees: trees._credit).T
 
     def followed_by(self, other: "TopicDegree") -> "TopicDegree":
         """Return these trees and the other's, which are as deep and have the same signals."""
@@ -49,17 +51,24 @@ class TopicDegree(Record, name="TopicDegree"):
             np.concatenate([self.threshold, other.threshold]),
             np.concatenate([self.value, other.value]),
             np.concatenate([self.cover, other.cover]),
+            self.news and self.news.followed_by(other),
         )
 
-    def _sum(self, signals: Mapping[str, Floats], leaves: Floats) -> Floats:
+    def _sum(
+        self, signals: Mapping[str, Floats], leaves: Callable[["TopicDegree"], Floats]
+    ) -> Floats:
         """Return (outputs, candidates) sums of the (outputs, trees, leaves) values."""
-        columns = [signals[name] for name in self.signals]
-        sums = np.empty((len(leaves), len(columns[0])), np.float32)
-        for first in range(0, len(columns[0]), BLOCK):
-            values = np.array([column[first : first + BLOCK] for column in columns])
-            sums[:, first : first + BLOCK] = _sum_leaves(
-                values, self.signal, self.threshold, leaves
-            )
+        rows = np.arange(len(signals[self.signals[0]]))
+        sums = np.empty((len(leaves(self)), len(rows)), np.float32)
+        shares = [(self, rows)]
+        if self.news:
+            is_news = signals[GENRE] == NEWS
+            shares = [(self, rows[~is_news]), (self.news, rows[is_news])]
+        for trees, own in shares:
+            for first in range(0, len(own), BLOCK):
+                block = own[first : first + BLOCK]
+                values = np.array([signals[name].take(block) for name in trees.signals])
+                sums[:, block] = _sum_leaves(values, trees.signal, trees.threshold, leaves(trees))
         return sums
 
     @cached_property

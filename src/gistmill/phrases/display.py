@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gistmill.arrays import Bools, Ints
+from gistmill.arrays import Ints
 from gistmill.phrases.candidates import Candidates
-from gistmill.phrases.keys import BASE, span_keys
-from gistmill.phrases.mentions import number_within
+from gistmill.phrases.declension import in_nominative
+from gistmill.phrases.keys import BASE, Tally, span_keys
+from gistmill.phrases.mentions import Mentions, number_within
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary
-from gistmill.text.languages.russian_phrases import PLURAL, cases, nominative
 
 
 def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
@@ -32,28 +32,21 @@ def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
     return first[typical], stop[typical]
 
 
-def always_plural(candidates: Candidates) -> Bools:
-    """Return which Russian phrases of several words recur, and only ever in the plural."""
-    reading, mentions = candidates.reading, candidates.mentions
-    own = reading.shaped(Shape.CYRILLIC)[mentions.first] & (mentions.stop - mentions.first > 1)
-    forms, opener = np.unique(reading.corpus.form[mentions.first[own]], return_inverse=True)
-    readings = np.array([cases(reading.corpus.lexicon.forms[form]) for form in forms], int)[opener]
+def written(
+    reading: Reading, mentions: Mentions, first: Ints, stop: Ints, forms: Tally | None
+) -> list[str]:
+    """Return each entry as it stands from `first` to `stop`, but Russian in the nominative.
 
-    def tally(mask: Bools) -> Ints:
-        return np.bincount(mentions.entry[own][mask], minlength=len(mentions))
-
-    possible, certain = tally(readings & PLURAL > 0), tally(readings & ~PLURAL == 0)
-    return np.asarray((possible == np.maximum(mentions.count, 2)) & (certain > 0))
-
-
-def written(reading: Reading, first: Ints, stop: Ints, plural: Bools) -> list[str]:
-    """Return each span as it stands, but with single spaces, and Russian in the nominative."""
+    `forms` are the collection's Russian word forms.
+    """
     corpus, field = reading.corpus, reading.field(first)
     fields = corpus.texts + corpus.titles
     places = zip(
         field.tolist(), corpus.start[first].tolist(), corpus.end[stop - 1].tolist(), strict=True
     )
     phrases = [" ".join(fields[index][start:end].split()) for index, start, end in places]
-    for span in np.flatnonzero(reading.shaped(Shape.CYRILLIC)[first]).tolist():
-        phrases[span] = " ".join(nominative(phrases[span].split(), plural[span]))
+    if (own := reading.shaped(Shape.CYRILLIC)[first]).any():
+        declined = in_nominative(reading, mentions.keep(own), first[own], stop[own], forms)
+        for entry, phrase in zip(np.flatnonzero(own).tolist(), declined, strict=True):
+            phrases[entry] = phrase
     return phrases

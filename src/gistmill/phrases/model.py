@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gistmill.arrays import Ints
+from gistmill.arrays import Floats, Ints
 from gistmill.phrases.boilerplate import Passages, find_passages
 from gistmill.phrases.candidates import Candidates, find_candidates
+from gistmill.phrases.declension import count_forms
+from gistmill.phrases.genre import usual_style
 from gistmill.phrases.keys import Tally, digests
 from gistmill.phrases.mentions import Mentions
 from gistmill.phrases.reading import Reading, sample_rows
@@ -21,7 +23,7 @@ MOST_TOKENS = 2_500_000  # of the sample that are read
 
 @dataclass(frozen=True)
 class PhraseModel(Record, name="PhraseModel"):
-    """Counts over a collection, without the words and phrases that only one document holds."""
+    """Counts over a collection, without the terms and phrases that only one document holds."""
 
     text_settings: TextSettings
     documents: int  # in the collection
@@ -31,6 +33,8 @@ class PhraseModel(Record, name="PhraseModel"):
     passages: Passages
     words: Tally  # of the sample: the columns of `word_usage`
     phrases: Tally  # of the sample: the columns of `phrase_usage`
+    forms: Tally | None = None  # of the sample: documents with each Russian word form
+    russian_style: Floats | None = None  # (2,) of the sample's Russian documents
 
 
 def fit_phrase_model(
@@ -49,6 +53,8 @@ def fit_phrase_model(
         passages=passages,
         words=Tally.of(reading.words.key, least=2, **word_usage(candidates)),
         phrases=Tally.of(candidates.mentions.key, least=2, **phrase_usage(candidates)),
+        forms=count_forms(reading),
+        russian_style=usual_style(reading),
     )
 
 

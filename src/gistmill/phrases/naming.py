@@ -9,7 +9,7 @@ from gistmill.arrays import Floats, Ints
 from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.chains import build_chains
 from gistmill.phrases.degree import default_degree
-from gistmill.phrases.display import always_plural, typical_mentions, written
+from gistmill.phrases.display import typical_mentions, written
 from gistmill.phrases.mentions import ranks
 from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.ranking import shortlist
@@ -66,7 +66,7 @@ def topic_phrases(
         own, earlier = set(keys[offsets[entry] : offsets[entry + 1]].tolist()), listed[topic[entry]]
         if len(earlier) < count and not any(_repeats(own, other) for other in earlier.values()):
             earlier[index] = own
-    spelling = _spellings(candidates, phrase, [index for own in listed for index in own])
+    spelling = _spellings(candidates, phrase, [index for own in listed for index in own], model)
     return [[spelling[index] for index in own] for own in listed]
 
 
@@ -107,17 +107,17 @@ def _repeats(words: set[int], others: set[int]) -> bool:
     return len(words & others) >= min(len(words), len(others), 2)
 
 
-def _spellings(candidates: Candidates, phrase: Ints, wanted: list[int]) -> dict[int, str]:
+def _spellings(
+    candidates: Candidates, phrase: Ints, wanted: list[int], model: PhraseModel
+) -> dict[int, str]:
     """Return the commonest way to write each wanted phrase."""
-    is_wanted = np.isin(phrase, wanted)
-    kept = candidates.keep(is_wanted)
-    (first, stop), plural = typical_mentions(kept), always_plural(kept)
-    order = np.argsort(phrase[is_wanted], kind="stable")
-    owner = phrase[is_wanted][order]
-    votes = ranks(owner, candidates.mentions.count[is_wanted][order]) < SPELLINGS
-    voters = order[votes]
-    spellings = written(candidates.reading, first[voters], stop[voters], plural[voters])
-    counted = Counter(zip(owner[votes].tolist(), spellings, strict=True))
+    entries = np.flatnonzero(np.isin(phrase, wanted))
+    entries = entries[np.argsort(phrase[entries], kind="stable")]
+    voters = entries[ranks(phrase[entries], candidates.mentions.count[entries]) < SPELLINGS]
+    votes = np.bincount(voters, minlength=len(candidates)) > 0
+    kept = candidates.keep(votes)
+    spellings = written(kept.reading, kept.mentions, *typical_mentions(kept), model.forms)
+    counted = Counter(zip(phrase[votes].tolist(), spellings, strict=True))
     return {index: spelling for (index, spelling), _ in reversed(counted.most_common())}
 
 

@@ -7,8 +7,9 @@ from gistmill.arrays import Bools, Ints
 from gistmill.phrases.candidates import Candidates, find_candidates
 from gistmill.phrases.chains import Chains
 from gistmill.phrases.degree import GROUPS, TopicDegree, default_degree
-from gistmill.phrases.display import always_plural, typical_mentions, written
+from gistmill.phrases.display import typical_mentions, written
 from gistmill.phrases.model import PhraseModel
+from gistmill.phrases.name_parts import broken_names
 from gistmill.phrases.paper import paper_degree, paper_selection
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.phrases.selection import choose
@@ -67,7 +68,7 @@ def rank_phrases(
     document = candidates.mentions.document[chosen]
     rank = np.arange(1, len(chosen) + 1) - np.searchsorted(document, document)
     shown = (rank <= settings.count) & (scores >= settings.min_degree)
-    columns = _locate(candidates, chosen[shown]) | {
+    columns = _locate(candidates, chosen[shown], model) | {
         "document": document[shown],
         "rank": rank[shown],
         "score": scores[shown].astype(np.float32),
@@ -77,12 +78,13 @@ def rank_phrases(
 
 
 def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> Candidates:
-    """Return the candidates worth scoring: not banned, and either early or mentioned again."""
+    """Return the candidates worth scoring: whole, not banned, and early or mentioned again."""
     candidates = find_candidates(Reading(corpus), model.passages)
     mentions = candidates.mentions
     place = np.arange(len(mentions)) - mentions.starts[mentions.document]
     limit = np.where(_may_be_clause(candidates), EARLY_CLAUSE, max(EARLY, 4 * settings.count))
     wanted = (mentions.count > 1) | (place < limit)
+    wanted &= ~broken_names(candidates.reading, mentions)
     if settings.banned:
         keys = candidates.reading.keys(mentions.first, mentions.stop)
         wanted &= mentions.total(np.isin(keys, phrase_keys(list(settings.banned), model))) == 0
@@ -104,14 +106,16 @@ def _may_be_clause(candidates: Candidates) -> Bools:
     return reading.shaped(Shape.CHINESE)[last] & (verbs | reading.tagged(Tag.ADJECTIVE)[last])
 
 
-def _locate(candidates: Candidates, chosen: Ints) -> dict[str, object]:
+def _locate(candidates: Candidates, chosen: Ints, model: PhraseModel) -> dict[str, object]:
     """Return the columns that say what the chosen candidates are, and where."""
     reading, is_chosen = candidates.reading, np.bincount(chosen, minlength=len(candidates)) > 0
     rows = is_chosen.cumsum()[chosen] - 1
     kept = candidates.keep(is_chosen)
-    first, stop = (tokens[rows] for tokens in typical_mentions(kept))
+    first, stop = typical_mentions(kept)
+    phrases = written(reading, kept.mentions, first, stop, model.forms)
+    first, stop = first[rows], stop[rows]
     return {
-        "phrase": written(reading, first, stop, always_plural(kept)[rows]),
+        "phrase": pa.array(phrases, pa.string()).take(rows),
         "field": pa.array(["text", "title"]).take(reading.in_title(first).astype(np.int8)),
         "start": reading.corpus.start[first],
         "end": reading.corpus.end[stop - 1],

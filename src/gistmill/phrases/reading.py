@@ -1,6 +1,7 @@
 """What phrase extraction works out about a corpus's tokens, each thing once and on demand."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, reduce
@@ -14,14 +15,16 @@ from xxhash import xxh3_64_intdigest
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.keys import digests, span_keys
 from gistmill.phrases.mentions import Mentions, owners
-from gistmill.text.corpus import Boundary, Corpus, Tag
+from gistmill.text.characters import fold
+from gistmill.text.corpus import Boundary, Corpus, Tag, number
 from gistmill.text.languages.registry import language_named
+from gistmill.text.languages.russian_names import name_stem
 from gistmill.text.vocabulary import positions
 
 LONGEST_HEADING = 30  # tokens
+_QUOTES = frozenset('"«„“')
 _JOINER = re.compile("[-._]")
 _PREFIXED = re.compile("(?:anti|co|inter|multi|non|pre|re|semi|sub)-")  # also written as one word
-_NAME_ENDING = re.compile(r"(?<=\w{3})(?:[ое]м|[аеиоуыьюя])(?=$|-\d)")
 
 
 class Shape(Enum):
@@ -65,6 +68,12 @@ class Reading:
 
     def among(self, terms: list[str]) -> Bools:
         return (positions(self.corpus.lexicon.terms, terms) >= 0)[self.term]
+
+    def of_forms(self, measure: Callable[[str], int], tokens: Ints) -> Ints:
+        """Return a measure of these tokens' written forms, taken once for each form."""
+        forms, index = np.unique(self.corpus.form[tokens], return_inverse=True)
+        written = self.corpus.lexicon.forms
+        return np.array([measure(written[form]) for form in forms.tolist()], np.int64)[index]
 
     def units(self, boundary: Boundary) -> Ints:
         """Return the (units + 1,) token offsets of the clauses, sentences or paragraphs."""
@@ -110,7 +119,28 @@ class Reading:
 
     @cached_property
     def russian_names(self) -> Bools:
-        return self.tagged(Tag.PROPER) & self.shaped(Shape.CYRILLIC)
+        """Whether a token is tagged as a name, or is a form of one that its document has.
+
+        "Маска" is a common noun, except where "Маск" is written too.
+        """
+        capitals = self.shaped(Shape.CYRILLIC) & self.shaped(Shape.CAPITALISED)
+        names = self.tagged(Tag.PROPER) & self.shaped(Shape.CYRILLIC)
+        tokens = np.flatnonzero(capitals & self.tagged(Tag.NOUN, Tag.PROPER))
+        forms, index = np.unique(self.corpus.form[tokens], return_inverse=True)
+        stem, _ = number(name_stem(fold(self.corpus.lexicon.forms[f])) for f in forms.tolist())
+        pairs = self.document[tokens] << 32 | stem[index]
+        names[tokens] = np.isin(pairs, pairs[names[tokens]])
+        return names
+
+    @cached_property
+    def quoted(self) -> Bools:
+        """Whether a token has a capital, and an opening quotation mark before it."""
+        corpus, quoted = self.corpus, np.zeros(len(self.corpus.form), bool)
+        tokens = np.flatnonzero(self.shaped(Shape.CAPITALISED) & (corpus.boundary > 0))
+        fields = corpus.texts + corpus.titles
+        places = zip(self.field(tokens).tolist(), corpus.start[tokens].tolist(), strict=True)
+        quoted[tokens] = [fields[field][start - 1 : start] in _QUOTES for field, start in places]
+        return quoted
 
     @cached_property
     def heading_lengths(self) -> Ints:
@@ -168,9 +198,12 @@ class Reading:
             is_own = lemma[:2] == term[:2] and not _PREFIXED.match(lemma)  # not a synonym's term
             return "".join(map(stem, _JOINER.split(lemma))) if is_own else term
 
+        def without_ending(lemma: str, term: str) -> str:
+            return name_stem(lemma if lemma[:3] == term[:3] else term)  # not a synonym's term
+
         for tokens, respell in [
             (self.shaped(Shape.COMPOUND), by_parts),
-            (self.russian_names, lambda _, term: _NAME_ENDING.sub("", term)),
+            (self.russian_names, without_ending),
         ]:
             forms, index = np.unique(form[tokens], return_inverse=True)
             row[tokens] = len(terms) + index

@@ -48,8 +48,8 @@ def fit_degree(
     measured = measure(candidates.keep(taught), chains, topics, mixtures, model)
     order = np.argsort(candidates.reading.fingerprints[document[taught]], kind="stable")
     shipped, is_gold = default_degree(), is_gold[taught][order]
-    signals = {name: measured[name][order] for name in shipped.signals}
-    added = boost(signals, is_gold, np.ones(len(order)), shipped.log_odds(signals), TREES, RATE)
+    signals, log_odds = {n: measured[n][order] for n in shipped.signals}, shipped.log_odds(measured)
+    added = boost(signals, is_gold, np.ones(len(order)), log_odds[order], TREES, RATE)
     return shipped.followed_by(added)
 
 

@@ -34,6 +34,10 @@ class Role(IntEnum):
     AUXILIARY = auto()  # "is", "has"
     TO = auto()
     OF = auto()
+    START = auto()  # no word: the start of a sentence
+    MODIFIER_OR_NOUN = auto()  # "данные"
+    ADJECTIVE_OR_NAME = auto()  # "Грозный"
+    NOUN_OR_NAME = auto()  # an unknown Russian word with a capital
 
 
 _ALL = range(len(Tag) + len(Role))
@@ -55,6 +59,9 @@ _TAGS = {
     Role.AUXILIARY: Tag.VERB,
     Role.TO: Tag.PREPOSITION,
     Role.OF: Tag.PREPOSITION,
+    Role.MODIFIER_OR_NOUN: Tag.NOUN,
+    Role.ADJECTIVE_OR_NAME: Tag.PROPER,
+    Role.NOUN_OR_NAME: Tag.PROPER,
 }
 _TAG_OF = np.array([_TAGS.get(Role(r), Tag.OTHER) if r >= len(Tag) else r for r in _ALL], np.uint8)
 
@@ -70,6 +77,7 @@ _BEFORE_VERB = {Role.SUBJECT, Role.MODAL}
 _AFTER_NOUN = {Role.OF, Role.MODAL, Role.AUXILIARY}
 _OBJECT = {Role.ARTICLE, Role.PRONOUN, Tag.DETERMINER}
 _NOMINAL = _SINGULAR | _BASE | _S_FORM | _ADJECTIVE | {Role.PLURAL, Role.GERUND}
+_GOVERNING = {Tag.NOUN, Tag.ADJECTIVE, Tag.PARTICIPLE, Tag.PREPOSITION}  # "по данным опроса"
 
 # (word before, word, word after, what the word is). The first rule that fits decides.
 _RULES: list[tuple[Collection[int], Collection[int], Collection[int], int]] = [
@@ -87,7 +95,7 @@ _RULES: list[tuple[Collection[int], Collection[int], Collection[int], int]] = [
     (_SINGULAR, _S_FORM, _ADJECTIVE, Tag.VERB),  # "the method supports large"
     (_SINGULAR, _S_FORM, {Role.EDGE, Tag.CONJUNCTION}, Role.PLURAL),
     ({Role.AUXILIARY}, _ED_FORM | {Role.GERUND}, _ALL, Tag.VERB),
-    (_BEFORE_NOUN | _PREPOSITION | {Role.EDGE}, _ED_FORM, _NOMINAL, Role.PARTICIPLE),
+    (_BEFORE_NOUN | _PREPOSITION | {Role.EDGE, Role.START}, _ED_FORM, _NOMINAL, Role.PARTICIPLE),
     (_PLURAL | {Role.PRONOUN, Role.THAT}, _ED_FORM, _ALL, Tag.VERB),
     (_ALL, {Role.PARTICIPLE}, set(_ALL) - _NOMINAL, Tag.VERB),  # "distributed over"
     (_BEFORE_NOUN, {Role.GERUND}, _ALL, Role.VERBAL_NOUN),
@@ -98,6 +106,9 @@ _RULES: list[tuple[Collection[int], Collection[int], Collection[int], int]] = [
     (_ALL, {Role.GERUND}, _ALL, Role.VERBAL_NOUN),
     (_BEFORE_NOUN | _SINGULAR, {Role.ADJECTIVE_OR_NOUN}, set(_ALL) - _NOMINAL, Tag.NOUN),
     (_SINGULAR, {Role.ADJECTIVE}, _AFTER_NOUN | _ED_FORM | {Role.EDGE}, Tag.NOUN),  # "oil slick"
+    (set(_ALL) - _GOVERNING, {Role.MODIFIER_OR_NOUN}, {Tag.NOUN}, Tag.PARTICIPLE),
+    (set(_ALL) - {Tag.PROPER}, {Role.ADJECTIVE_OR_NAME}, {Tag.NOUN, Tag.ADJECTIVE}, Tag.ADJECTIVE),
+    ({Role.START}, {Role.NOUN_OR_NAME}, set(_ALL) - {Tag.PROPER, Role.NOUN_OR_NAME}, Tag.NOUN),
 ]
 
 
@@ -124,6 +135,8 @@ def _settle(
 ) -> None:
     before = Role.EDGE.value
     for token in range(len(form)):
+        if boundary[token] >= Boundary.SENTENCE:
+            before = Role.START.value
         is_last = token + 1 == len(form) or boundary[token + 1] != Boundary.NONE
         after = Role.EDGE.value if is_last else roles[form[token + 1]]
         role = decisions[before, roles[form[token]], after]

@@ -54,7 +54,10 @@ def reader(code: str, settings: TextSettings) -> Callable[[str], Word]:
 
 def lemma_of(form: str) -> str:
     """Return the lemma by which a word matches a listed one."""
-    return simplify(plain_reader(usual_language(form), "auto")(form)[0])
+    code = usual_language(form)
+    lemma, term, *_ = plain_reader(code, "auto")(form)
+    # A Russian name is shown as it is written, so only the term joins its cases.
+    return simplify(term if code == "ru" else lemma)
 
 
 @lru_cache(8)

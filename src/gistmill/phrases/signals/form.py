@@ -6,24 +6,25 @@ import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.phrases.candidates import Candidates
+from gistmill.phrases.genre import genres
+from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.phrases.signals import Signals
 from gistmill.phrases.wordnet import UNKNOWN, wordnet
 from gistmill.text.corpus import Boundary, Tag
 from gistmill.text.ideographs import simplify
 
-NEWS_NAMES = 0.015  # the share of names above which a Russian text counts as news
 NO_DICTIONARY = -5  # in place of the general uses of a word
 
 
-def signals(candidates: Candidates) -> Signals:
-    yield from _make_up(candidates)
+def signals(candidates: Candidates, model: PhraseModel) -> Signals:
+    yield from _make_up(candidates, model)
     yield from _spelling(candidates)
     yield from _dictionary(candidates)
     yield from _neighbours(candidates)
 
 
-def _make_up(candidates: Candidates) -> Signals:
+def _make_up(candidates: Candidates, model: PhraseModel) -> Signals:
     reading, first, last = candidates.reading, candidates.first, candidates.stop - 1
     words, document = reading.words, candidates.mentions.document
     yield "words", candidates.size
@@ -35,15 +36,9 @@ def _make_up(candidates: Candidates) -> Signals:
         tagged = words.share(reading.tagged(tag)[words.first])
         yield tag.name.lower(), candidates.summarise(tagged).mean
 
-    names, russian_names = (
-        np.bincount(reading.document[flags], minlength=len(reading.corpus))
-        / (reading.lengths + 100)
-        for flags in (reading.tagged(Tag.PROPER), reading.russian_names)
-    )
-    yield "document_names", names[document]
-    # 0 for other languages, 1 for Russian, 2 for Russian news, whose tags are mostly single words.
-    is_russian = _in_languages(reading, "ru")
-    yield "russian", (is_russian * (1 + (russian_names > NEWS_NAMES)))[document]
+    names = np.bincount(reading.document[reading.tagged(Tag.PROPER)], minlength=len(reading.corpus))
+    yield "document_names", (names / (reading.lengths + 100))[document]
+    yield "russian", genres(reading, model.russian_style)[document]
 
 
 def _spelling(candidates: Candidates) -> Signals:

@@ -5,8 +5,9 @@ import numpy as np
 from gistmill.arrays import Floats
 from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.chains import Chains
+from gistmill.phrases.degree import GENRE, NEWS
 from gistmill.phrases.model import PhraseModel
-from gistmill.phrases.signals import chain, collection, form, frequency, position, topic
+from gistmill.phrases.signals import chain, collection, form, frequency, position, russian, topic
 from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
 
@@ -17,18 +18,25 @@ def measure(
     topics: TopicModel,
     mixtures: Mixtures,
     model: PhraseModel,
+    for_news: bool = False,
 ) -> dict[str, Floats]:
-    """Return each signal's (candidates,) float32 values, under the name `group.signal`."""
+    """Return each signal's (candidates,) float32 values, under the name `group.signal`.
+
+    Those of the trees for Russian news come last, if there is any such news or `for_news` is set.
+    """
     groups = {
         "frequency": frequency.signals(candidates),
         "position": position.signals(candidates),
-        "form": form.signals(candidates),
+        "form": form.signals(candidates, model),
         "collection": collection.signals(candidates, model),
         "topic": topic.signals(candidates, topics, mixtures),
         "chain": chain.signals(candidates, chains),
     }
-    return {
+    measured = {
         f"{group}.{name}": np.asarray(values, np.float32)
         for group, signals in groups.items()
         for name, values in signals
     }
+    if for_news or (measured[GENRE] == NEWS).any():
+        measured |= {name: np.asarray(own, np.float32) for name, own in russian.signals(candidates)}
+    return measured

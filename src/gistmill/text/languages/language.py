@@ -55,6 +55,10 @@ class Language:
         stop = is_letter or lemma in self.stop_words
         return lemma, Tag.OTHER if stop else Tag.NOUN, stop
 
+    def headword(self, form: str, lemma: str, role: int) -> str:
+        """Return the lemma to show, where the one that makes the term would mislead a reader."""
+        return lemma
+
     @cached_property
     def stop_words(self) -> frozenset[str]:
         path = STOP_LISTS / f"{self.code}.txt"
@@ -81,4 +85,4 @@ class Language:
             terms = self.default_terms
         term = self.stem(lemma) if terms == "stem" else lemma if terms == "lemma" else word
         # The garbage collector skips a tuple of plain values, but not one that holds an enum.
-        return lemma, term or word, int(role), stop
+        return self.headword(form, lemma, role), term or word, int(role), stop

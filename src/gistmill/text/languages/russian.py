@@ -6,6 +6,16 @@ from typing import Any
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Tag
 from gistmill.text.languages.language import Language, word_set
+from gistmill.text.languages.russian_forms import (
+    MODIFIERS,
+    NAMES,
+    PERSONS,
+    analyser,
+    is_acronym,
+    parses_of,
+)
+from gistmill.text.languages.russian_names import RARE, guesses, is_like_adjective, is_like_surname
+from gistmill.text.tagging import Role
 
 _TAGS = {
     name: tag
@@ -24,33 +34,21 @@ _TAGS = {
 }
 _GRAMMATICAL = {Tag.NUMBER, Tag.PREPOSITION, Tag.DETERMINER, Tag.CONJUNCTION, Tag.OTHER}
 _NOMINAL = {Tag.NOUN, Tag.PROPER, Tag.ADJECTIVE, Tag.DETERMINER}
-NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
-
-
-@cache
-def analyser() -> Any:
-    """Return this process's `pymorphy3.MorphAnalyzer`."""
-    from pymorphy3 import MorphAnalyzer
-
-    return MorphAnalyzer()
-
-
-def parses_of(form: str) -> list[Any]:
-    """Return pymorphy3's parses of a written form, the likeliest first."""
-    parses: list[Any] = analyser().parse(fold(form))
-    if form.islower() and not NAMES.isdisjoint(parses[0].tag.grammemes):
-        return [parse for parse in parses if NAMES.isdisjoint(parse.tag.grammemes)] or parses
-    return parses
-
-
-def is_acronym(form: str) -> bool:
-    """Whether a word is in capitals because it is an acronym, and not for emphasis."""
-    if len(form) < 2 or not form.isupper():
-        return False
-    best = parses_of(form)[0]
-    if not best.is_known:
-        return len(form) <= 6
-    return form == "ПО" or "Abbr" in best.tag or (len(form) <= 4 and best.tag.POS == "NOUN")
+_NAME_ROLES = {Tag.PROPER, Role.NOUN_OR_NAME, Role.ADJECTIVE_OR_NAME}
+# The dictionary lists these under a singular that is archaic, or means something else.
+_USUALLY_PLURAL = {
+    lemma: plural
+    for lemma, _, plural in (
+        pair.partition(":")
+        for pair in word_set(
+            "деньга:деньги войско:войска боеприпас:боеприпасы припас:припасы корректив:коррективы "
+            "аплодисмент:аплодисменты осадок:осадки отход:отходы лыжа:лыжи кулиса:кулисы "
+            "финанс:финансы гастроль:гастроли кулуар:кулуары овощ:овощи"
+        )
+    )
+}
+_NAME_PARTICLES = word_set("Де Ди Ла Ле Ли")  # no sentence opens with the Russian word
+_LIKELY = 0.5  # of the best parse's probability
 
 
 @cache
@@ -78,10 +76,51 @@ class Russian(Language):
         return word in analyser().dictionary.words or bool(analyser().word_is_known(word))
 
     def parse(self, form: str, word: str) -> tuple[str, int, bool]:
-        if is_acronym(form):
+        if is_acronym(form) or form in _NAME_PARTICLES:
             return word, Tag.PROPER, False
-        best = parses_of(form)[0]
-        lemma, tag = best.normal_form.replace("ё", "е"), _tag(best.tag.grammemes)
-        if form.istitle() and tag not in _NOMINAL and not best.is_known:
-            lemma, tag = word, Tag.PROPER  # a foreign name that happens to end like a verb
-        return lemma, tag, tag in _GRAMMATICAL or len(word) == 1 or lemma in self.stop_words
+        parses = parses_of(form)
+        best = parses[0]
+        role: int = _tag(best.tag.grammemes)
+        if best.tag.POS in MODIFIERS and (noun := _as_plural_noun(parses)):
+            best, role = noun, Role.MODIFIER_OR_NOUN
+        lemma = best.normal_form.replace("ё", "е")
+        if form.istitle():
+            if role not in _NOMINAL and not best.is_known:
+                lemma = word  # a foreign name that happens to end like a verb
+            role = _capitalised_role(word, parses, role)
+        return lemma, role, role in _GRAMMATICAL or len(word) == 1 or lemma in self.stop_words
+
+    def headword(self, form: str, lemma: str, role: int) -> str:
+        if role not in _NAME_ROLES or form.isupper():
+            return _USUALLY_PLURAL.get(lemma, lemma)
+        word, parses = fold(form), parses_of(form)
+        is_surname = any("Surn" in own.tag for own in parses) and is_like_surname(word)
+        if parses[0].is_known and not is_surname:
+            is_nominative = any("nomn" in own.tag and own.score >= RARE for own in parses)
+            is_feminine = role == Role.ADJECTIVE_OR_NAME and "femn" in parses[0].tag
+            return word if is_nominative or is_feminine else lemma
+        regular = {own.nominative for own in guesses(word) if own.doubt < 2}
+        return regular.pop() if len(regular) == 1 else word
+
+
+def _as_plural_noun(parses: list[Any]) -> Any:
+    """Return the parse of a modifier that is as often a noun, such as "данные", or None."""
+    likely = (own for own in parses if own.score >= _LIKELY * parses[0].score)
+    return next((own for own in likely if "Pltm" in own.tag and own.is_known), None)
+
+
+def _capitalised_role(word: str, parses: list[Any], role: int) -> int:
+    """Return what a word can be, given its capital and the role of its likeliest parse."""
+    if not parses[0].is_known:
+        if is_like_adjective(word):
+            return Role.ADJECTIVE_OR_NAME
+        if role not in _NOMINAL or is_like_surname(word):
+            return Tag.PROPER
+        return Role.NOUN_OR_NAME if role == Tag.NOUN else role
+    names = [own for own in parses if "NOUN" in own.tag and own.tag.grammemes & NAMES]
+    if names and role in (Tag.ADJECTIVE, Tag.PROPER):
+        is_adjective = any(own.tag.POS == "ADJF" and "Poss" not in own.tag for own in parses)
+        return Role.ADJECTIVE_OR_NAME if is_adjective else Tag.PROPER
+    # "Песков" is also the genitive of "пески".
+    is_surname = is_like_surname(word) and any(own.tag.grammemes & PERSONS for own in names)
+    return Tag.PROPER if is_surname else role

@@ -1,27 +1,46 @@
-"""Agreement within Russian noun phrases, and their dictionary form."""
+"""Agreement within Russian noun phrases, and the nominatives that a phrase can have."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import product, repeat
-from os.path import commonprefix
-from typing import Any
+from functools import lru_cache, reduce
+from itertools import product, takewhile
+from operator import and_, or_
+from typing import NamedTuple
 
-from gistmill.text.characters import script_of
-from gistmill.text.languages.russian import NAMES, Russian, is_acronym, parses_of
+from gistmill.text.characters import fold, script_of
+from gistmill.text.languages.language import word_set
+from gistmill.text.languages.russian import Russian
+from gistmill.text.languages.russian_forms import (
+    ANY,
+    MODIFIERS,
+    NAMES,
+    PERSONS,
+    Inflection,
+    cells,
+    cells_of,
+    inflections,
+    is_acronym,
+    parses_of,
+)
+from gistmill.text.languages.russian_names import is_like_adjective, name_inflections
 
-_CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
-_CLASSES = ("masc", "femn", "neut", "plur")  # the plural has no genders
-_CELLS = {cell: 1 << bit for bit, cell in enumerate(product(_CASES, _CLASSES))}
-_MAIN_CASES = {"gen2": "gent", "acc2": "accs", "loc2": "loct", "voct": "nomn"}
-_MODIFIERS = ("ADJF", "PRTF")
-_PERSONS = frozenset({"Name", "Surn", "Patr"})
-_LIKELY = 0.2  # of the best reading's probability
-_ANY = (1 << len(_CELLS)) - 1
+GENITIVE = cells("gent")
 
-PLURAL = sum(_CELLS[case, "plur"] for case in _CASES)
-GENITIVE = sum(_CELLS["gent", name] for name in _CLASSES)
+_LIKELY = 0.1  # of the best reading's probability
+_LONGEST_PERSON = 3  # words
+# A name after one of these may decline with it: "города Москвы" is not "город Москвы".
+_PLACES = word_set("город село деревня поселок станица река озеро остров гора планета республика")
 
-_parses = lru_cache(1 << 12)(parses_of)
+
+class Nominative(NamedTuple):
+    """One way to read a phrase."""
+
+    words: tuple[str, ...]  # the phrase in the nominative, in folded spelling
+    cells: int  # the cases that it is then written in
+    nouns: tuple[Inflection, ...]  # of its head, or of each word of a person's name
+
+    @property
+    def doubt(self) -> int:
+        return sum(noun.doubt for noun in self.nouns)
 
 
 @lru_cache(1 << 17)
@@ -31,131 +50,128 @@ def cases(form: str) -> int:
     An adjective agrees with a noun if the two share a bit. A word that does not decline has all.
     """
     if not _declines(form):
-        return _ANY
-    mask = 0
-    for parse in _parses(form):
-        mask |= _cells(parse)
-    return mask
+        return ANY
+    return reduce(or_, (cells_of(parse.tag.grammemes) for parse in parses_of(form)))
 
 
-def nominative(forms: Sequence[str], plural: bool = False) -> list[str]:
-    """Return a noun phrase as a dictionary lists it.
+@lru_cache(1 << 17)
+def given_name_cases(form: str) -> int:
+    """Return the `cases` of a word that is likeliest to be a first name or patronymic, or 0."""
+    if not form.istitle() or not _declines(form):
+        return 0
+    parses = parses_of(form)
+    if not parses[0].is_known or parses[0].tag.grammemes.isdisjoint({"Name", "Patr"}):
+        return 0
+    return reduce(or_, (cells_of(own.tag.grammemes) for own in parses if "sing" in own.tag), 0)
 
-    The first noun and the words that agree with it take the nominative singular, and what depends
-    on it stays: "методами машинного обучения" becomes "метод машинного обучения". With
-    `plural` they take the plural, as in "вооружённые силы".
+
+@lru_cache(1 << 17)
+def may_open_name(form: str) -> bool:
+    """Whether a word with a capital is a first name, or unknown or too short to stand alone."""
+    if not form.istitle():
+        return False
+    return len(form) < 3 or bool(given_name_cases(form)) or not parses_of(form)[0].is_known
+
+
+@lru_cache(1 << 16)
+def nominatives(forms: tuple[str, ...]) -> tuple[bool, list[Nominative]]:
+    """Return whether a phrase's head is a name, and the ways to read the phrase, if any are safe.
+
+    The first noun and the words that agree with it take the nominative, in their own number. What
+    depends on it stays: "методами машинного обучения" becomes "методы машинного обучения".
     """
-    words = list(forms)
-    if len(words) > 1 and all(map(_is_person, words)) and (person := _person(words)):
-        return person
-    if len(words) == 1 and _is_surname_like(words[0]):
-        return words
-    head, agreed = 0, _ANY
-    while head < len(words) - 1 and _is_modifier(words[head], words[head + 1]):
-        agreed &= cases(words[head])
+    head = 0
+    while head < len(forms) - 1 and _is_modifier(forms[head], forms[head + 1]):
         head += 1
-    noun = _reading(words[head], agreed, ("NOUN",)) if words else None
-    if noun is None:  # "новой ОС": the modifiers keep their own gender
-        parses = [_reading(form, agreed, _MODIFIERS) for form in words[:head]]
-        classes = (name for name in _CLASSES for case in _CASES if _CELLS[case, name] & agreed)
-        return _inflect_first(words, parses, next(classes, "plur"))
-    singular = noun.inflect({"nomn", "sing"})
-    is_plural = singular is None or "Pltm" in noun.tag or _is_plural_name(words, noun)
-    target = "plur" if plural or is_plural else _class_of(singular)
-    parses = [*(_reading(form, _cells(noun), _MODIFIERS) for form in words[:head]), noun]
-    return _inflect_first(words, parses, target)
+    stop = head + max(1, _person_length(forms[head:]))
+    is_name = not forms[head].islower() or not _declines(forms[head])
+    options: list[Sequence[Inflection]] = [
+        *([own for own in inflections(form) if own.kind & MODIFIERS] for form in forms[:head]),
+        *(_nouns(form, is_name) for form in forms[head:stop]),
+    ]
+    if stop - head > 1:  # "Роман Льва Толстого" is no accusative
+        options[head] = [own for own in options[head] if own.doubt or "anim" in own.kind]
+    rest = tuple(map(fold, forms[stop:]))
+    found = [
+        Nominative((*(own.nominative for own in reading), *rest), mask, reading[head:])
+        for reading in product(*options)
+        if (mask := reduce(and_, (own.cells for own in reading)))
+    ]
+    if any(_may_agree(own, forms[stop:]) for own in found):
+        return is_name, [own for own in found if own.words == tuple(map(fold, forms))]
+    return is_name, found
 
 
-def _inflect_first(forms: list[str], parses: list[Any], target: str) -> list[str]:
-    """Return the words with as many of them inflected as there are parses."""
-    return [*map(_inflect, forms, parses, repeat(target)), *forms[len(parses) :]]
+def nominative(forms: Sequence[str]) -> list[str]:
+    """Return a phrase out of context in its likeliest nominative, or a doubtful name unchanged."""
+    is_name, found = nominatives(tuple(forms)) if forms else (False, [])
+    least = min((own.doubt for own in found), default=0)
+    likely = list(dict.fromkeys(own.words for own in found if own.doubt == least))
+    if not likely or (is_name and (len(likely) > 1 or least > 1)):
+        return list(forms)
+    return list(map(respell, forms, likely[0]))
 
 
-def _person(forms: list[str]) -> list[str]:
-    """Return a name such as "Анны Ахматовой" in the nominative, or [] if its words disagree."""
-    for first in _parses(forms[0]):
-        if first.tag.grammemes & _PERSONS and "sing" in first.tag:
-            parses = [_reading(form, _cells(first), ("NOUN",)) for form in forms[1:]]
-            if all(parse and _cells(parse) & _cells(first) for parse in parses):
-                return _inflect_first(forms, [first, *parses], _class_of(first))
-    return []
+def respell(form: str, word: str) -> str:
+    """Return a folded word with the capitals and the ё of another form of it."""
+    if fold(form) == word:
+        return form
+    if form.count("-") == word.count("-") > 0:
+        return "-".join(map(respell, form.split("-"), word.split("-")))
+    if form.isupper():
+        return word.upper()
+    shared = zip(form, word, strict=False)
+    return "".join(old if fold(old) == new else new for old, new in shared) + word[len(form) :]
 
 
 def _declines(form: str) -> bool:
     return script_of(form) == Russian.script and not is_acronym(form)
 
 
-def _cells(parse: Any) -> int:
-    case = _MAIN_CASES.get(str(parse.tag.case), str(parse.tag.case))
-    # Nouns such as "коллега", and many surnames, are of either gender.
-    names = [_class_of(parse)] if parse.tag.gender or "plur" in parse.tag else _CLASSES[:2]
-    return sum(_CELLS.get((case, name), 0) for name in names)
-
-
-def _class_of(parse: Any) -> str:
-    return "plur" if "plur" in parse.tag else str(parse.tag.gender or "masc")
-
-
-def _reading(form: str, agreed: int, parts: tuple[str, ...]) -> Any:
-    """Return the likeliest parse as one of these parts of speech, in agreement if there is one."""
-    parses = [parse for parse in _parses(form) if parse.tag.POS in parts and _declines(form)]
-    return next(
-        (parse for parse in parses if _cells(parse) & agreed), parses[0] if parses else None
-    )
+def _nouns(form: str, is_name: bool) -> Sequence[Inflection]:
+    if not _declines(form):
+        return [Inflection(fold(form), ANY, frozenset(), frozenset())]
+    if is_name:
+        return name_inflections(form)
+    found = inflections(form)
+    found = tuple(own for own in found if "NOUN" in own.kind) or found
+    least = _LIKELY * max((own.probability for own in found), default=0)
+    return [own if own.probability >= least else own._replace(doubt=1) for own in found]
 
 
 def _is_modifier(form: str, following: str) -> bool:
     """Whether a word is an adjective that agrees with the next, even if it can be a noun too."""
-    parses = _parses(form) if _declines(form) else []
-    own = [parse for parse in parses if parse.tag.POS in _MODIFIERS]
-    is_likely = bool(own) and own[0].score >= _LIKELY * parses[0].score
-    return is_likely and any(_cells(parse) & cases(following) for parse in own)
+    if not _declines(form) or given_name_cases(form):
+        return False
+    own = [own for own in inflections(form) if own.kind & MODIFIERS]
+    least = 0.5 if following.istitle() else _LIKELY  # "сборной России" agrees by chance
+    is_likely = sum(one.probability for one in own) >= least or is_like_adjective(fold(form))
+    return is_likely and any(one.cells & cases(following) for one in own)
 
 
-def _is_person(form: str) -> bool:
-    return form.istitle() and any(parse.tag.grammemes & _PERSONS for parse in _parses(form))
+def _person_length(forms: Sequence[str]) -> int:
+    """Return how many words at the start can be one person's name, and so decline together."""
+    named = list(takewhile(lambda form: form.istitle() and _declines(form), forms))
+    if not 1 < len(named) <= _LONGEST_PERSON:
+        return 0
+    is_given = bool(given_name_cases(named[0]))
+    return len(named) if is_given or all(map(_may_be_person, named)) else 0
 
 
-def _is_surname_like(form: str) -> bool:
-    """Whether a word is a name in the nominative, though it can be a genitive plural: "Песков"."""
-    parses = _parses(form) if form.istitle() and _declines(form) else []
-    return (
-        bool(parses)
-        and {"plur", "gent"} <= parses[0].tag.grammemes
-        and any(
-            parse.tag.grammemes & _PERSONS and {"sing", "nomn"} <= parse.tag.grammemes
-            for parse in parses
-        )
-    )
+def _may_be_person(form: str) -> bool:
+    parses = parses_of(form)
+    return not parses[0].is_known or any(own.tag.grammemes & PERSONS for own in parses)
 
 
-def _is_plural_name(words: list[str], noun: Any) -> bool:
-    """Whether the plural is part of a name, as in "Соединённые Штаты"."""
-    in_capitals = len(words) > 1 and all(word.istitle() for word in words)
-    return "plur" in noun.tag and in_capitals and not noun.tag.grammemes & NAMES
-
-
-def _inflect(form: str, parse: Any, target: str) -> str:
-    """Return a word in the nominative of a gender or of the plural, with its capitals kept."""
-    if parse is None or (parse.tag.case == "nomn" and _class_of(parse) == target):
-        return form
-    grammemes = {"nomn", "plur"} if target == "plur" else {"nomn", "sing"}
-    if target != "plur" and parse.tag.POS in _MODIFIERS:
-        grammemes.add(target)
-    # `Parse.inflect` goes by tags alone, and takes "лучшего" to "наихороший".
-    inflected = max(
-        (own for own in parse.lexeme if grammemes <= own.tag.grammemes),
-        key=lambda own: (
-            own.tag.POS == parse.tag.POS,
-            len(own.tag.grammemes & parse.tag.grammemes) - len(own.tag.grammemes),
-            len(commonprefix([own.word, parse.word])),  # noqa: RUF071
-        ),
-        default=None,
-    )
-    if inflected is None:
-        return form
-    word: str = inflected.word if "ё" in form.lower() else inflected.word.replace("ё", "е")
-    if form.isupper():
-        return word.upper()
-    capitals = {at for at, letter in enumerate(form) if letter.isupper()}
-    return "".join(letter.upper() if at in capitals else letter for at, letter in enumerate(word))
+def _may_agree(reading: Nominative, rest: Sequence[str]) -> bool:
+    """Whether a word after the head may decline with it: "министра обороны Сергея Иванова"."""
+    names = [form for form in rest if form.istitle() and _declines(form)]
+    head = reading.nouns[-1]
+    if not names or head.doubt:
+        return False
+    if head.kind & NAMES:  # "Бока Хуниорс" is one name, but "Спартака Москвы" has a genitive
+        return any(map(_may_be_person, names)) or not cases(rest[0]) & GENITIVE
+    if "anim" in head.kind:
+        return any(map(_may_be_person, names))
+    is_apposed = head.nominative in _PLACES and names[0] == rest[0]
+    return is_apposed and not cases(rest[0]) & cells("nomn")

@@ -1,0 +1,160 @@
+"""Write Russian phrases in the nominative, from what stands around their mentions."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from gistmill.arrays import Bools, Ints
+from gistmill.phrases.keys import Tally
+from gistmill.phrases.mentions import Mentions, ranks
+from gistmill.phrases.reading import Reading, Shape
+from gistmill.text.characters import fold
+from gistmill.text.corpus import Boundary, Tag, number
+from gistmill.text.languages.russian_choice import (
+    Attested,
+    Mention,
+    choose_nominative,
+    governed_by,
+    subject_of,
+)
+from gistmill.text.languages.russian_forms import ANY, cells
+from gistmill.text.languages.russian_phrases import cases, given_name_cases
+
+MOST_MENTIONS = 24  # of a phrase that are read
+
+
+def count_forms(reading: Reading) -> Tally:
+    """Return how many documents hold each Russian word form, as `Attested` spells it."""
+    _, used, spellings = _forms_used(reading)
+    keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, spellings)), np.uint64)
+    return Tally.of(keys, np.bincount(used, minlength=len(keys)), least=1)
+
+
+def in_nominative(
+    reading: Reading, mentions: Mentions, first: Ints, stop: Ints, forms: Tally | None
+) -> list[str]:
+    """Return each entry in the nominative. Its usual spelling lies from `first` to `stop`.
+
+    `forms` is the collection's `count_forms`.
+    """
+    starts, used, spellings = _forms_used(reading)
+    counted: list[Counter[Mention]] = [Counter() for _ in range(len(mentions))]
+    spans = np.flatnonzero(mentions.stop - mentions.first == (stop - first)[mentions.entry])
+    spans = spans[np.argsort(mentions.entry[spans], kind="stable")]
+    spans = spans[ranks(mentions.entry[spans], -spans) < MOST_MENTIONS]
+    places = mentions.first[spans], mentions.stop[spans]
+    common = _is_common(reading, mentions, first, forms)
+    words = _words(reading, *places, common[mentions.entry[spans]])
+    read = map(Mention, words, *_contexts(reading, *places))
+    for entry, mention in zip(mentions.entry[spans].tolist(), read, strict=True):
+        counted[entry][mention] += 1
+
+    phrases, usual = [], _words(reading, first, stop, common)
+    for document in np.unique(mentions.document).tolist():
+        own = used[starts[document] : starts[document + 1]].tolist()
+        attested = Attested({spellings[index] for index in own}, partial(_documents_with, forms))
+        for entry in range(mentions.starts[document], mentions.starts[document + 1]):
+            alike = {m: n for m, n in counted[entry].items() if len(m.forms) == len(usual[entry])}
+            phrases.append(" ".join(choose_nominative(usual[entry], alike, attested)))
+    return phrases
+
+
+def headwords(reading: Reading, tokens: Ints) -> list[str]:
+    """Return the tokens' lemmas. That of a Russian name comes from all its document's mentions."""
+    lemmas = [reading.corpus.lexicon.lemmas[form] for form in reading.corpus.form[tokens].tolist()]
+    if len(names := np.flatnonzero(reading.russian_names[tokens])):
+        entries, row = np.unique(reading.word[tokens[names]], return_inverse=True)
+        words = reading.words.keep(np.bincount(entries, minlength=len(reading.words)) > 0)
+        first = words.first[words.lead]
+        declined = in_nominative(reading, words, first, first + 1, None)
+        for index, entry in zip(names.tolist(), row.tolist(), strict=True):
+            lemmas[index] = fold(declined[entry])
+    return lemmas
+
+
+def _documents_with(tally: Tally | None, forms: Iterable[str]) -> int:
+    keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, forms)), np.uint64)
+    return int(tally.lookup(keys)["documents"].sum()) if tally and len(keys) else 0
+
+
+def _forms_used(reading: Reading) -> tuple[Ints, Ints, list[str]]:
+    """Return (documents + 1,) offsets into their distinct Russian forms, those, and the words."""
+    corpus = reading.corpus
+    tokens = np.flatnonzero(reading.shaped(Shape.CYRILLIC) & reading.content)
+    if len(tokens):  # a capital that opens a sentence speaks for neither spelling
+        tokens = tokens[(_named(reading) == reading.shaped(Shape.CAPITALISED))[tokens]]
+    is_name = reading.shaped(Shape.CAPITALISED)[tokens]
+    pairs, index = np.unique(
+        corpus.form[tokens].astype(np.int64) * 2 + is_name, return_inverse=True
+    )
+    words = ((fold(corpus.lexicon.forms[pair >> 1]), pair & 1) for pair in pairs.tolist())
+    spelling, spellings = number(word.capitalize() if named else word for word, named in words)
+    used = np.unique(reading.document[tokens] << 32 | spelling[index])
+    return np.searchsorted(used >> 32, np.arange(len(corpus) + 1)), used & 0xFFFFFFFF, spellings
+
+
+def _named(reading: Reading) -> Bools:
+    """Return which tokens have a capital of their own, and not just their sentence's."""
+    within = reading.corpus.boundary < Boundary.SENTENCE.value
+    return reading.shaped(Shape.CAPITALISED) & (within | reading.russian_names | reading.quoted)
+
+
+def _is_common(reading: Reading, mentions: Mentions, first: Ints, forms: Tally | None) -> Bools:
+    """Return which entries start with a noun that has a capital only to open a sentence."""
+
+    def is_common(form: str) -> bool:
+        word = fold(form)
+        lower, upper = (_documents_with(forms, [own]) for own in (word, word.capitalize()))
+        # With nothing to go by, "Кремль" and "Усик" may be names, and "Деньги" hardly.
+        may_be_name = cases(form) & cells("nomn", "masc", "femn", "neut")
+        return lower > upper or (lower == upper and not may_be_name)
+
+    capital = reading.shaped(Shape.CAPITALISED)
+    common: Bools = reading.tagged(Tag.NOUN)[first] & (
+        mentions.total(_named(reading)[mentions.first]) == 0
+    )
+    unsure = np.flatnonzero(common & (mentions.total(capital[mentions.first]) == mentions.count))
+    common[unsure] = reading.of_forms(is_common, first[unsure])
+    return common
+
+
+def _words(reading: Reading, first: Ints, stop: Ints, common: Bools) -> list[tuple[str, ...]]:
+    """Return each span's words. A `common` one loses its only capital."""
+    corpus, field = reading.corpus, reading.field(first).tolist()
+    fields = corpus.texts + corpus.titles
+    places = field, corpus.start[first].tolist(), corpus.end[stop - 1].tolist(), common.tolist()
+    spans = []
+    for index, start, end, is_common in zip(*places, strict=True):
+        text = fields[index][start:end]
+        if is_common and text[1:].islower():
+            text = text.lower()
+        spans.append(tuple(text.split()))
+    return spans
+
+
+def _contexts(reading: Reading, first: Ints, stop: Ints) -> tuple[list[int], list[int]]:
+    """Return the `allowed` and `subject` cells of each span."""
+    corpus = reading.corpus
+    adjacent = np.append(corpus.boundary == Boundary.NONE.value, False)
+    tags = np.append(corpus.tag, np.uint8(0))
+    before = np.where(adjacent[first], tags[first - 1], len(Tag))
+    after = np.where(adjacent[stop], tags[stop], len(Tag))
+
+    def read(tokens: Ints, where: Bools, cells_of: Callable[[str], int]) -> Ints:
+        found = np.zeros(len(tokens), np.int64)
+        found[where] = reading.of_forms(cells_of, tokens[where])
+        return found
+
+    is_name = reading.shaped(Shape.CAPITALISED)[first]
+    allowed = read(first - 1, before == Tag.PREPOSITION, governed_by)
+    allowed |= read(first - 1, (before == Tag.ADJECTIVE) & ~is_name, cases)
+    allowed |= read(first - 1, (before == Tag.PROPER) & is_name, given_name_cases)
+    allowed[before == Tag.NOUN] = ANY & ~cells("nomn", "accs", "plur")  # "итоги Олимпиады"
+    subject = read(stop, after == Tag.VERB, subject_of)
+    subject |= read(first - 1, before == Tag.VERB, subject_of) & cells("femn")
+    # After a noun a man's name is mostly a genitive: "адвокат Кузнецова заявил".
+    subject &= np.where(before == Tag.NOUN, cells("femn"), ANY) * (before != Tag.PREPOSITION)
+    return np.where(allowed, allowed, ANY).tolist(), subject.tolist()
