@@ -62,7 +62,7 @@ def ranked_alone(whole, row, model):
 @pytest.mark.parametrize(
     ("text", "right", "wrong"),
     [
-        (MARADONA, "Диего Марадона, Бока Хуниорс", "Диего Марадон, Марадон, Бок Хуниорс, Бок"),
+        (MARADONA, "Диего Марадона, Бока Хуниорс", "Диего Марадон, Марадон, Бок Хуниорс, Бока"),
         (KUZNETSOVA, "Кузнецова", "Кузнецов, Кузнецову"),
         ("Клуб купил Криштиану Роналду.", "Криштиану Роналду", "Роналд, Криштиану Роналд"),
         ("Приз получила Александра Смирнова.", "Александра Смирнова", "Александр Смирнов"),
@@ -73,6 +73,7 @@ def ranked_alone(whole, row, model):
         ("Отдых в Сен-Тропе дорожает.", "Сен-Тропе", "Сен-Тропа"),
         ("Вчера выступил Милонов.", "Милонов", "Милоны"),
         ('Об этом пишут "Ведомости".', "Ведомости", "Ведомость"),
+        ("Самолёт сел. Это был Ту-154.", "Ту-154", "Та-154"),
         ("Кремль отверг обвинения.", "Кремль", "кремль"),
         ("Он уехал из города Москвы в Тверь.", "Тверь", "город Москвы"),
         ("Мы говорили о сборной России.", "сборная России", "сборная Россия"),
@@ -131,9 +132,18 @@ def test_common_noun_keeps_its_number_and_loses_its_sentences_capital(run, text,
     assert phrase in run([text]).phrases[0]
 
 
-def test_forms_of_a_name_are_counted_together_though_one_looks_like_a_noun(run):
-    rows = run(["Выступил Песков. Все ждали Пескова. Пришёл Маск. Все ждали Маска."]).rows
-    assert {row["phrase"]: row["count"] for row in rows} == {"Песков": 2, "Маск": 2}
+@pytest.mark.parametrize(
+    "forms", ["Песков Пескова", "Маск Маска", "Шнуров Шнурова", "Курск Курском"]
+)
+def test_forms_of_a_name_are_counted_together_though_one_looks_like_another_word(run, forms):
+    name, other = forms.split()
+    (row,) = run([f"Это {name}. Мы за {other}."]).rows
+    assert (row["phrase"], row["count"]) == (name, 2)
+
+
+def test_phrase_is_listed_once_though_two_terms_share_its_nominative(run):
+    rows = run(["Все смотрят Симпсонов. Вчера Симпсоны вернулись."]).rows
+    assert [(row["rank"], row["phrase"]) for row in rows] == [(1, "Симпсоны")]
 
 
 def test_pieces_of_a_name_are_no_phrases(run):
@@ -154,6 +164,19 @@ def test_topic_words_topic_phrases_and_chains_spell_names_as_phrases_do(run):
     for shown in ({word for own in chains for word in own}, named):
         assert "марадона" in " ".join(shown).split()
         assert not {"марадон", "марадону", "кузнецов", "деньга"} & shown
+
+
+def test_another_language_in_cyrillic_is_not_declined_as_russian(run):
+    text = "Це думка про нову школу і про банку."
+    (phrases,) = run([text], text=TextSettings(language="uk")).phrases
+    assert phrases
+    assert all(phrase in text for phrase in phrases)
+
+
+def test_synonymous_names_are_counted_together(run):
+    text = TextSettings(synonyms=["Белоруссия, Беларусь"])
+    (row,) = run(["Это Белоруссия. Мы из Беларуси."], text=text).rows
+    assert row["count"] == 2
 
 
 def test_kept_name_matches_in_every_case(run):

@@ -22,10 +22,14 @@ def boost(
     log_odds: Floats,
     trees: int,
     rate: float,
-    depth: int = DEPTH,
+    seed: int = 0,
+    target: Floats | None = None,
 ) -> TopicDegree:
-    """Return trees that correct the given `log_odds` of the weighted candidates."""
-    random = np.random.default_rng(0)
+    """Return trees that correct the given `log_odds` of the weighted candidates.
+
+    `target` gives probabilities to learn in place of `gold`.
+    """
+    random, depth = np.random.default_rng(seed), DEPTH
     edges = np.stack([_edges(values, gold) for values in signals.values()])
     bins = np.stack(
         [
@@ -38,7 +42,7 @@ def boost(
     value, cover = np.zeros((2, trees, 1 << depth), np.float32)
     for tree in range(trees):
         probability = 1 / (1 + np.exp(-log_odds))
-        slope = weight * (gold - probability)
+        slope = weight * ((gold if target is None else target) - probability)
         curvature = weight * probability * (1 - probability)
         # Candidates are drawn by the size of their error, and weighted to undo that.
         error = np.abs(slope) + curvature

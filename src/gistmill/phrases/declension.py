@@ -12,7 +12,7 @@ from gistmill.phrases.keys import Tally
 from gistmill.phrases.mentions import Mentions, ranks
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.characters import fold
-from gistmill.text.corpus import Boundary, Tag, number
+from gistmill.text.corpus import Boundary, Tag, compact, number
 from gistmill.text.languages.russian_choice import (
     Attested,
     Mention,
@@ -26,8 +26,10 @@ from gistmill.text.languages.russian_phrases import cases, given_name_cases
 MOST_MENTIONS = 24  # of a phrase that are read
 
 
-def count_forms(reading: Reading) -> Tally:
+def count_forms(reading: Reading) -> Tally | None:
     """Return how many documents hold each Russian word form, as `Attested` spells it."""
+    if not reading.russian.any():
+        return None
     _, used, spellings = _forms_used(reading)
     keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, spellings)), np.uint64)
     return Tally.of(keys, np.bincount(used, minlength=len(keys)), least=1)
@@ -83,15 +85,14 @@ def _documents_with(tally: Tally | None, forms: Iterable[str]) -> int:
 def _forms_used(reading: Reading) -> tuple[Ints, Ints, list[str]]:
     """Return (documents + 1,) offsets into their distinct Russian forms, those, and the words."""
     corpus = reading.corpus
-    tokens = np.flatnonzero(reading.shaped(Shape.CYRILLIC) & reading.content)
-    if len(tokens):  # a capital that opens a sentence speaks for neither spelling
-        tokens = tokens[(_named(reading) == reading.shaped(Shape.CAPITALISED))[tokens]]
-    is_name = reading.shaped(Shape.CAPITALISED)[tokens]
-    pairs, index = np.unique(
-        corpus.form[tokens].astype(np.int64) * 2 + is_name, return_inverse=True
+    # A capital that opens a sentence speaks for neither spelling.
+    telling = _named(reading) == reading.shaped(Shape.CAPITALISED)
+    tokens = np.flatnonzero(reading.russian & reading.content & telling)
+    index, forms = compact(corpus.form[tokens], len(corpus.lexicon.forms))
+    written = map(corpus.lexicon.forms.__getitem__, forms)
+    spelling, spellings = number(
+        fold(w).capitalize() if w[0].isupper() else fold(w) for w in written
     )
-    words = ((fold(corpus.lexicon.forms[pair >> 1]), pair & 1) for pair in pairs.tolist())
-    spelling, spellings = number(word.capitalize() if named else word for word, named in words)
     used = np.unique(reading.document[tokens] << 32 | spelling[index])
     return np.searchsorted(used >> 32, np.arange(len(corpus) + 1)), used & 0xFFFFFFFF, spellings
 
@@ -113,9 +114,8 @@ def _is_common(reading: Reading, mentions: Mentions, first: Ints, forms: Tally |
         return lower > upper or (lower == upper and not may_be_name)
 
     capital = reading.shaped(Shape.CAPITALISED)
-    common: Bools = reading.tagged(Tag.NOUN)[first] & (
-        mentions.total(_named(reading)[mentions.first]) == 0
-    )
+    is_named = mentions.total(_named(reading)[mentions.first]) > 0
+    common: Bools = reading.tagged(Tag.NOUN)[first] & ~is_named
     unsure = np.flatnonzero(common & (mentions.total(capital[mentions.first]) == mentions.count))
     common[unsure] = reading.of_forms(is_common, first[unsure])
     return common

@@ -45,7 +45,7 @@ def written(
         field.tolist(), corpus.start[first].tolist(), corpus.end[stop - 1].tolist(), strict=True
     )
     phrases = [" ".join(fields[index][start:end].split()) for index, start, end in places]
-    if (own := reading.shaped(Shape.CYRILLIC)[first]).any():
+    if (own := reading.russian[first]).any():
         declined = in_nominative(reading, mentions.keep(own), first[own], stop[own], forms)
         for entry, phrase in zip(np.flatnonzero(own).tolist(), declined, strict=True):
             phrases[entry] = phrase

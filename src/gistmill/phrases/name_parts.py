@@ -17,7 +17,9 @@ def broken_names(reading: Reading, mentions: Mentions) -> Bools:
     A surname is no piece, since it stands for its bearer.
     """
     corpus, first, stop = reading.corpus, mentions.first, mentions.stop
-    capitals = reading.shaped(Shape.CYRILLIC) & reading.shaped(Shape.CAPITALISED)
+    capitals = reading.russian & reading.shaped(Shape.CAPITALISED)
+    if not capitals.any():
+        return np.zeros(len(mentions), bool)
     second = np.flatnonzero(capitals[1:] & capitals[:-1] & (corpus.boundary[1:] == 0)) + 1
     second = second[reading.tagged(Tag.NOUN, Tag.PROPER)[second]]
 
@@ -27,8 +29,9 @@ def broken_names(reading: Reading, mentions: Mentions) -> Bools:
     starts_person = ask(given_name_cases, second) & ~ask(given_name_cases, second - 1)
     is_within = corpus.boundary[second - 1] < Boundary.SENTENCE.value
     needs_next, needs_previous, opens = np.zeros((3, len(capitals) + 1), bool)
-    needs_next[second] = ask(may_open_name, second - 1) & ~starts_person
-    needs_previous[second] = reading.tagged(Tag.ADJECTIVE)[second - 1] & is_within
+    is_title = reading.quoted[second - 1] & ~ask(given_name_cases, second - 1)  # "Бока Хуниорс"
+    needs_next[second] = (ask(may_open_name, second - 1) & ~starts_person) | is_title
+    needs_previous[second] = (reading.tagged(Tag.ADJECTIVE)[second - 1] & is_within) | is_title
     opens[second] = starts_person & ~ask(may_open_name, second - 1)
     people = opens.cumsum()
     is_run_on = capitals[first] & (people[stop - 1] > people[first])

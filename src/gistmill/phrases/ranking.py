@@ -66,15 +66,17 @@ def rank_phrases(
         credit = degree.explain({name: values[chosen] for name, values in signals.items()})
 
     document = candidates.mentions.document[chosen]
-    rank = np.arange(1, len(chosen) + 1) - np.searchsorted(document, document)
-    shown = (rank <= settings.count) & (scores >= settings.min_degree)
+    shown = np.flatnonzero((_places(document) <= settings.count) & (scores >= settings.min_degree))
     columns = _locate(candidates, chosen[shown], model) | {
         "document": document[shown],
-        "rank": rank[shown],
         "score": scores[shown].astype(np.float32),
         "signals": pa.StructArray.from_arrays(list(credit[shown].T), GROUPS),
     }
-    return pa.table(columns, SCHEMA)
+    # Two Russian candidates can prove to have one nominative: "гранат" and "гранаты".
+    phrase = pa.array(columns["phrase"]).dictionary_encode().indices.to_numpy()
+    firsts = np.sort(np.unique(document[shown] << 32 | phrase, return_index=True)[1])
+    table = pa.table(columns).take(firsts).append_column("rank", [_places(document[shown][firsts])])
+    return table.select(SCHEMA.names).cast(SCHEMA)
 
 
 def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> Candidates:
@@ -97,6 +99,12 @@ def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
     corpus = analyse([""] * len(texts), texts, model.text_settings)
     starts = corpus.document_starts
     return Reading(corpus).keys(starts[:-1], starts[1:]).reshape(2, -1)
+
+
+def _places(document: Ints) -> Ints:
+    """Return each row's place in its document, from 1."""
+    places: Ints = np.arange(1, len(document) + 1) - np.searchsorted(document, document)
+    return places
 
 
 def _may_be_clause(candidates: Candidates) -> Bools:

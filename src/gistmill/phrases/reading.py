@@ -17,9 +17,11 @@ from gistmill.phrases.keys import digests, span_keys
 from gistmill.phrases.mentions import Mentions, owners
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Boundary, Corpus, Tag, number
+from gistmill.text.detection import USUAL_CODES
 from gistmill.text.languages.registry import language_named
-from gistmill.text.languages.russian_names import name_stem
+from gistmill.text.languages.russian_names import is_like_surname, name_stem
 from gistmill.text.vocabulary import positions
+from gistmill.text.words import plain_reader
 
 LONGEST_HEADING = 30  # tokens
 _QUOTES = frozenset('"«„“')
@@ -118,13 +120,20 @@ class Reading:
         return self.corpus.lexicon.term[self.corpus.form]
 
     @cached_property
+    def russian(self) -> Bools:
+        """Whether a token is in Cyrillic, and not in a language such as Ukrainian."""
+        usual = np.array([code in USUAL_CODES for code in self.corpus.languages], bool)
+        russian: Bools = self.shaped(Shape.CYRILLIC) & usual[self.document]
+        return russian
+
+    @cached_property
     def russian_names(self) -> Bools:
         """Whether a token is tagged as a name, or is a form of one that its document has.
 
         "Маска" is a common noun, except where "Маск" is written too.
         """
-        capitals = self.shaped(Shape.CYRILLIC) & self.shaped(Shape.CAPITALISED)
-        names = self.tagged(Tag.PROPER) & self.shaped(Shape.CYRILLIC)
+        capitals = self.russian & self.shaped(Shape.CAPITALISED)
+        names = self.russian & self.tagged(Tag.PROPER)
         tokens = np.flatnonzero(capitals & self.tagged(Tag.NOUN, Tag.PROPER))
         forms, index = np.unique(self.corpus.form[tokens], return_inverse=True)
         stem, _ = number(name_stem(fold(self.corpus.lexicon.forms[f])) for f in forms.tolist())
@@ -194,12 +203,14 @@ class Reading:
         lexicon, form = self.corpus.lexicon, self.corpus.form
         terms, row, stem = list(lexicon.terms), self.term.copy(), language_named("en").stem
 
-        def by_parts(lemma: str, term: str) -> str:
+        def by_parts(_: str, lemma: str, term: str) -> str:
             is_own = lemma[:2] == term[:2] and not _PREFIXED.match(lemma)  # not a synonym's term
             return "".join(map(stem, _JOINER.split(lemma))) if is_own else term
 
-        def without_ending(lemma: str, term: str) -> str:
-            return name_stem(lemma if lemma[:3] == term[:3] else term)  # not a synonym's term
+        def without_ending(written: str, lemma: str, term: str) -> str:
+            if term != plain_reader("ru", "auto")(written)[1]:  # the term is the user's choice
+                return name_stem(term)
+            return name_stem(fold(written) if is_like_surname(fold(written)) else lemma)
 
         for tokens, respell in [
             (self.shaped(Shape.COMPOUND), by_parts),
@@ -208,7 +219,10 @@ class Reading:
             forms, index = np.unique(form[tokens], return_inverse=True)
             row[tokens] = len(terms) + index
             pairs = zip(forms.tolist(), lexicon.term[forms].tolist(), strict=True)
-            terms += [respell(lexicon.lemmas[one], lexicon.terms[term]) for one, term in pairs]
+            terms += [
+                respell(lexicon.forms[one], lexicon.lemmas[one], lexicon.terms[term])
+                for one, term in pairs
+            ]
         return digests(terms), row
 
     @cached_property

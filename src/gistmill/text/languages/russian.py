@@ -11,7 +11,7 @@ from gistmill.text.languages.russian_forms import (
     NAMES,
     PERSONS,
     analyser,
-    is_acronym,
+    outline,
     parses_of,
 )
 from gistmill.text.languages.russian_names import RARE, guesses, is_like_adjective, is_like_surname
@@ -76,7 +76,7 @@ class Russian(Language):
         return word in analyser().dictionary.words or bool(analyser().word_is_known(word))
 
     def parse(self, form: str, word: str) -> tuple[str, int, bool]:
-        if is_acronym(form) or form in _NAME_PARTICLES:
+        if outline(form).is_acronym or form in _NAME_PARTICLES:
             return word, Tag.PROPER, False
         parses = parses_of(form)
         best = parses[0]
@@ -98,7 +98,8 @@ class Russian(Language):
         if parses[0].is_known and not is_surname:
             is_nominative = any("nomn" in own.tag and own.score >= RARE for own in parses)
             is_feminine = role == Role.ADJECTIVE_OR_NAME and "femn" in parses[0].tag
-            return word if is_nominative or is_feminine else lemma
+            nouns = (fold(own.normal_form) for own in parses if own.tag.POS == "NOUN")
+            return word if is_nominative or is_feminine else next(nouns, lemma)
         regular = {own.nominative for own in guesses(word) if own.doubt < 2}
         return regular.pop() if len(regular) == 1 else word
 

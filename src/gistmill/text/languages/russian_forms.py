@@ -23,10 +23,19 @@ class Inflection(NamedTuple):
 
     nominative: str  # in the word's own gender and number
     cells: int  # where the written word stands in the paradigm, as bits from `cells`
-    paradigm: frozenset[str]  # the forms of that gender and number
+    paradigm: tuple[str, ...]  # the forms of that gender and number
     kind: frozenset[str]  # grammemes such as NOUN, anim and Surn
     probability: float = 0.0
     doubt: int = 0  # 0 if listed, 1 if listed but unlikely or told by a suffix, 2 for a guess
+
+
+class Outline(NamedTuple):
+    """A written form's parses in brief."""
+
+    cells: int  # of all its parses
+    given_name_cells: int  # 0 unless it is likeliest to be a first name or a patronymic
+    is_known: bool
+    is_acronym: bool  # in capitals for that reason, and not for emphasis
 
 
 @cache
@@ -47,7 +56,7 @@ def analyser() -> Any:
     return MorphAnalyzer()
 
 
-@lru_cache(1 << 12)
+@lru_cache(16)  # several questions about one form come in a row
 def parses_of(form: str) -> list[Any]:
     """Return pymorphy3's parses of a written form, the likeliest first."""
     parses: list[Any] = analyser().parse(fold(form))
@@ -56,24 +65,28 @@ def parses_of(form: str) -> list[Any]:
     return parses
 
 
-def is_acronym(form: str) -> bool:
-    """Whether a word is in capitals because it is an acronym, and not for emphasis."""
-    if len(form) < 2 or not form.isupper():
-        return False
-    best = parses_of(form)[0]
-    if not best.is_known:
-        return len(form) <= 6
-    return form == "ПО" or "Abbr" in best.tag or (len(form) <= 4 and best.tag.POS == "NOUN")
+@lru_cache(1 << 18)
+def outline(form: str) -> Outline:
+    """Return what most steps ask of a form. Parses are slow to make, and too large to keep."""
+    parses, mask, singular = parses_of(form), 0, ~cells("plur")
+    for parse in parses:
+        mask |= _cells_of(parse.tag.grammemes)
+    best, is_known = parses[0].tag.grammemes, bool(parses[0].is_known)
+    is_given = is_known and form.istitle() and not best.isdisjoint({"Name", "Patr"})
+    is_short = len(form) <= 4 and "NOUN" in best if is_known else len(form) <= 6
+    is_acronym = is_short or form == "ПО" or (is_known and "Abbr" in best)
+    is_acronym &= len(form) > 1 and form.isupper()
+    return Outline(mask, mask & singular if is_given else 0, is_known, is_acronym)
 
 
 @cache
-def cells_of(grammemes: frozenset[str]) -> int:
+def _cells_of(grammemes: frozenset[str]) -> int:
     """Return the cells of a parse, which are none if it has no case."""
     cases = {_MAIN_CASES.get(name, name) for name in grammemes}.intersection(CASES)
     return cells(*cases, *_classes(grammemes)) if cases else 0
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 13)
 def inflections(form: str) -> tuple[Inflection, ...]:
     """Return the ways to read a form as a noun or a modifier, the likeliest first."""
     groups: dict[object, list[Any]] = {}
@@ -89,10 +102,10 @@ def _inflection(parses: list[Any]) -> Inflection:
     """Join parses that differ only in case."""
     first, mask = parses[0], 0
     for parse in parses:
-        mask |= cells_of(parse.tag.grammemes)
+        mask |= _cells_of(parse.tag.grammemes)
     grammemes = first.tag.grammemes
     column = cells(*_classes(grammemes))
-    lexeme = [own for own in first.lexeme if cells_of(own.tag.grammemes) & column]
+    lexeme = [own for own in first.lexeme if _cells_of(own.tag.grammemes) & column]
     # `Parse.inflect` goes by tags alone, and takes "лучшего" to "наихороший".
     nominative = max(
         (own for own in lexeme if "nomn" in own.tag.grammemes),
@@ -107,7 +120,7 @@ def _inflection(parses: list[Any]) -> Inflection:
     return Inflection(
         nominative=(first if is_nominative else nominative).word.replace("ё", "е"),
         cells=mask,
-        paradigm=frozenset(own.word.replace("ё", "е") for own in lexeme),
+        paradigm=tuple(own.word.replace("ё", "е") for own in lexeme),
         kind=_kind(grammemes),
         probability=sum(parse.score for parse in parses),
     )

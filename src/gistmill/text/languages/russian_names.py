@@ -12,7 +12,7 @@ from gistmill.text.languages.russian_forms import (
     Inflection,
     cells,
     inflections,
-    parses_of,
+    outline,
 )
 
 RARE = 0.05  # a reading with less of the dictionary's probability is no better than a guess
@@ -43,9 +43,9 @@ _DECLENSIONS = [
     (_CONSONANT, "femn", 2, "ая ой ой ую ой ой"),
 ]
 _ENDING = re.compile(r"(?<=\w{3})(?:[оеы]м|ой|[аеийоуыьюя])(?=$|-\d)")
-_SURNAME = re.compile(f".*{_POSSESSIVE}(?:а|у|ой|ым)?")
+_SURNAME = re.compile(rf"\S*{_POSSESSIVE}(?:а|у|ой|ым)?")
 _ADJECTIVE = re.compile(f".*{_ADJECTIVAL}(?:ий|ого|ому|им|ом|ая|ой|ую)")
-_NUMBERED = re.compile(r"(\D+[а-я])(-\d+)")  # "Формулы-1"
+_NUMBERED = re.compile(r"(\D{3,}[а-я])(-\d+)")  # "Формулы-1", but not "Ту-154"
 _DECLINED_ACRONYM = re.compile(r"([А-Я]{2,}[БВГДЗКЛМНПРСТФХЦ])(?:а|у|ом|е)")
 _ORGANISATION = frozenset({"NOUN", "Orgn"})
 _GUESSED = frozenset({"NOUN"})
@@ -67,7 +67,7 @@ def is_like_adjective(word: str) -> bool:
     return bool(_ADJECTIVE.fullmatch(word))
 
 
-@lru_cache(1 << 15)
+@lru_cache(1 << 12)
 def name_inflections(form: str) -> tuple[Inflection, ...]:
     """Return the dictionary's readings of a capitalised word, and those that its ending allows."""
     word = fold(form)
@@ -75,9 +75,9 @@ def name_inflections(form: str) -> tuple[Inflection, ...]:
         return tuple(_with_suffix(own, numbered[2]) for own in name_inflections(numbered[1]))
     if acronym := _DECLINED_ACRONYM.fullmatch(form):
         stem = fold(acronym[1])
-        return (Inflection(stem, cells("masc"), frozenset([stem, word]), _ORGANISATION),)
+        return (Inflection(stem, cells("masc"), (stem, word), _ORGANISATION),)
     last = form.rpartition("-")[2]  # "VIP-билеты" ends in an ordinary word
-    is_known = parses_of(last if last.islower() else form)[0].is_known
+    is_known = outline(last if last.islower() else form).is_known
     listed = inflections(form) if is_known else ()
     listed = tuple(own._replace(doubt=_doubt(own, listed, word)) for own in listed)
     is_personal = is_like_surname(word) or any(own.kind & PERSONS for own in listed)
@@ -99,14 +99,14 @@ def guesses(word: str) -> list[Inflection]:
         stem, ending = word[: len(word) - length], word[len(word) - length :]
         for pattern, endings, mask, doubt in _BY_ENDING.get(ending, ()):
             if pattern.search(stem):
-                paradigm = frozenset(stem + own for own in endings)
+                paradigm = tuple(stem + own for own in endings)
                 kind = _SURNAME_KIND if doubt == 1 else _GUESSED
                 found.append(Inflection(stem + endings[0], mask, paradigm, kind, doubt=doubt))
     return found
 
 
 def _with_suffix(own: Inflection, suffix: str) -> Inflection:
-    paradigm = frozenset(form + suffix for form in own.paradigm)
+    paradigm = tuple(form + suffix for form in own.paradigm)
     return own._replace(nominative=own.nominative + suffix, paradigm=paradigm)
 
 
@@ -138,7 +138,7 @@ def _undeclined(word: str, listed: tuple[Inflection, ...]) -> Inflection:
         is_bare = not word.endswith(("ей", "ий", "ых", "их"))
         plurals = [own for own in listed if own.cells & cells("gent", "plur")]
         is_likely = is_bare and bool(plurals) and "Pltm" not in plurals[0].kind
-    return Inflection(word, mask, frozenset([word]), _GUESSED, doubt=0 if is_likely else 2)
+    return Inflection(word, mask, (word,), _GUESSED, doubt=0 if is_likely else 2)
 
 
 def _index() -> dict[str, list[tuple[re.Pattern[str], list[str], int, int]]]:

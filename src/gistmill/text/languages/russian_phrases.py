@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import product, takewhile
-from operator import and_, or_
+from operator import and_
 from typing import NamedTuple
 
 from gistmill.text.characters import fold, script_of
@@ -16,10 +16,8 @@ from gistmill.text.languages.russian_forms import (
     PERSONS,
     Inflection,
     cells,
-    cells_of,
     inflections,
-    is_acronym,
-    parses_of,
+    outline,
 )
 from gistmill.text.languages.russian_names import is_like_adjective, name_inflections
 
@@ -49,31 +47,22 @@ def cases(form: str) -> int:
 
     An adjective agrees with a noun if the two share a bit. A word that does not decline has all.
     """
-    if not _declines(form):
-        return ANY
-    return reduce(or_, (cells_of(parse.tag.grammemes) for parse in parses_of(form)))
+    return outline(form).cells if _declines(form) else ANY
 
 
-@lru_cache(1 << 17)
 def given_name_cases(form: str) -> int:
     """Return the `cases` of a word that is likeliest to be a first name or patronymic, or 0."""
-    if not form.istitle() or not _declines(form):
-        return 0
-    parses = parses_of(form)
-    if not parses[0].is_known or parses[0].tag.grammemes.isdisjoint({"Name", "Patr"}):
-        return 0
-    return reduce(or_, (cells_of(own.tag.grammemes) for own in parses if "sing" in own.tag), 0)
+    return outline(form).given_name_cells if _declines(form) else 0
 
 
-@lru_cache(1 << 17)
 def may_open_name(form: str) -> bool:
     """Whether a word with a capital is a first name, or unknown or too short to stand alone."""
     if not form.istitle():
         return False
-    return len(form) < 3 or bool(given_name_cases(form)) or not parses_of(form)[0].is_known
+    return len(form) < 3 or bool(given_name_cases(form)) or not outline(form).is_known
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 15)
 def nominatives(forms: tuple[str, ...]) -> tuple[bool, list[Nominative]]:
     """Return whether a phrase's head is a name, and the ways to read the phrase, if any are safe.
 
@@ -125,12 +114,12 @@ def respell(form: str, word: str) -> str:
 
 
 def _declines(form: str) -> bool:
-    return script_of(form) == Russian.script and not is_acronym(form)
+    return script_of(form) == Russian.script and not outline(form).is_acronym
 
 
 def _nouns(form: str, is_name: bool) -> Sequence[Inflection]:
     if not _declines(form):
-        return [Inflection(fold(form), ANY, frozenset(), frozenset())]
+        return [Inflection(fold(form), ANY, (), frozenset())]
     if is_name:
         return name_inflections(form)
     found = inflections(form)
@@ -159,8 +148,7 @@ def _person_length(forms: Sequence[str]) -> int:
 
 
 def _may_be_person(form: str) -> bool:
-    parses = parses_of(form)
-    return not parses[0].is_known or any(own.tag.grammemes & PERSONS for own in parses)
+    return not outline(form).is_known or any(own.kind & PERSONS for own in inflections(form))
 
 
 def _may_agree(reading: Nominative, rest: Sequence[str]) -> bool:
