@@ -8,6 +8,7 @@ import argparse
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,7 @@ from scripts.gold_corpora import CORPORA, Collection
 
 DEGREE = Path(__file__).parents[1] / "src/gistmill/phrases/data/degree.parquet"
 TREES, RATE, PRIOR = 500, 0.1, -3.0
+FITS = 4  # averaged, since single fits differ by a point of F1 on papers
 NEWS_TREES = 400
 TAGS = "duc2001 as tags"
 TAGS_WEIGHT = 0.1
@@ -116,14 +118,17 @@ def fit(corpora: dict[str, Examples], groups: Sequence[str] = GROUPS) -> TopicDe
     """
     general = [part for name, part in corpora.items() if name not in NEWS]
     news = [part for name, part in corpora.items() if name in NEWS]
-    degree = fit_trees(Examples.concat(general), groups, TREES)
-    return replace(degree, news=fit_trees(Examples.concat(news), groups, NEWS_TREES))
+    degree = fit_trees(Examples.concat(general), groups, TREES, FITS)
+    return replace(degree, news=fit_trees(Examples.concat(news), groups, NEWS_TREES, 1))
 
 
-def fit_trees(examples: Examples, groups: Sequence[str], trees: int) -> TopicDegree:
+def fit_trees(examples: Examples, groups: Sequence[str], trees: int, fits: int) -> TopicDegree:
+    """Return the mean of several fits, which draw different candidates and signals."""
     signals = {n: values for n, values in examples.signals.items() if n.split(".")[0] in groups}
     prior = np.full(len(examples.gold), PRIOR)
-    degree = boost(signals, examples.gold, examples.weight, prior, trees, RATE)
+    fit_once = partial(boost, signals, examples.gold, examples.weight, prior, trees, RATE)
+    degree = reduce(TopicDegree.followed_by, map(fit_once, range(fits)))
+    degree = replace(degree, value=degree.value / fits)
     degree.value[0] += PRIOR
     return degree
 

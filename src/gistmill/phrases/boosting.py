@@ -23,13 +23,9 @@ def boost(
     trees: int,
     rate: float,
     seed: int = 0,
-    target: Floats | None = None,
 ) -> TopicDegree:
-    """Return trees that correct the given `log_odds` of the weighted candidates.
-
-    `target` gives probabilities to learn in place of `gold`.
-    """
-    random, depth = np.random.default_rng(seed), DEPTH
+    """Return trees that correct the given `log_odds` of the weighted candidates."""
+    random = np.random.default_rng(seed)
     edges = np.stack([_edges(values, gold) for values in signals.values()])
     bins = np.stack(
         [
@@ -38,11 +34,11 @@ def boost(
         ]
     )
     log_odds, weight = log_odds.astype(np.float32), weight.astype(np.float32)
-    signal, cut = np.zeros((2, trees, depth), np.int32)
-    value, cover = np.zeros((2, trees, 1 << depth), np.float32)
+    signal, cut = np.zeros((2, trees, DEPTH), np.int32)
+    value, cover = np.zeros((2, trees, 1 << DEPTH), np.float32)
     for tree in range(trees):
         probability = 1 / (1 + np.exp(-log_odds))
-        slope = weight * ((gold if target is None else target) - probability)
+        slope = weight * (gold - probability)
         curvature = weight * probability * (1 - probability)
         # Candidates are drawn by the size of their error, and weighted to undo that.
         error = np.abs(slope) + curvature
@@ -51,7 +47,7 @@ def boost(
         offered = np.flatnonzero(random.permutation(len(bins)) < SIGNAL_SHARE * len(bins))
         drawn = np.stack([bins[index].take(rows) for index in offered], axis=1)
         scale = 1 / chance[rows]
-        chosen, cut[tree] = _grow(drawn, slope[rows] * scale, curvature[rows] * scale, depth)
+        chosen, cut[tree] = _grow(drawn, slope[rows] * scale, curvature[rows] * scale)
         signal[tree] = offered[chosen]
 
         leaf = np.zeros(len(gold), np.uint8)
@@ -59,7 +55,7 @@ def boost(
             leaf += leaf + (bins[index] > limit)
         leaf = leaf.astype(np.intp)
         slopes, curvatures, cover[tree] = (
-            np.bincount(leaf, values, 1 << depth) for values in (slope, curvature, weight)
+            np.bincount(leaf, values, 1 << DEPTH) for values in (slope, curvature, weight)
         )
         value[tree] = rate * slopes / (curvatures + SMOOTHING)
         log_odds += value[tree][leaf]
@@ -76,10 +72,10 @@ def _edges(values: Floats, gold: Bools) -> Floats:
     return np.pad(edges, (0, BINS - 1 - len(edges)), constant_values=np.inf)
 
 
-def _grow(bins: Ints, slope: Floats, curvature: Floats, depth: int) -> tuple[list[int], list[int]]:
+def _grow(bins: Ints, slope: Floats, curvature: Floats) -> tuple[list[int], list[int]]:
     """Return a tree's questions: columns of the (rows, columns) bins, and where each is cut."""
     leaf, columns, cuts = np.zeros(len(bins), np.int64), [], []
-    for level in range(depth):
+    for level in range(DEPTH):
         sums = _cumulative_histograms(bins, leaf, 1 << level, slope, curvature)
         sides = sums[:, :, :-1], sums[:, :, -1:] - sums[:, :, :-1]
         left, right = (side[..., 0] ** 2 / (side[..., 1] + SMOOTHING) for side in sides)
