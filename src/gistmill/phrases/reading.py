@@ -1,6 +1,7 @@
 """What phrase extraction works out about a corpus's tokens, each thing once and on demand."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, reduce
@@ -14,14 +15,18 @@ from xxhash import xxh3_64_intdigest
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.keys import digests, span_keys
 from gistmill.phrases.mentions import Mentions, owners
-from gistmill.text.corpus import Boundary, Corpus, Tag
+from gistmill.text.characters import fold
+from gistmill.text.corpus import Boundary, Corpus, Tag, number
+from gistmill.text.detection import USUAL_CODES
 from gistmill.text.languages.registry import language_named
+from gistmill.text.languages.russian_names import is_like_surname, name_stem
 from gistmill.text.vocabulary import positions
+from gistmill.text.words import plain_reader
 
 LONGEST_HEADING = 30  # tokens
+_QUOTES = frozenset('"«„“')
 _JOINER = re.compile("[-._]")
 _PREFIXED = re.compile("(?:anti|co|inter|multi|non|pre|re|semi|sub)-")  # also written as one word
-_NAME_ENDING = re.compile(r"(?<=\w{3})(?:[ое]м|[аеиоуыьюя])(?=$|-\d)")
 
 
 class Shape(Enum):
@@ -66,6 +71,12 @@ class Reading:
     def among(self, terms: list[str]) -> Bools:
         return (positions(self.corpus.lexicon.terms, terms) >= 0)[self.term]
 
+    def of_forms(self, measure: Callable[[str], int], tokens: Ints) -> Ints:
+        """Return a measure of these tokens' written forms, taken once for each form."""
+        forms, index = np.unique(self.corpus.form[tokens], return_inverse=True)
+        written = self.corpus.lexicon.forms
+        return np.array([measure(written[form]) for form in forms.tolist()], np.int64)[index]
+
     def units(self, boundary: Boundary) -> Ints:
         """Return the (units + 1,) token offsets of the clauses, sentences or paragraphs."""
         opens = np.flatnonzero(self.corpus.boundary >= boundary.value)
@@ -109,8 +120,36 @@ class Reading:
         return self.corpus.lexicon.term[self.corpus.form]
 
     @cached_property
+    def russian(self) -> Bools:
+        """Whether a token is in Cyrillic, and not in a language such as Ukrainian."""
+        usual = np.array([code in USUAL_CODES for code in self.corpus.languages], bool)
+        russian: Bools = self.shaped(Shape.CYRILLIC) & usual[self.document]
+        return russian
+
+    @cached_property
     def russian_names(self) -> Bools:
-        return self.tagged(Tag.PROPER) & self.shaped(Shape.CYRILLIC)
+        """Whether a token is tagged as a name, or is a form of one that its document has.
+
+        "Маска" is a common noun, except where "Маск" is written too.
+        """
+        capitals = self.russian & self.shaped(Shape.CAPITALISED)
+        names = self.russian & self.tagged(Tag.PROPER)
+        tokens = np.flatnonzero(capitals & self.tagged(Tag.NOUN, Tag.PROPER))
+        forms, index = np.unique(self.corpus.form[tokens], return_inverse=True)
+        stem, _ = number(name_stem(fold(self.corpus.lexicon.forms[f])) for f in forms.tolist())
+        pairs = self.document[tokens] << 32 | stem[index]
+        names[tokens] = np.isin(pairs, pairs[names[tokens]])
+        return names
+
+    @cached_property
+    def quoted(self) -> Bools:
+        """Whether a token has a capital, and an opening quotation mark before it."""
+        corpus, quoted = self.corpus, np.zeros(len(self.corpus.form), bool)
+        tokens = np.flatnonzero(self.shaped(Shape.CAPITALISED) & (corpus.boundary > 0))
+        fields = corpus.texts + corpus.titles
+        places = zip(self.field(tokens).tolist(), corpus.start[tokens].tolist(), strict=True)
+        quoted[tokens] = [fields[field][start - 1 : start] in _QUOTES for field, start in places]
+        return quoted
 
     @cached_property
     def heading_lengths(self) -> Ints:
@@ -164,18 +203,26 @@ class Reading:
         lexicon, form = self.corpus.lexicon, self.corpus.form
         terms, row, stem = list(lexicon.terms), self.term.copy(), language_named("en").stem
 
-        def by_parts(lemma: str, term: str) -> str:
+        def by_parts(_: str, lemma: str, term: str) -> str:
             is_own = lemma[:2] == term[:2] and not _PREFIXED.match(lemma)  # not a synonym's term
             return "".join(map(stem, _JOINER.split(lemma))) if is_own else term
 
+        def without_ending(written: str, lemma: str, term: str) -> str:
+            if term != plain_reader("ru", "auto")(written)[1]:  # the term is the user's choice
+                return name_stem(term)
+            return name_stem(fold(written) if is_like_surname(fold(written)) else lemma)
+
         for tokens, respell in [
             (self.shaped(Shape.COMPOUND), by_parts),
-            (self.russian_names, lambda _, term: _NAME_ENDING.sub("", term)),
+            (self.russian_names, without_ending),
         ]:
             forms, index = np.unique(form[tokens], return_inverse=True)
             row[tokens] = len(terms) + index
             pairs = zip(forms.tolist(), lexicon.term[forms].tolist(), strict=True)
-            terms += [respell(lexicon.lemmas[one], lexicon.terms[term]) for one, term in pairs]
+            terms += [
+                respell(lexicon.forms[one], lexicon.lemmas[one], lexicon.terms[term])
+                for one, term in pairs
+            ]
         return digests(terms), row
 
     @cached_property
