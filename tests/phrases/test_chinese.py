@@ -39,6 +39,8 @@ def test_saved_extractor_keeps_the_words_of_its_collection(tmp_path):
         ("博物馆靠近4号线。", "博物馆", "号线"),
         ("发动机的转速是3400rpm。", "发动机", "3400rpm"),
         ("博物馆有120平方米。", "博物馆", "平方米"),
+        ("博物馆在这个圈子里。", "博物馆", "圈子里"),
+        ("北京时间今天，博物馆。", "博物馆", "北京时间"),
         ("俱乐部欢迎马特-伦纳德。", "俱乐部", "马特"),
     ],
 )
@@ -56,6 +58,14 @@ def test_run_with_a_verb_counts_once_its_neighbours_vary():
     once = "专家认为楼市回暖还早。"
     assert "楼市回暖" not in phrases(once * 3 + FILLER)
     assert "楼市回暖" in phrases(once + "楼市回暖的迹象不多，银行对楼市回暖也有疑虑。" + FILLER)
+
+
+def test_word_that_the_collection_uses_as_a_verb_ends_no_phrase():
+    text = "球队领先，观众很高兴。对手看到球队领先就换人。" + FILLER
+    others = [f"{who}已经领先了。" for who in ("主队", "客队", "我们")]
+    ranked = PhraseExtractor(50).fit_transform([text, *others])
+    assert "球队领先" in phrases(text)
+    assert "球队领先" not in [own.text for own in ranked[0]]
 
 
 def test_title_vouches_for_its_terms(run):

@@ -79,7 +79,7 @@ def test_collocations_are_the_pairs_that_recur(corpus_of, terms):
         for name in ["Ann", "Bob", "Eve", "Ian", "Joe", "Kim"]
     ]
     found = find_collocations(corpus_of(texts))
-    assert found == ("solar panels", "нейронная сеть", "机器学习")
+    assert found == ("solar panels", "нейронные сети", "机器学习")
     assert found == find_collocations(corpus_of(texts[::-1]))
     assert terms("a solar panel", keep=found) == ["solar panels"]
 

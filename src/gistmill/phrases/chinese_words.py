@@ -29,6 +29,7 @@ class Part(IntFlag):
     MEASURE = auto()  # beside another part: it never starts a phrase, as 支 and 级
     UNSURE = auto()  # beside NOUN: it is too rare for its tag to be trusted, or a person's name
     ACTION = auto()  # beside NOUN: a verb that ends many terms, as in 机器学习
+    VERBAL = auto()  # beside UNKNOWN: it is made like a piece of a clause, as 拿满 and 仍未复牌
     PREDICATE = auto()  # 达到, 砍下, 昨晚: in no phrase
 
 
@@ -40,7 +41,7 @@ _TIME_OR_COUNT = re.compile(  # 昨晚, 月底, 上周二, 本赛季, 三人
     "[今昨明去前后当本上下次同近][天日晚晨夜早年月周期][早晚上下中底初末]?[上午晨]?"
     "|[年月周][初末底内中]|[早晚][上间些]|[上下本]?(周|星期)[一二三四五六日天]"
     "|(今年|去年)?[上下]半[年时场]|[上去今]年(同期|[底初])|凌晨|中午|傍晚|深夜|后来|将来"
-    "|刚才|眼下|当[今初下]|[上下本这此首每][一两]?([场次轮届个位款]|赛季)"
+    "|段时间|刚才|眼下|当[今初下]|[上下本这此首每][一两]?([场次轮届个位款]|赛季)"
     "|[一二两三四五六七八九十几][人国天队]|一(?P<unit>.)(?P=unit)"
 )
 _POINTING = re.compile(  # 这部戏, 本网, 最具, 送她, 值不值
@@ -83,7 +84,7 @@ def _part(form: str) -> int:
     import rjieba
 
     word = simplify(form)
-    if _ends_phrases(word):
+    if _ends_phrases(word) or _is_glued(word):
         return Part.PREDICATE.value
     if word in _listed("verbal_nouns"):
         return (Part.NOUN | Part.ACTION).value
@@ -95,6 +96,16 @@ def _part(form: str) -> int:
     return (part | Part.CHARACTER if is_character else part).value
 
 
+def _is_glued(word: str) -> bool:
+    """Return whether a word is a common one with a postposition: 圈子里, 下车时."""
+    import rjieba
+
+    core = word[:-1]
+    if len(core) < 2 or word[-1] not in "上里内时" or not rjieba.has_word(core):
+        return False
+    return bool(rjieba.suggest_freq(core) >= _RARE and rjieba.tag(core, False)[0][1][:2] != "nr")
+
+
 def _unknown_part(word: str, pieces: list[tuple[str, str]]) -> Part:
     if len(word) <= 3 and word[0] in SURNAMES:
         return Part.PERSON
@@ -102,8 +113,10 @@ def _unknown_part(word: str, pieces: list[tuple[str, str]]) -> Part:
         return Part.PREDICATE
     if any(len(piece) > 1 and _ends_phrases(piece) for piece, _ in pieces):
         return Part.PREDICATE
-    is_place = len(pieces) == 2 and _PLACE.fullmatch(word)
-    return Part.UNKNOWN | Part.NO_HEAD if is_place else Part.UNKNOWN
+    if len(pieces) == 2 and _PLACE.fullmatch(word):
+        return Part.UNKNOWN | Part.NO_HEAD
+    is_verbal = pieces[0][1][0] in "dprv" or pieces[-1][1][0] in "advm"
+    return Part.UNKNOWN | Part.VERBAL if is_verbal else Part.UNKNOWN
 
 
 def _known_part(word: str, tag: str, uses: int) -> Part:

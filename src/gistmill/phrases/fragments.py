@@ -8,14 +8,17 @@ import numpy as np
 
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.candidates import Candidates
+from gistmill.phrases.chinese_verbs import used_as_verbs
 from gistmill.phrases.chinese_words import PIECE, Part, spelt
 from gistmill.phrases.keys import Tally
+from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.reading import Shape
 from gistmill.phrases.surroundings import Surroundings
 from gistmill.text.corpus import Tag
 
 _KNOWN, _WHOLE = 3, 0.6  # documents that have a known phrase, and its share of whole mentions
 _QUANTITY = r"^\d[\d.,-]+[A-Za-z]{2,3}$"  # 3400rpm
+_USED = 4  # mentions in one document that make a term of any words
 _BRIEF = 60  # tokens
 _PREDICATIVE = Part.VERB | Part.MODIFIER
 # Beside one of these words a verb serves as a noun: 基于深度学习, 图像识别中.
@@ -27,11 +30,8 @@ _OBJECT_OPENERS = (Tag.NUMBER, Tag.DETERMINER, Tag.PREPOSITION)
 _AFTER_SUBJECT = ["的", "是", "已", "能", "可", "可以", "能够", "和", "与", "及"]
 
 
-def fragments(candidates: Candidates, usage: Tally) -> Bools:
-    """Return which candidates of Chinese documents are no phrases, unless all of one's are.
-
-    `usage` holds the collection's counts of phrases.
-    """
+def fragments(candidates: Candidates, model: PhraseModel) -> Bools:
+    """Return which candidates of Chinese documents are no phrases, unless all of one's are."""
     reading, document = candidates.reading, candidates.mentions.document
     is_chinese = np.array([code == "zh" for code in reading.corpus.languages], bool)
     if not is_chinese.any():
@@ -40,13 +40,30 @@ def fragments(candidates: Candidates, usage: Tally) -> Bools:
     # A verb of one character is hardly ever part of a term: 广州建轻轨.
     has_verb = around.holds(around.part(Part.CHARACTER) & around.part(Part.VERB))
     sound = _recurs(around, 2 + around.holds(around.part(Part.CHARACTER | Part.VERB)))
-    sound |= ~has_verb & _stands_whole(around, usage)
+    sound |= ~has_verb & _stands_whole(around, model.phrases)
     sound |= _is_in_title(around) & (~has_verb | (candidates.mentions.count > 1))
     sound &= ~around.holds(spelt(reading, _QUANTITY)) & ~_completes_code(around)
+    sound &= ~_reads_as_clause(around, model) | around.ever(around.set_off)
     doubted = is_chinese[document] & ~sound
     has_others = np.bincount(document, ~doubted, len(is_chinese)) > 0
     found: Bools = doubted & (has_others[document] | has_verb)
     return found
+
+
+def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
+    """Return which candidates hold a predicate: 房价上涨, 派克写道, 勇士客场挑战黄蜂."""
+    candidates = around.candidates
+    reading, last, count = candidates.reading, candidates.stop - 1, candidates.mentions.count
+    verbs = used_as_verbs(reading, model.chinese_uses)
+    verbs &= ~around.part(Part.ACTION | Part.CHARACTER)
+    is_rare = count < _USED
+    is_rare &= model.phrases.lookup(candidates.mentions.key)["documents"] < _KNOWN
+    names = reading.tagged(Tag.PROPER) | around.part(Part.PERSON)
+    has_subject = names[last - 1] & around.ends(_PREDICATIVE)
+    has_predicate = verbs[last] | (is_rare & (around.holds(verbs) | has_subject))
+    is_long = (candidates.size > 2) & (count == 1) & around.holds(around.part(PIECE | Part.VERB))
+    is_guessed = is_rare & around.ends(Part.VERBAL)
+    return np.asarray(((candidates.size > 1) & has_predicate) | (is_rare & is_long) | is_guessed)
 
 
 def _recurs(around: Surroundings, contexts: Ints) -> Bools:

@@ -8,6 +8,7 @@ import numpy as np
 from gistmill.arrays import Floats, Ints
 from gistmill.phrases.boilerplate import Passages, find_passages
 from gistmill.phrases.candidates import Candidates, find_candidates
+from gistmill.phrases.chinese_verbs import count_uses
 from gistmill.phrases.declension import count_forms
 from gistmill.phrases.genre import usual_style
 from gistmill.phrases.keys import Tally, digests
@@ -35,6 +36,7 @@ class PhraseModel(Record, name="PhraseModel"):
     phrases: Tally  # of the sample: the columns of `phrase_usage`
     forms: Tally | None = None  # of the sample: documents with each Russian word form
     russian_style: Floats | None = None  # (2,) of the sample's Russian documents
+    chinese_uses: Tally | None = None  # of the sample: mentions as a verb and as a noun
 
 
 def fit_phrase_model(
@@ -55,6 +57,7 @@ def fit_phrase_model(
         phrases=Tally.of(candidates.mentions.key, least=2, **phrase_usage(candidates)),
         forms=count_forms(reading),
         russian_style=usual_style(reading),
+        chinese_uses=count_uses(candidates),
     )
 
 

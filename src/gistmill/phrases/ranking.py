@@ -92,7 +92,7 @@ def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> C
         keys = candidates.reading.keys(mentions.first, mentions.stop)
         wanted &= mentions.total(np.isin(keys, phrase_keys(list(settings.banned), model))) == 0
     candidates = candidates.keep(wanted)
-    return candidates.keep(~fragments(candidates, model.phrases))
+    return candidates.keep(~fragments(candidates, model))
 
 
 def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
