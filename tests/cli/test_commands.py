@@ -25,7 +25,7 @@ def gistmill(folder, *arguments):
     [
         (["run", "nowhere"], "Give the path"),
         (["run", "empty"], "a folder with documents"),
-        (["run", "news.csv"], "Body"),
+        (["run", "news.csv"], "--text-column Answer"),
         (["run", "good.csv", "--set", "topics.cuont=3"], "topics.count"),
         (["run", "good.csv", "--workers", "0"], "run.workers"),
         (["run", "good.csv", "--output", "out.csv"], "gistmill export"),
@@ -36,7 +36,9 @@ def gistmill(folder, *arguments):
 )
 def test_a_mistake_gives_one_line_before_any_server_starts(tmp_path, arguments, remedy):
     (tmp_path / "empty").mkdir()
-    write_csv(tmp_path / "news.csv", [{"Lead": "Oil is cheap again.", "Body": "Oil prices fell."}])
+    write_csv(
+        tmp_path / "news.csv", [{"Question": "Is oil cheap?", "Answer": "Its price fell again."}]
+    )
     write_csv(tmp_path / "good.csv", stories(2))
     result = gistmill(tmp_path, *arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
@@ -50,6 +52,12 @@ def test_status_and_gc_describe_the_store(mill, tmp_path):
     for fact in ("[red]a.csv", "phrases.count=3", "10 done", "English 10", "completed"):
         assert fact in status
     assert "Kept snapshots: 1." in gistmill(tmp_path, "gc", "--store", "store").stdout
+
+
+def test_letters_that_the_locale_lacks_are_escaped(mill, tmp_path, monkeypatch):
+    mill.run(write_csv(tmp_path / "café.csv", stories(4)))
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "caf\\xe9.csv" in gistmill(tmp_path, "status", "--store", "store").stdout
 
 
 def test_the_printed_settings_are_a_configuration_file(tmp_path):

@@ -1,5 +1,6 @@
 """The `gistmill` command. A command imports what it needs when it runs, so help is instant."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -46,6 +47,8 @@ def _options(
 
 def main() -> None:
     status = 1
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a locale need not have the texts' letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="gistmill")
     except SystemExit as ending:
