@@ -15,18 +15,20 @@ _HEADERS = (
     "|От|Кому|Копия|Отправлено|发件人|收件人|抄送|发送时间"
 )
 _HEADER = re.compile(
-    rf"\n[ \t|:>]*+(?:(?:{_HEADERS})(?:: |：)|In (?:article |message )?<|Get Outlook for "
+    rf"\n[ \t|:>]*+(?:(?:{_HEADERS})(?:: |(?<=[人送间]):)|In (?:article |message )?<|Get Outlook for "
     r"|(?:Sent from my|Отправлено (?:с|из)|发自我的) ?"
     r"(?i:i ?P|android|samsung|galaxy|mob|phone|моб|手机))[^\n]*"
 )
-_QUOTATION = re.compile(r"(?:\n[ \t]*+(?:[|:] ?|[A-Z]{1,3})?>(?![=\d]| \d)[^\n]*+)++")
-_COLON_AT_END = re.compile(r"[:：][ \r]*\n")
+_QUOTED_LINE = r"\n[ \t]*+(?:[|:] ?|[A-Z]{1,3})?>(?![=\d]| \d)[^\n]*+"
+# These open with one fixed character, which the regex engine scans for quickly.
+_QUOTATION = re.compile(rf"{_QUOTED_LINE}(?:{_QUOTED_LINE})*+")
+_COLON_AT_END = re.compile(r":[ \r]*\n")
 _WROTE = ("writes", "wrote", "писал(а)", "写道", ">")
 _DATED = re.compile(r"On [^\n]*\d[^\n]*\n")  # the first half of a wrapped "On …, Ann wrote:"
 # Outlook and its kin quote without marks, under a rule or a block of headers.
 _HISTORY = re.compile(
     r"\n(?:[ >]*+-{2,30} ?(?i:original message|исходное сообщение|原始邮件|回复的原邮件) ?-{2,}"
-    r"|(?:From|От|发件人)[:：][^\n]{1,200}\n\s{0,20}(?:Sent|Date|Отправлено|Дата|发送时间)[:：])"
+    r"|(?:From|От|发件人):[^\n]{1,200}\n\s{0,20}(?:Sent|Date|Отправлено|Дата|发送时间):)"
 )
 _REPLY = re.compile(r"(?i)(?:\[\w+\] ?)?(?:re|ответ|回复|答复) ?[:：]")
 _FORWARD = re.compile(r"(?i)\b(?:fwd? ?:|forwarded message|пересылаемое|пересл:)|转发[:：]")
@@ -40,7 +42,7 @@ Ranges = list[tuple[int, int]]
 def mail_ranges(titles: Sequence[str], texts: Sequence[str]) -> Iterator[tuple[Ranges, Ranges]]:
     """Yield each text's character ranges of quoted replies, and of formalities."""
     for title, written, is_courteous in zip(titles, texts, may_be_courteous(texts), strict=True):
-        text = without_markup(written)
+        text = without_markup(written).replace("：", ":")
         quoted, formal, end = _of_others(title, text) if "\n" in text else ([], [], len(text))
         yield quoted, [*formal, *courtesy_ranges(text, end)] if is_courteous else formal
 
