@@ -31,6 +31,18 @@ def phrases(text):
         ("zh", "王小明 摄\n{}", "王小明"),
         ("zh", "{}（江城晚报 晓风）", "晚报 晓风"),
         ("zh", "{}欢迎关注我们的微信公众号，获取更多资讯。", "微信 公众 资讯"),
+        ("zh", "（记者 欧阳明月）{}", "记者 欧阳"),
+        ("zh", "江城网消息：{}", "江城 消息"),
+        ("zh", "江城晚报编辑 廖小丹　{}", "江城 编辑 小丹"),
+        ("zh", "IT之家 5 月 6 日消息，{}", "IT 消息"),
+        ("zh", "〔記者林小明／台北報導〕{}圖片來源：江城報", "記者 小明 台北 圖片 江城"),
+        ("en", "By Jane Doe, staff writer\n{}", "Jane writer"),
+        ("en", "By José Álvarez\n{}", "José Álvarez"),
+        ("en", "(CNN) — {}", "CNN"),
+        ("ru", "{} Об этом сообщает РИА Новости.", "РИА Новости"),
+        ("ru", "Москва. 5 мая. INTERFAX.RU - {}", "Москва INTERFAX"),
+        ("ru", "{}\nАвтор — Анна Смирнова", "Автор Смирнова"),
+        ("ru", "{}\nИван Петров, специально для «Ведомостей»", "Петров Ведомост"),
         ("en", "By Jane Doe and John Roe\n\n{}", "Jane Roe"),
         ("en", "LISBON, May 5 (Reuters) - {}", "LISBON Reuters"),
         ("en", "{} (Reporting by Tom Hill; Editing by Sue Kim)", "Hill Kim Editing"),
@@ -59,10 +71,41 @@ def test_byline_gives_no_phrases(language, layout, words):
         "By default the port is closed.\nEditor: opens slowly",
         "Domain Name System (DNS) - a naming system. The source: a spring.",
         "Иванов - Герой России. Источник питания сломан.",
+        "请问怎么取消订阅会员服务？",
+        "扫描二维码后无法登录账号",
+        "点击查看订单详情时白屏",
+        "关注公众号后没有收到优惠券",
+        "图片/视频上传失败",
+        "审核：订单退款申请一直没有通过",
+        "基因编辑在农业中的应用",
+        "记者权益需要保护",
+        "Click here does nothing on the checkout page",
+        "The site is slow. Share on Facebook button crashes the Android app.",
+        "The login page crashes.\nSource: Kubernetes Ingress Controller",
+        "Как пишет Достоевский, красота спасет мир.",
+        "Нефть подорожала, сообщает Министерство финансов.",
     ],
 )
 def test_prose_with_the_words_of_a_byline_is_left_alone(text):
     assert list(byline_ranges(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "call"), [("zh", "点击查看原文"), ("en", "\nClick here for more")]
+)
+def test_everyday_words_are_a_call_only_beside_a_story(language, call):
+    assert not list(byline_ranges(call))
+    assert list(byline_ranges(STORIES[language][0] * 3 + call))
+
+
+def test_complaint_in_a_long_text_is_no_call():
+    assert not list(
+        byline_ranges(STORIES["zh"][0] * 4 + "扫描二维码后无法登录。请问怎么取消订阅？")
+    )
+
+
+def test_first_word_of_a_story_is_no_second_reporter():
+    assert "特斯拉" in phrases("新华社记者 张三　特斯拉：销量大增。")
 
 
 def test_document_that_is_only_a_byline_has_no_phrases():
