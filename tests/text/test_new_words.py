@@ -104,3 +104,8 @@ def test_new_word_is_followed_by_its_parts_unless_it_is_kept():
     ]:
         corpus = with_parts(analyse(["", ""], ["金九银十行情", "fan"], settings), settings)
         assert words(None, corpus=corpus) == [expected, ["fan"]]
+
+
+def test_person_is_followed_by_the_given_name():
+    corpus = with_parts(analyse([""], ["谷爱凌"], PLAIN), PLAIN)
+    assert "爱凌" in words(None, corpus=corpus)[0]

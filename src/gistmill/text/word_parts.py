@@ -6,6 +6,7 @@ import numpy as np
 
 from gistmill.text.corpus import Corpus, Lexicon
 from gistmill.text.ideographs import has_chinese, simplify
+from gistmill.text.languages.chinese import SURNAMES
 from gistmill.text.settings import TextSettings
 from gistmill.text.words import reader
 
@@ -50,8 +51,11 @@ def with_parts(corpus: Corpus, settings: TextSettings) -> Corpus:
 
 
 def _parts(form: str) -> list[str]:
-    """Return a word's parts as they are written, or none if it is the segmenter's own."""
+    """Return a word's parts as they are written, or none if it is the dictionary's own."""
     import rjieba
 
-    spans = rjieba.tokenize(simplify(form))
-    return [form[start:end] for _, start, end in spans] if len(spans) > 1 else []
+    word = simplify(form)
+    parts = [form[start:end] for _, start, end in rjieba.tokenize(word)]
+    if len(word) == 3 and word[0] in SURNAMES and not rjieba.has_word(word):
+        parts.append(form[1:])  # a given name
+    return [part for part in dict.fromkeys(parts) if part != form]
