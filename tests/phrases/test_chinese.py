@@ -49,6 +49,36 @@ def test_piece_of_a_clause_or_of_a_name_is_no_phrase(sentence, wanted, fragment)
     assert wanted in found and fragment not in found
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted", "fragment"),
+    [
+        ("快递丢了，要求退款。", "快递", "快递丢"),
+        ("屏幕碎了，电池坏了。", "屏幕", "电池坏"),
+        ("小红书账号被封，小红书客服没有回复，我要投诉小红书。", "小红书", "投诉小红书"),
+        ("我想去故宫。", "故宫", "去故宫"),
+        ("点击订阅按钮后页面崩溃。", "订阅按钮", "按钮后页面"),
+        ("瓜迪奥拉称赞球员。", "瓜迪奥拉", "迪奥拉"),
+        ("杨紫和肖战主演新剧。", "肖战", "肖战主演"),
+    ],
+)
+def test_brief_text_gives_its_nouns_and_names_without_their_verbs(text, wanted, fragment):
+    found = phrases(text)
+    assert wanted in found and fragment not in found
+
+
+@pytest.mark.parametrize(
+    "term", ["以旧换新", "以房养老", "供给侧", "拼多多", "饿了么", "一加", "得物", "丢件赔付"]
+)
+def test_word_made_like_a_clause_is_a_term_once_it_is_repeated_as_a_noun(term):
+    assert term in phrases(f"{term}引起热议。去年，{term}的消息很多，网友对{term}很关心。" + FILLER)
+
+
+@pytest.mark.parametrize("term", ["以旧换新", "内卷", "饿了么", "得物", "丢件赔付", "以舊換新"])
+def test_kept_term_is_a_phrase_though_mentioned_once(term):
+    (found,) = PhraseExtractor(50, keep=[term]).fit_transform([f"博物馆也说{term}很好。" + FILLER])
+    assert term in [own.text for own in found]
+
+
 def test_terms_that_end_in_a_verb_stay():
     text = "机器学习是一门学科。机器学习已用于计算机视觉、语音识别和自然语言处理。"
     assert {"机器学习", "计算机视觉", "语音识别"} <= set(phrases(text + FILLER))

@@ -7,7 +7,7 @@ from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.keys import Tally
 from gistmill.phrases.reading import Reading, Shape
 
-_BEFORE_VERB = [
+BEFORE_VERB = [
     *"不未没已都也还就才正要能会可再曾并很更较最仍则却又地",
     "没有",
     "已经",
@@ -29,7 +29,7 @@ def count_uses(candidates: Candidates) -> Tally:
     def before(flags: Bools) -> Bools:
         return np.append(flags & adjacent, False)[tokens + 1]
 
-    is_verb = after(_BEFORE_VERB) | before(reading.among(_AFTER_VERB))
+    is_verb = after(BEFORE_VERB) | before(reading.among(_AFTER_VERB))
     is_noun = after(["的"]) & ~before(reading.content)
     counts = {"verb": is_verb.astype(np.int32), "noun": is_noun.astype(np.int32)}
     return Tally.of(reading.keys(tokens, tokens + 1), np.ones_like(tokens), least=2, **counts)

@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.cohesion import FUNCTION_WORDS
-from gistmill.text.ideographs import simplify
+from gistmill.text.corpus import Tag
+from gistmill.text.ideographs import FOREIGN_NAME, simplify
 from gistmill.text.languages.chinese import SURNAMES
 from gistmill.text.languages.registry import language_named
+from gistmill.text.words import plain_reader
 
 
 class Part(IntFlag):
@@ -76,7 +78,27 @@ def parts_of_speech(reading: Reading) -> Ints:
     of_form = np.where(corpus.lexicon.stop, 0, Part.NOUN).astype(np.uint16)
     used = np.flatnonzero(np.bincount(corpus.form[chinese])).tolist()
     of_form[used] = [_part(corpus.lexicon.forms[form]) for form in used]
-    return of_form[corpus.form]
+    parts: Ints = of_form[corpus.form]
+    names = np.flatnonzero(chinese & reading.tagged(Tag.PROPER))
+    # A name that the dictionary does not call one is a term that the user keeps.
+    parts[names[reading.of_forms(_tag, names) != Tag.PROPER.value]] = Part.NOUN
+    return parts
+
+
+def is_judged_by_make(form: str) -> bool:
+    """Return whether a word is on no list, and so rare that only its characters tell its part."""
+    import rjieba
+
+    word = simplify(form)
+    is_known = rjieba.has_word(word) and (len(word) < 4 or rjieba.suggest_freq(word) >= _RARE)
+    is_clause = (
+        word[0] in "在来去到让把被这那该此" or word[-1] in "了出到她它你们" or _is_glued(word)
+    )
+    return not (is_known or is_clause or _ends_phrases(word) or _ends_phrases(word[-2:]))
+
+
+def _tag(form: str) -> int:
+    return plain_reader("zh", "auto")(form)[2]
 
 
 @lru_cache(1 << 18)
@@ -107,7 +129,7 @@ def _is_glued(word: str) -> bool:
 
 
 def _unknown_part(word: str, pieces: list[tuple[str, str]]) -> Part:
-    if len(word) <= 3 and word[0] in SURNAMES:
+    if (len(word) <= 3 and word[0] in SURNAMES) or (len(word) > 3 and FOREIGN_NAME.fullmatch(word)):
         return Part.PERSON
     if _is_predicate(word, pieces[0][1]) or _CLAUSE.fullmatch(word):
         return Part.PREDICATE

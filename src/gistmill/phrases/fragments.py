@@ -8,12 +8,13 @@ import numpy as np
 
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.candidates import Candidates
-from gistmill.phrases.chinese_verbs import used_as_verbs
+from gistmill.phrases.chinese_verbs import BEFORE_VERB, used_as_verbs
 from gistmill.phrases.chinese_words import PIECE, Part, spelt
 from gistmill.phrases.keys import Tally
 from gistmill.phrases.model import PhraseModel
-from gistmill.phrases.reading import Shape
+from gistmill.phrases.reading import Reading, Shape
 from gistmill.phrases.surroundings import Surroundings
+from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Tag
 
 _KNOWN, _WHOLE = 3, 0.6  # documents that have a known phrase, and its share of whole mentions
@@ -26,6 +27,7 @@ _BEFORE_NOUN = ["基于", "关于", "用于", "进行", "采用", "实现", "包
 _AFTER_NOUN = ["是", "中", "等", "方面", "进行", "具有"]
 # After one of these it may, whereas a clause starts after punctuation or a conjunction.
 _BEFORE_OBJECT = ["的", "对", "在", "与", "和", "及", "是", "了", "为"]
+_VERBAL_PREFIXES = ["去", "不", "再"]  # in 去噪, but oftener in a clause: 去故宫
 _OBJECT_OPENERS = (Tag.NUMBER, Tag.DETERMINER, Tag.PREPOSITION)
 _AFTER_SUBJECT = ["的", "是", "已", "能", "可", "可以", "能够", "和", "与", "及"]
 
@@ -44,10 +46,20 @@ def fragments(candidates: Candidates, model: PhraseModel) -> Bools:
     sound |= _is_in_title(around) & (~has_verb | (candidates.mentions.count > 1))
     sound &= ~around.holds(spelt(reading, _QUANTITY)) & ~_completes_code(around)
     sound &= ~_reads_as_clause(around, model) | around.ever(around.set_off)
-    doubted = is_chinese[document] & ~sound
+    doubted = is_chinese[document] & ~sound & ~_is_kept(candidates, model)
     has_others = np.bincount(document, ~doubted, len(is_chinese)) > 0
     found: Bools = doubted & (has_others[document] | has_verb)
     return found
+
+
+def _is_kept(candidates: Candidates, model: PhraseModel) -> Bools:
+    """Return which candidates are terms of the user's list."""
+    terms = list(model.text_settings.keep)
+    if not terms:
+        return np.zeros(len(candidates), bool)
+    corpus = analyse([""] * len(terms), terms, model.text_settings)
+    starts = corpus.document_starts
+    return np.isin(candidates.mentions.key, Reading(corpus).keys(starts[:-1], starts[1:]))
 
 
 def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
@@ -63,6 +75,11 @@ def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
     has_predicate = verbs[last] | (is_rare & (around.holds(verbs) | has_subject))
     is_long = (candidates.size > 2) & (count == 1) & around.holds(around.part(PIECE | Part.VERB))
     is_guessed = is_rare & around.ends(Part.VERBAL)
+    # After an adverb or a modal, a word that can be a verb is one, and the rest is its object.
+    is_governed = ~around.ever(~around.after(around.among(BEFORE_VERB)))
+    has_predicate |= around.starts(Part.VERB | Part.ACTION) & is_governed
+    joins = around.holds(around.among(_VERBAL_PREFIXES)) | around.holds(around.among(["后"]), True)
+    is_guessed |= is_rare & (count == 1) & joins
     return np.asarray(((candidates.size > 1) & has_predicate) | (is_rare & is_long) | is_guessed)
 
 
@@ -110,6 +127,9 @@ def _stands_whole(around: Surroundings, usage: Tally) -> Bools:
     is_brief = (reading.lengths <= _BRIEF)[candidates.mentions.document]
     is_brief &= ~around.holds(around.part(Part.VERB), inside=True) & ~around.starts(Part.CHARACTER)
     opens, closes = around.edges
+    # The noun after a person's name may be its verb: 肖战主演新剧.
+    is_person = is_brief & (candidates.size == 1) & around.starts(Part.PERSON)
+    closes = closes | (is_person[entry] & ~around.before(around.part(Part.CHARACTER)))
     return around.ever(opens & closes & (is_noun | is_framed | is_brief[entry]))
 
 

@@ -6,6 +6,7 @@ from html import unescape
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
+from gistmill.phrases.chinese_terms import used_as_terms
 from gistmill.phrases.chinese_words import Part, parts_of_speech, spelt
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary, Tag
@@ -35,10 +36,13 @@ class Grammar:
         adjacent = _adjacent(reading, parts)
         dotted = adjacent & (reading.corpus.boundary == Boundary.PUNCTUATION.value)
         parts[(dotted | _after(dotted)) & reading.content] = Part.NOUN  # 居里 is no place
+        parts[used_as_terms(reading, parts, adjacent)] = Part.UNKNOWN
         numbers = reading.tagged(Tag.NUMBER) & reading.shaped(Shape.CODED)
         # A Chinese verb or adjective serves as a noun with no change of form.
         nominal = reading.tagged(*NOUNS) | (chinese & reading.tagged(Tag.VERB, Tag.ADJECTIVE))
-        predicates = reading.tagged(Tag.VERB) & _after(reading.shaped(Shape.ASPECT) & adjacent)
+        predicates = reading.tagged(Tag.VERB) | (parts & Part.CHARACTER.value > 0)  # 屏幕碎了
+        predicates &= _after(reading.shaped(Shape.ASPECT) & adjacent)
+        parts[predicates & (parts & Part.CHARACTER.value > 0)] = Part.PREDICATE
         predicates |= parts == Part.PREDICATE.value
         measures = (parts & Part.CHARACTER.value > 0) & _before(reading.tagged(Tag.NUMBER))  # 3例
         measures = adjacent & (measures | (spelt(reading, _UNIT) & _before(numbers)))  # 4号线

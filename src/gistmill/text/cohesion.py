@@ -19,8 +19,9 @@ MOST_PIECES, LONGEST = 6, 8  # the latter in characters
 _BOUND = 0.5  # a part is bound to a run that has more than this share of its uses
 _USUAL_NEIGHBOUR = 0.8  # a neighbour in this share of the places belongs to the run
 _AMPLE = 3  # contexts
+_IDIOM = 4  # characters, the usual length of a coinage: 以房养老
 _RARE = 30  # uses in the dictionary's texts, below which a word is no evidence against a longer one
-_PARTICLES = set("的了是着吗呢吧啊呀说们")  # in no word
+_PARTICLES = set("的了是着吗呢吧啊呀说们")  # in no word, but for 了 inside one: 饿了么
 FUNCTION_WORDS = _PARTICLES | set(
     "在和与及或而对将把被让给从以也都就又还再已很较更最不没等说称该这那此其每我你您他她它们则但却"
 )
@@ -48,7 +49,9 @@ class Pieces:
     @cached_property
     def joinable(self) -> Bools:
         """(pieces,) whether a piece could be in one word with the next."""
-        usable = np.array([form not in _PARTICLES for form in self.forms], bool)[self.form]
+        usable = np.array([form not in _PARTICLES or form == "了" for form in self.forms], bool)[
+            self.form
+        ]
         return np.append((self.end[:-1] == self.start[1:]) & usable[:-1] & usable[1:], False)
 
 
@@ -135,7 +138,8 @@ def _cohere(
     knowledge = np.array(list(map(_prior_knowledge, forms))).reshape(-1, 2)
     unseen, is_firm = knowledge[:, 0][form], knowledge[:, 1][form] > 0
     # A run with a firm word in it is more often a phrase, which is left to the phrases' grammar.
-    holds: Bools = is_firm.sum(axis=1) <= (seen >= _AMPLE) & (size == 2)
+    is_short = (size == 2) | (pieces.end[first + size - 1] - pieces.start[first] == _IDIOM)
+    holds: Bools = is_firm.sum(axis=1) <= (seen >= _AMPLE) & is_short
     count = counts[size][first]
     for split in range(1, size):
         shares: list[Floats] = []
@@ -173,6 +177,8 @@ def _is_plausible(run: list[str], opens: bool, closes: bool, seen: int) -> bool:
     `opens` and `closes` say whether it is a word without its last piece, and without its first.
     """
     if (_COUNT.match("".join(run)) and len(run[0]) < 3) or _COUNT.fullmatch(run[-1]):
+        return False
+    if "了" in run and (len(run) != 3 or run[1] != "了" or len("".join(run)) > 3):
         return False
     if seen < _AMPLE and any(piece in _DOUBTFUL_EDGES for piece in (run[0], run[-1])):
         return False

@@ -15,6 +15,12 @@ from gistmill.text.cohesion import FUNCTION_WORDS, Pieces, find_words
 from gistmill.text.numbering import number_words
 
 HAN = "[㐀-鿿]"  # as a regular expression
+_SOUNDS = (  # characters that spell foreign names, and are seldom words by themselves
+    "阿埃艾奥巴贝波伯勃布茨丹德迪蒂顿厄恩尔菲费芬佛弗夫福甘戈格贡古瓜圭哈赫亨霍基吉杰喀凯坎康柯科"
+    "克肯库奎莱兰朗劳勒雷黎莉利丽琳卢鲁伦洛玛迈麦曼梅蒙姆莫默穆娜纳奈尼妮涅纽努诺欧帕佩彭皮珀普齐"
+    "奇乔琼瑞萨塞桑瑟森莎沙什舒斯丝苏索塔泰坦特滕托瓦威韦维沃乌伍希锡辛休逊雅亚耶伊泽扎詹兹佐"
+)
+FOREIGN_NAME = re.compile(f"[{_SOUNDS}安比达多法加卡拉里林罗马米内切西因]+")
 _CONTEXTS = 2  # in which a document must use a word of its own
 _CHUNK = 1 << 16  # characters a call, which bounds the segmenter's list of words
 
@@ -77,6 +83,7 @@ def mark_words(
     is_alone &= np.roll(is_alone, 1) | np.roll(is_alone, -1)
     kinds[is_alone] = Kind.IDEOGRAPH_TAIL
     kinds[_cut(codes, is_alone, guess=True)[0]] = Kind.IDEOGRAPH
+    _join_foreign_names(text, codes, kinds)
     _mark_terms(text, codes, kinds, is_ideograph, _chinese_terms(keep))
 
 
@@ -102,6 +109,30 @@ def _cut(codes: Ints, is_wanted: Bools, guess: bool) -> tuple[Ints, Ints]:
     lengths = np.concatenate(parts)
     start = places[lengths.cumsum() - lengths]
     return start[is_wanted[start]], (start + lengths)[is_wanted[start]]
+
+
+def _join_foreign_names(text: str, codes: Ints, kinds: Ints) -> None:
+    """Give a stray character back to the foreign name beside it: 瓜 and 迪奥拉."""
+    is_tail = kinds == Kind.IDEOGRAPH_TAIL.value
+    is_alone = (kinds == Kind.IDEOGRAPH.value) & ~np.roll(is_tail, -1)
+    for at in np.flatnonzero(is_alone & np.isin(codes, code_points(_SOUNDS))).tolist():
+        start, end = at - 1, at + 2
+        while is_tail[start]:
+            start -= 1
+        while end < len(text) and is_tail[end]:
+            end += 1
+        if _is_foreign_name(text[start:at]):
+            kinds[at] = Kind.IDEOGRAPH_TAIL
+        if _is_foreign_name(text[at + 1 : end]):
+            kinds[at + 1] = Kind.IDEOGRAPH_TAIL
+
+
+def _is_foreign_name(word: str) -> bool:
+    import rjieba
+
+    if len(word) < 2 or not FOREIGN_NAME.fullmatch(word):
+        return False
+    return not rjieba.has_word(word) or rjieba.tag(word, False)[0][1].startswith("nr")
 
 
 @lru_cache(8)

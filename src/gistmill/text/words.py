@@ -7,7 +7,7 @@ from itertools import chain
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Tag
 from gistmill.text.detection import usual_language
-from gistmill.text.ideographs import simplify
+from gistmill.text.ideographs import has_chinese, simplify
 from gistmill.text.languages.language import Word
 from gistmill.text.languages.registry import language_named
 from gistmill.text.settings import TextSettings
@@ -29,11 +29,14 @@ def reader(code: str, settings: TextSettings) -> Callable[[str], Word]:
     if not (settings.keep or settings.stop_words or settings.synonyms):
         return read_plain
     compounds, keep = compounds_of(settings), set(settings.keep)
+    chinese = {simplify(entry) for entry in keep if has_chinese(entry)}
 
     def read_entry(entry: str, read: Callable[[str], Word] = read_plain) -> Word:
         if entry in compounds:
             return fold(entry), fold(entry), Tag.PROPER if entry.istitle() else Tag.NOUN, False
         lemma, term, role, stop = read(entry)
+        if chinese and simplify(entry) in chinese:  # a name, whatever its characters suggest
+            return lemma, term, Tag.PROPER, False
         if entry in keep and (stop or role not in (Tag.NOUN, Tag.PROPER)):
             return lemma, term, Tag.NOUN, False
         return lemma, term, role, stop
