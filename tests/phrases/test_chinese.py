@@ -98,6 +98,13 @@ def test_word_that_the_collection_uses_as_a_verb_ends_no_phrase():
     assert "球队领先" not in [own.text for own in ranked[0]]
 
 
+def test_long_text_must_repeat_a_rare_run_of_words():
+    once = "这是博物馆的玻璃屋顶。"
+    assert "玻璃屋顶" in phrases(once + FILLER)
+    assert "玻璃屋顶" not in phrases(once + FILLER * 3 + "博物馆在北京。")
+    assert "玻璃屋顶" in phrases(once + FILLER * 3 + "游客对玻璃屋顶很满意。")
+
+
 def test_title_vouches_for_its_terms(run):
     text = "我们做了实验。" + FILLER
     assert "煤粉燃烧" in run([text], titles=["煤粉燃烧的实验"]).phrases[0]

@@ -20,7 +20,8 @@ from gistmill.text.corpus import Tag
 _KNOWN, _WHOLE = 3, 0.6  # documents that have a known phrase, and its share of whole mentions
 _QUANTITY = r"^\d[\d.,-]+[A-Za-z]{2,3}$"  # 3400rpm
 _USED = 4  # mentions in one document that make a term of any words
-_BRIEF = 60  # tokens
+_BRIEF, _LONG = 60, 200  # tokens
+_WIDESPREAD = 5  # mentions in the collection that fill a noun phrase
 _PREDICATIVE = Part.VERB | Part.MODIFIER
 # Beside one of these words a verb serves as a noun: 基于深度学习, 图像识别中.
 _BEFORE_NOUN = ["基于", "关于", "用于", "进行", "采用", "实现", "包括"]
@@ -45,7 +46,9 @@ def fragments(candidates: Candidates, model: PhraseModel) -> Bools:
     sound |= ~has_verb & _stands_whole(around, model.phrases)
     sound |= _is_in_title(around) & (~has_verb | (candidates.mentions.count > 1))
     sound &= ~around.holds(spelt(reading, _QUANTITY)) & ~_completes_code(around)
-    sound &= ~_reads_as_clause(around, model) | around.ever(around.set_off)
+    sound &= ~(_reads_as_clause(around, model) | _is_stray(around, model.phrases)) | around.ever(
+        around.set_off
+    )
     doubted = is_chinese[document] & ~sound & ~_is_kept(candidates, model)
     has_others = np.bincount(document, ~doubted, len(is_chinese)) > 0
     found: Bools = doubted & (has_others[document] | has_verb)
@@ -81,6 +84,17 @@ def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
     joins = around.holds(around.among(_VERBAL_PREFIXES)) | around.holds(around.among(["后"]), True)
     is_guessed |= is_rare & (count == 1) & joins
     return np.asarray(((candidates.size > 1) & has_predicate) | (is_rare & is_long) | is_guessed)
+
+
+def _is_stray(around: Surroundings, usage: Tally) -> Bools:
+    """Return the rare candidates that a long text uses in one way only, and that are no names."""
+    candidates = around.candidates
+    reading, mentions = candidates.reading, candidates.mentions
+    is_guess = around.holds(reading.shaped(Shape.CHINESE))
+    is_guess &= around.holds(~(reading.tagged(Tag.PROPER) | around.part(Part.PERSON)))
+    is_guess &= usage.lookup(mentions.key)["whole"] < _WIDESPREAD
+    is_alone = (around.contexts < 2) & ~around.ever(reading.in_title(mentions.first))
+    return np.asarray(is_guess & is_alone & (reading.lengths > _LONG)[mentions.document])
 
 
 def _recurs(around: Surroundings, contexts: Ints) -> Bools:
