@@ -1,27 +1,23 @@
 """Write Russian phrases in the nominative, from what stands around their mentions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from gistmill.arrays import Bools, Ints
+from gistmill.phrases.government import contexts
 from gistmill.phrases.keys import Tally
 from gistmill.phrases.mentions import Mentions, ranks
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Boundary, Tag, compact, number
-from gistmill.text.languages.russian_choice import (
-    Attested,
-    Mention,
-    choose_nominative,
-    governed_by,
-    subject_of,
-)
-from gistmill.text.languages.russian_forms import ANY, cells
-from gistmill.text.languages.russian_phrases import cases, given_name_cases
+from gistmill.text.languages.russian_choice import Attested, Mention, choose_nominative
+from gistmill.text.languages.russian_forms import cells
+from gistmill.text.languages.russian_persons import reconcile
+from gistmill.text.languages.russian_phrases import cases, respell
 
 MOST_MENTIONS = 24  # of a phrase that are read
 
@@ -36,11 +32,16 @@ def count_forms(reading: Reading) -> Tally | None:
 
 
 def in_nominative(
-    reading: Reading, mentions: Mentions, first: Ints, stop: Ints, forms: Tally | None
+    reading: Reading,
+    mentions: Mentions,
+    first: Ints,
+    stop: Ints,
+    forms: Tally | None,
+    kept: Iterable[str] = (),
 ) -> list[str]:
     """Return each entry in the nominative. Its usual spelling lies from `first` to `stop`.
 
-    `forms` is the collection's `count_forms`.
+    `forms` is the collection's `count_forms`, and `kept` are the user's terms.
     """
     starts, used, spellings = _forms_used(reading)
     counted: list[Counter[Mention]] = [Counter() for _ in range(len(mentions))]
@@ -50,17 +51,21 @@ def in_nominative(
     places = mentions.first[spans], mentions.stop[spans]
     common = _is_common(reading, mentions, first, forms)
     words = _words(reading, *places, common[mentions.entry[spans]])
-    read = map(Mention, words, *_contexts(reading, *places))
+    read = map(Mention, words, *contexts(reading, *places))
     for entry, mention in zip(mentions.entry[spans].tolist(), read, strict=True):
         counted[entry][mention] += 1
 
     phrases, usual = [], _words(reading, first, stop, common)
+    listed = {tuple(fold(term).split()) for term in kept}
     for document in np.unique(mentions.document).tolist():
         own = used[starts[document] : starts[document + 1]].tolist()
-        attested = Attested({spellings[index] for index in own}, partial(_documents_with, forms))
-        for entry in range(mentions.starts[document], mentions.starts[document + 1]):
+        attested = Attested({spellings[at] for at in own}, partial(_documents_with, forms), listed)
+        entries, choices = range(mentions.starts[document], mentions.starts[document + 1]), []
+        for entry in entries:
             alike = {m: n for m, n in counted[entry].items() if len(m.forms) == len(usual[entry])}
-            phrases.append(" ".join(choose_nominative(usual[entry], alike, attested)))
+            choices.append(choose_nominative(usual[entry], alike, attested))
+        for entry, chosen in zip(entries, reconcile(choices), strict=True):
+            phrases.append(" ".join(map(respell, usual[entry], chosen)))
     return phrases
 
 
@@ -133,28 +138,3 @@ def _words(reading: Reading, first: Ints, stop: Ints, common: Bools) -> list[tup
             text = text.lower()
         spans.append(tuple(text.split()))
     return spans
-
-
-def _contexts(reading: Reading, first: Ints, stop: Ints) -> tuple[list[int], list[int]]:
-    """Return the `allowed` and `subject` cells of each span."""
-    corpus = reading.corpus
-    adjacent = np.append(corpus.boundary == Boundary.NONE.value, False)
-    tags = np.append(corpus.tag, np.uint8(0))
-    before = np.where(adjacent[first], tags[first - 1], len(Tag))
-    after = np.where(adjacent[stop], tags[stop], len(Tag))
-
-    def read(tokens: Ints, where: Bools, cells_of: Callable[[str], int]) -> Ints:
-        found = np.zeros(len(tokens), np.int64)
-        found[where] = reading.of_forms(cells_of, tokens[where])
-        return found
-
-    is_name = reading.shaped(Shape.CAPITALISED)[first]
-    allowed = read(first - 1, before == Tag.PREPOSITION, governed_by)
-    allowed |= read(first - 1, (before == Tag.ADJECTIVE) & ~is_name, cases)
-    allowed |= read(first - 1, (before == Tag.PROPER) & is_name, given_name_cases)
-    allowed[before == Tag.NOUN] = ANY & ~cells("nomn", "accs", "plur")  # "итоги Олимпиады"
-    subject = read(stop, after == Tag.VERB, subject_of)
-    subject |= read(first - 1, before == Tag.VERB, subject_of) & cells("femn")
-    # After a noun a man's name is mostly a genitive: "адвокат Кузнецова заявил".
-    subject &= np.where(before == Tag.NOUN, cells("femn"), ANY) * (before != Tag.PREPOSITION)
-    return np.where(allowed, allowed, ANY).tolist(), subject.tolist()

@@ -1,5 +1,6 @@
 """Which mention of a phrase to point at, and how to write the phrase for a reader."""
 
+from collections.abc import Iterable
 from html import unescape
 
 import numpy as np
@@ -35,11 +36,16 @@ def typical_mentions(candidates: Candidates) -> tuple[Ints, Ints]:
 
 
 def written(
-    reading: Reading, mentions: Mentions, first: Ints, stop: Ints, forms: Tally | None
+    reading: Reading,
+    mentions: Mentions,
+    first: Ints,
+    stop: Ints,
+    forms: Tally | None,
+    kept: Iterable[str] = (),
 ) -> list[str]:
     """Return each entry as it stands from `first` to `stop`, but Russian in the nominative.
 
-    `forms` are the collection's Russian word forms.
+    `forms` are the collection's Russian word forms, and `kept` the user's terms.
     """
     corpus, field = reading.corpus, reading.field(first)
     fields = corpus.texts + corpus.titles
@@ -48,7 +54,7 @@ def written(
     )
     phrases = [" ".join(unescape(fields[index][start:end]).split()) for index, start, end in places]
     if (own := reading.russian[first]).any():
-        declined = in_nominative(reading, mentions.keep(own), first[own], stop[own], forms)
+        declined = in_nominative(reading, mentions.keep(own), first[own], stop[own], forms, kept)
         for entry, phrase in zip(np.flatnonzero(own).tolist(), declined, strict=True):
             phrases[entry] = phrase
     return phrases

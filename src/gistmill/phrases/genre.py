@@ -14,7 +14,7 @@ from gistmill.text.languages.language import word_set
 LEAST_NAMES = 0.015  # of a news text's tokens
 LEAST_REPORTAGE = -0.003
 COLLECTION_SHARE = 1 / 3  # of the say, since one text's few markers are a noisy measure
-CITATION = 3  # scholarly words that a citation counts as
+CITATION = 3  # scholarly words that a citation or an abstract's formula counts as
 
 # Reported speech, time counted from today, and the particles of a speaking voice.
 _REPORTAGE = word_set(
@@ -35,6 +35,15 @@ _SCHOLARSHIP = word_set(
 )
 _CITATION = re.compile(r"\[(?:\d|[^\[\]]{2,40}\d{4})[^\[\]]{0,40}\]|\([^()]{3,40}, \d{4}\)")
 
+# An abstract speaks of itself, and leaves its author unnamed: "Статья посвящена", "Показано, что".
+_ABSTRACT = re.compile(
+    r"(?:Стать[яе]|Работа|Исследование|Публикация) посвящен"
+    r"|В (?:\w+ой )?(?:статье|работе) (?:\w+ ){0,6}?\w+(?:[ею]тся|[ае]н[аоы]?)\b"
+    r"|Цель(?:ю)? (?:\w+ )?(?:статьи|работы|исследования)|Ключевые слова"
+    r"|(?:Показан|Рассмотрен|Проанализирован|Исследован|Изучен|Прослежен|Охарактеризован)[аоы]?\b"
+)
+_DISTANT_PAST = re.compile(r"[ –—-](?:1[0-8]\d\d (?:год|г\.)|[XVI]{1,5} (?:век|вв?\.|столет))")
+
 
 def styles(reading: Reading) -> Floats:
     """Return (2, documents) per token: names, and words of reportage less those of scholarship."""
@@ -48,7 +57,9 @@ def styles(reading: Reading) -> Floats:
         for values in (reading.russian_names, voice[corpus.form])
     )
     for row in np.flatnonzero(russian).tolist():
-        reportage[row] -= CITATION * len(_CITATION.findall(corpus.texts[row]))
+        text = corpus.texts[row]
+        reportage[row] -= CITATION * (len(_CITATION.findall(text)) + len(_ABSTRACT.findall(text)))
+        reportage[row] -= len(_DISTANT_PAST.findall(text))
     return np.stack([names, reportage]) / (reading.lengths + 100)
 
 

@@ -122,7 +122,7 @@ def _locate(candidates: Candidates, chosen: Ints, model: PhraseModel) -> dict[st
     rows = is_chosen.cumsum()[chosen] - 1
     kept = candidates.keep(is_chosen)
     first, stop = typical_mentions(kept)
-    phrases = written(reading, kept.mentions, first, stop, model.forms)
+    phrases = written(reading, kept.mentions, first, stop, model.forms, model.text_settings.keep)
     first, stop = first[rows], stop[rows]
     return {
         "phrase": pa.array(phrases, pa.string()).take(rows),

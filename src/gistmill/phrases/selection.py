@@ -9,7 +9,7 @@ from gistmill.text.corpus import Tag
 
 # What is left of a candidate's score for each listed phrase that it resembles.
 SIMILAR = 0.85  # it adds words to the listed phrase, or the two share two words
-SAME_NAME = 0.1  # one is the other's full name: "Curie" and "Marie Curie"
+SAME_NAME = 0.1  # one is the other's full name: "Curie" and "Marie Curie". It counts once.
 WEAKEST = 0.025  # a list ends at this share of its first score
 
 
@@ -51,10 +51,15 @@ def _choose(
             own = words[offsets[best] : offsets[best + 1]]
             if checked[best] < listed - first:
                 score = undiscounted[best] * np.sqrt(_free_share(best, places, covered))
+                as_name = 1.0
                 for other in chosen[first:listed]:
                     theirs = words[offsets[other] : offsets[other + 1]]
-                    score *= _novelty(own, theirs, names[best] and names[other])
-                scores[best], checked[best] = min(score, highest), listed - first
+                    novelty = _novelty(own, theirs, names[best] and names[other])
+                    if novelty == SAME_NAME:
+                        as_name = novelty
+                    else:
+                        score *= novelty
+                scores[best], checked[best] = min(score * as_name, highest), listed - first
                 continue
             chosen[listed], checked[best] = best, -1
             listed += 1

@@ -14,7 +14,13 @@ from gistmill.text.languages.russian_forms import (
     outline,
     parses_of,
 )
-from gistmill.text.languages.russian_names import RARE, guesses, is_like_adjective, is_like_surname
+from gistmill.text.languages.russian_names import (
+    PARTICLES,
+    RARE,
+    guesses,
+    is_like_adjective,
+    is_like_surname,
+)
 from gistmill.text.tagging import Role
 
 _TAGS = {
@@ -47,7 +53,7 @@ _USUALLY_PLURAL = {
         )
     )
 }
-_NAME_PARTICLES = word_set("Де Ди Ла Ле Ли")  # no sentence opens with the Russian word
+_NAME_PARTICLES = word_set("Де Ди Ла Ле Ли Хо Ин")  # no sentence opens with the Russian word
 _LIKELY = 0.5  # of the best parse's probability
 
 
@@ -78,6 +84,8 @@ class Russian(Language):
     def parse(self, form: str, word: str) -> tuple[str, int, bool]:
         if outline(form).is_acronym or form in _NAME_PARTICLES:
             return word, Tag.PROPER, False
+        if form in PARTICLES:
+            return word, Tag.ADJECTIVE, False
         parses = parses_of(form)
         best = parses[0]
         role: int = _tag(best.tag.grammemes)

@@ -1,42 +1,16 @@
 """Choose a Russian phrase's nominative from its mentions, its document and the collection."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from gistmill.text.characters import fold
 from gistmill.text.languages.russian_forms import ANY, NAMES, NOMINATIVE, PERSONS, Inflection, cells
-from gistmill.text.languages.russian_phrases import Nominative, nominatives, respell
+from gistmill.text.languages.russian_phrases import Nominative, nominatives
 
 CLEAR = 4  # how many times as common as the next a reading must be in the collection
-
-_GOVERNED = {
-    preposition: cells(*governed.split())
-    for governed, prepositions in {
-        "gent": "без близ вблизи вдоль вместо вне внутри возле вокруг для до из из-за из-под кроме "
-        "около от после против ради среди у",
-        "datv": "благодаря вопреки к ко навстречу согласно",
-        "accs": "про сквозь через",
-        "ablt": "между над перед",
-        "loct": "при",
-        "accs loct": "в во на о об обо",
-        "accs ablt": "за под",
-        "gent ablt": "с со",
-        "datv accs loct": "по",
-    }.items()
-    for preposition in prepositions.split()
-}
-_SUBJECTS = [
-    (re.compile("л(?:ся)?$"), cells("nomn", "masc")),
-    (re.compile("ла(?:сь)?$"), cells("nomn", "femn")),
-    (re.compile("ло(?:сь)?$"), cells("nomn", "neut")),
-    (re.compile("(?:ли(?:сь)?|[аяую]т(?:ся)?)$"), cells("nomn", "plur")),
-    (re.compile("[еи]т(?:ся)?$"), cells("nomn", "masc", "femn", "neut")),
-]
 
 Words: TypeAlias = tuple[str, ...]
 Options: TypeAlias = dict[Words, list[Nominative]]
@@ -56,33 +30,30 @@ class Attested:
 
     document: Collection[str]
     documents_with: Callable[[Iterable[str]], int]  # summed over the forms, in the collection
+    listed: Collection[Words] = ()  # the user's own terms, folded
 
     def holds(self, name: str) -> bool:
         """Whether the document or the collection writes this folded word as a name."""
         return name.capitalize() in self.document or self.documents_with([name.capitalize()]) > 0
 
 
-def governed_by(preposition: str) -> int:
-    """Return the cells that a noun can have after a preposition."""
-    return _GOVERNED.get(fold(preposition), ANY)
+class Choice(NamedTuple):
+    """What a phrase's own mentions say of its nominative."""
+
+    words: Words  # folded; the phrase as it is written, if nothing speaks for another form
+    is_certain: bool
+    options: Options  # those that are left
 
 
-@lru_cache(1 << 15)
-def subject_of(verb: str) -> int:
-    """Return the cells that a verb's subject can have."""
-    return next((mask for ending, mask in _SUBJECTS if ending.search(fold(verb))), 0)
-
-
-def choose_nominative(usual: Words, mentions: Mapping[Mention, int], attested: Attested) -> Words:
-    """Return a phrase in the nominative, spelt like `usual`. `mentions` are counted.
-
-    A name whose nominative stays in doubt is returned as it is written.
-    """
+def choose_nominative(usual: Words, mentions: Mapping[Mention, int], attested: Attested) -> Choice:
+    """Return the nominative of a phrase that is mostly spelt `usual`. `mentions` are counted."""
     is_name, _ = nominatives(usual)
     options = _explaining_most(mentions)
     written = {tuple(map(fold, mention.forms)): mention for mention in mentions}
     if len(options) > 1:
         options = _as_subject(options, mentions, is_name) or options
+    if is_name and len(listed := [words for words in options if words in attested.listed]) == 1:
+        return Choice(listed[0], True, {listed[0]: options[listed[0]]})
     if len(options) > 1:
         options = _by_document(options, attested, is_name)
     if len(options) > 1:
@@ -95,10 +66,9 @@ def choose_nominative(usual: Words, mentions: Mapping[Mention, int], attested: A
     chosen = next((words for words in options if words in written), None)
     if chosen is None and options and (len(options) == 1 or not is_name):
         words, readings = next(iter(options.items()))
-        is_governed = any(mention.allowed & NOMINATIVE == 0 for mention in mentions)
-        if not is_name or len(written) > 1 or _is_borne_out(readings, usual, attested, is_governed):
+        if not is_name or len(written) > 1 or _is_borne_out(readings, usual, attested, mentions):
             chosen = words
-    return usual if chosen is None else tuple(map(respell, usual, chosen))
+    return Choice(chosen or tuple(map(fold, usual)), bool(chosen) and len(options) == 1, options)
 
 
 def _explaining_most(mentions: Mapping[Mention, int]) -> Options:
@@ -187,9 +157,15 @@ def _probability(readings: list[Nominative], is_written: bool) -> float:
 
 
 def _is_borne_out(
-    readings: list[Nominative], usual: Words, attested: Attested, is_governed: bool
+    readings: list[Nominative], usual: Words, attested: Attested, mentions: Collection[Mention]
 ) -> bool:
     """Whether more than an ending speaks for a name's nominative: the dictionary, or its use."""
+    is_governed = any(mention.allowed & NOMINATIVE == 0 for mention in mentions)
+    # "Канте" is a case of "Кант" only after a preposition such as "о".
+    may_be_locative = any(mention.allowed & cells("nomn", "gent") == 0 for mention in mentions)
+    is_surname = _is_person(readings) and not any("Geox" in own.nouns[0].kind for own in readings)
+    if len(usual) == 1 and usual[0].endswith("е") and is_surname and not may_be_locative:
+        readings = [own for own in readings if own.cells & ~cells("loct")]
     # Alone, "Шальке" only looks like a case of the common noun "шалька".
     may_be_foreign = len(usual) == 1 and usual[0][-1] in "еиу" and not is_governed
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from gistmill.text.characters import fold
+from gistmill.text.languages.language import word_set
 from gistmill.text.languages.russian_forms import (
     ANY,
     CASES,
@@ -15,6 +16,8 @@ from gistmill.text.languages.russian_forms import (
     outline,
 )
 
+# In small letters they stand before a surname as a modifier does, but never decline.
+PARTICLES = word_set("аль бен ван де дель делла ден дер ди дос дю ибн ла ле фон")
 RARE = 0.05  # a reading with less of the dictionary's probability is no better than a guess
 
 _CONSONANT, _SOFT = "[бвгджзклмнпрстфхцчшщ]", "[влмнрт]"
@@ -47,6 +50,8 @@ _SURNAME = re.compile(rf"\S*{_POSSESSIVE}(?:а|у|ой|ым)?")
 _ADJECTIVE = re.compile(f".*{_ADJECTIVAL}(?:ий|ого|ому|им|ом|ая|ой|ую)")
 _NUMBERED = re.compile(r"(\D{3,}[а-я])(-\d+)")  # "Формулы-1", but not "Ту-154"
 _DECLINED_ACRONYM = re.compile(r"([А-Я]{2,}[БВГДЗКЛМНПРСТФХЦ])(?:а|у|ом|е)")
+_SYLLABLE = "[бвгджзклмнпрстфхцчш]{0,2}ь?[аеиоуыэюя]{1,2}(?:[йкмнпрт]|н[гь]|ль)?"
+_SYLLABLE_FORM = re.compile(f"{_SYLLABLE}(?P<ending>(?<![аеиоуыэюя])(?:[ауе]|ом))?")
 _ORGANISATION = frozenset({"NOUN", "Orgn"})
 _GUESSED = frozenset({"NOUN"})
 _SURNAME_KIND = frozenset({"NOUN", "anim", "Surn"})
@@ -65,6 +70,12 @@ def is_like_surname(word: str) -> bool:
 def is_like_adjective(word: str) -> bool:
     """Whether a folded word ends like a form of "Невский", which may be a surname too."""
     return bool(_ADJECTIVE.fullmatch(word))
+
+
+def is_syllable(form: str, *, declined: bool = False) -> bool:
+    """Whether a word can be a third of a name such as "Ким Чен Ын", whose last part declines."""
+    found = _SYLLABLE_FORM.fullmatch(fold(form)) if form.istitle() else None
+    return found is not None and (declined or not found["ending"])
 
 
 @lru_cache(1 << 12)

@@ -19,7 +19,12 @@ from gistmill.text.languages.russian_forms import (
     inflections,
     outline,
 )
-from gistmill.text.languages.russian_names import is_like_adjective, name_inflections
+from gistmill.text.languages.russian_names import (
+    PARTICLES,
+    is_like_adjective,
+    is_syllable,
+    name_inflections,
+)
 
 GENITIVE = cells("gent")
 
@@ -62,6 +67,16 @@ def may_open_name(form: str) -> bool:
     return len(form) < 3 or bool(given_name_cases(form)) or not outline(form).is_known
 
 
+def is_undeclined_surname(form: str) -> bool:
+    """Whether a name after a noun is no genitive ("Кубок Дэвиса") or place ("Республика Кипр")."""
+    if not _declines(form):
+        return False
+    if not outline(form).is_known:
+        return form[-1] not in "аеийоуыэюя"
+    is_place = any(own.kind & (NAMES - PERSONS) for own in inflections(form))
+    return not (is_place or cases(form) & GENITIVE)
+
+
 @lru_cache(1 << 15)
 def nominatives(forms: tuple[str, ...]) -> tuple[bool, list[Nominative]]:
     """Return whether a phrase's head is a name, and the ways to read the phrase, if any are safe.
@@ -78,15 +93,15 @@ def nominatives(forms: tuple[str, ...]) -> tuple[bool, list[Nominative]]:
         *([own for own in inflections(form) if own.kind & MODIFIERS] for form in forms[:head]),
         *(_nouns(form, is_name) for form in forms[head:stop]),
     ]
-    if stop - head > 1:  # "Роман Льва Толстого" is no accusative
-        options[head] = [own for own in options[head] if own.doubt or "anim" in own.kind]
+    if stop - head > 1:
+        options[head:] = _as_person(forms[head:stop], options[head:])
     rest = tuple(map(fold, forms[stop:]))
     found = [
         Nominative((*(own.nominative for own in reading), *rest), mask, reading[head:])
         for reading in product(*options)
         if (mask := reduce(and_, (own.cells for own in reading)))
     ]
-    if any(_may_agree(own, forms[stop:]) for own in found):
+    if any(_may_agree(own, forms[stop:], is_name) for own in found):
         return is_name, [own for own in found if own.words == tuple(map(fold, forms))]
     return is_name, found
 
@@ -114,12 +129,17 @@ def respell(form: str, word: str) -> str:
 
 
 def _declines(form: str) -> bool:
-    return script_of(form) == Russian.script and not outline(form).is_acronym
+    is_russian = script_of(form) == Russian.script and form not in PARTICLES
+    return is_russian and not outline(form).is_acronym
+
+
+def _undeclined(form: str) -> Inflection:
+    return Inflection(fold(form), ANY, (), frozenset())
 
 
 def _nouns(form: str, is_name: bool) -> Sequence[Inflection]:
     if not _declines(form):
-        return [Inflection(fold(form), ANY, (), frozenset())]
+        return [_undeclined(form)]
     if is_name:
         return name_inflections(form)
     found = inflections(form)
@@ -140,18 +160,42 @@ def _is_modifier(form: str, following: str) -> bool:
 
 def _person_length(forms: Sequence[str]) -> int:
     """Return how many words at the start can be one person's name, and so decline together."""
-    named = list(takewhile(lambda form: form.istitle() and _declines(form), forms))
-    if not 1 < len(named) <= _LONGEST_PERSON:
+    named = list(
+        takewhile(lambda own: own in PARTICLES or (own.istitle() and _declines(own)), forms)
+    )
+    if len(named) < 2 or sum(map(str.istitle, named)) > _LONGEST_PERSON:
         return 0
-    is_given = bool(given_name_cases(named[0]))
-    return len(named) if is_given or all(map(_may_be_person, named)) else 0
+    is_plain = given_name_cases(named[0]) or _is_syllabic(named) or PARTICLES.intersection(named)
+    return len(named) if is_plain or all(map(_may_be_person, named)) else 0
+
+
+def _is_syllabic(forms: Sequence[str]) -> bool:
+    is_long = len(forms) == _LONGEST_PERSON
+    return is_long and all(map(is_syllable, forms[:-1])) and is_syllable(forms[-1], declined=True)
+
+
+def _as_person(
+    forms: Sequence[str], options: Sequence[Sequence[Inflection]]
+) -> list[Sequence[Inflection]]:
+    """Return the readings of each word, given that together they name a person."""
+
+    def as_surname(own: Inflection) -> Inflection:  # the noun "коваль" says little of "Коваль"
+        is_common = own.probability and not own.kind & NAMES
+        return own._replace(doubt=max(own.doubt, 1)) if is_common else own
+
+    # "Роман Льва Толстого" is no accusative.
+    first = [own for own in options[0] if own.doubt or "anim" in own.kind or not own.paradigm]
+    others = [list(map(as_surname, own)) for own in options[1:]]
+    if _is_syllabic(forms):
+        return [*([_undeclined(form)] for form in forms[:-1]), others[-1]]
+    return [first, *others]
 
 
 def _may_be_person(form: str) -> bool:
     return not outline(form).is_known or any(own.kind & PERSONS for own in inflections(form))
 
 
-def _may_agree(reading: Nominative, rest: Sequence[str]) -> bool:
+def _may_agree(reading: Nominative, rest: Sequence[str], is_name: bool) -> bool:
     """Whether a word after the head may decline with it: "министра обороны Сергея Иванова"."""
     names = [form for form in rest if form.istitle() and _declines(form)]
     head = reading.nouns[-1]
@@ -161,5 +205,7 @@ def _may_agree(reading: Nominative, rest: Sequence[str]) -> bool:
         return any(map(_may_be_person, names)) or not cases(rest[0]) & GENITIVE
     if "anim" in head.kind:
         return any(map(_may_be_person, names))
+    if is_name and names[0] == rest[0] and is_undeclined_surname(rest[0]):
+        return True  # "Уму Турман" has nothing to do with "ум"
     is_apposed = head.nominative in _PLACES and names[0] == rest[0]
     return is_apposed and not cases(rest[0]) & cells("nomn")

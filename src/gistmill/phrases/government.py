@@ -1,0 +1,72 @@
+"""What the words around a Russian phrase say of its case."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gistmill.arrays import Bools, Ints
+from gistmill.phrases.reading import Reading, Shape
+from gistmill.text.corpus import Boundary, Tag
+from gistmill.text.languages.russian_forms import ANY, cells
+from gistmill.text.languages.russian_government import (
+    beside_verb,
+    governed_by,
+    is_plural,
+    subject_of,
+    takes_genitive,
+)
+from gistmill.text.languages.russian_phrases import cases, given_name_cases
+
+
+def contexts(reading: Reading, first: Ints, stop: Ints) -> tuple[list[int], list[int]]:
+    """Return the `allowed` and `subject` cells of each span's `Mention`."""
+    before, after = _neighbours(reading, first, stop)
+    is_name = reading.shaped(Shape.CAPITALISED)[first]
+    allowed = _read(reading, first - 1, before == Tag.PREPOSITION, governed_by)
+    allowed |= _read(reading, first - 1, (before == Tag.ADJECTIVE) & ~is_name, cases)
+    allowed |= _read(reading, first - 1, (before == Tag.PROPER) & is_name, given_name_cases)
+    allowed[before == Tag.NOUN] = ANY & ~cells("nomn", "accs", "plur")  # "итоги Олимпиады"
+    allowed |= _in_quotes(reading, first, stop) | _by_verb(reading, first, stop) * is_name
+    subject = _read(reading, stop, after == Tag.VERB, subject_of)
+    subject |= _read(reading, first - 1, before == Tag.VERB, subject_of) & cells("femn")
+    # After a noun a man's name is mostly a genitive: "адвокат Кузнецова заявил".
+    subject &= np.where(before == Tag.NOUN, cells("femn"), ANY) * (before != Tag.PREPOSITION)
+    return np.where(allowed, allowed, ANY).tolist(), subject.tolist()
+
+
+def _neighbours(reading: Reading, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
+    """Return the tags before and after each span, or `len(Tag)` across punctuation."""
+    adjacent = np.append(reading.corpus.boundary == Boundary.NONE.value, False)
+    tags = np.append(reading.corpus.tag, np.uint8(0))
+    before = np.where(adjacent[first], tags[first - 1], len(Tag))
+    return before, np.where(adjacent[stop], tags[stop], len(Tag))
+
+
+def _read(reading: Reading, tokens: Ints, where: Bools, measure: Callable[[str], int]) -> Ints:
+    found = np.zeros(len(tokens), np.int64)
+    found[where] = reading.of_forms(measure, tokens[where])
+    return found
+
+
+def _in_quotes(reading: Reading, first: Ints, stop: Ints) -> Ints:
+    """Return the cells of titles that only look like plurals ("владелец «Пятерочки»"), or 0."""
+    corpus = reading.corpus
+    is_title = reading.quoted[first] & (stop - first == 1) & reading.russian[first - 1]
+    is_title &= corpus.boundary[first] < Boundary.SENTENCE.value
+    is_title &= corpus.start[first] - corpus.end[first - 1] == len(" «")
+    is_title = _read(reading, first, is_title, lambda form: form.endswith(("и", "ы"))) > 0
+    return _read(reading, first - 1, is_title, takes_genitive) * (ANY & ~cells("nomn", "accs"))
+
+
+def _by_verb(reading: Reading, first: Ints, stop: Ints) -> Ints:
+    """Return the cells of names beside a verb that has another subject, or 0."""
+    boundary, (before, after) = reading.corpus.boundary, _neighbours(reading, first, stop)
+    # "Иванова уволили", but not "Петров и Иванова уволились".
+    opens = (boundary[first] >= Boundary.SENTENCE.value) | (before == Tag.ADVERB)
+    leads = _read(reading, stop, opens & (after == Tag.VERB), is_plural) > 0
+    # "Суд оштрафовал Иванова". A man can be called "Молина", so "Матч судил Молина" is in doubt.
+    follows = (before == Tag.VERB) & (boundary[first - 1] == Boundary.NONE.value)
+    other = _read(reading, first - 2, follows, cases)
+    may_be_man = _read(reading, stop - 1, follows, lambda form: form.endswith("ина")) > 0
+    follows &= (other & cells("nomn") > 0) & ~(may_be_man & (other & cells("accs") > 0))
+    return _read(reading, np.where(leads, stop, first - 1), leads | follows, beside_verb)
