@@ -9,8 +9,10 @@ from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary, Tag
 from gistmill.text.languages.russian_forms import ANY, cells
 from gistmill.text.languages.russian_government import (
+    before_intransitive,
     beside_verb,
     governed_by,
+    is_animate,
     is_plural,
     subject_of,
     takes_genitive,
@@ -18,20 +20,23 @@ from gistmill.text.languages.russian_government import (
 from gistmill.text.languages.russian_phrases import cases, given_name_cases
 
 
-def contexts(reading: Reading, first: Ints, stop: Ints) -> tuple[list[int], list[int]]:
-    """Return the `allowed` and `subject` cells of each span's `Mention`."""
+def contexts(reading: Reading, first: Ints, stop: Ints) -> tuple[list[int], list[int], list[bool]]:
+    """Return the `allowed`, `subject` and `is_dependent` of each span's `Mention`."""
     before, after = _neighbours(reading, first, stop)
     is_name = reading.shaped(Shape.CAPITALISED)[first]
     allowed = _read(reading, first - 1, before == Tag.PREPOSITION, governed_by)
     allowed |= _read(reading, first - 1, (before == Tag.ADJECTIVE) & ~is_name, cases)
     allowed |= _read(reading, first - 1, (before == Tag.PROPER) & is_name, given_name_cases)
     allowed[before == Tag.NOUN] = ANY & ~cells("nomn", "accs", "plur")  # "итоги Олимпиады"
-    allowed |= _in_quotes(reading, first, stop) | _by_verb(reading, first, stop) * is_name
+    allowed |= _in_quotes(reading, first, stop)
+    allowed |= (_as_object(reading, first, stop) | _as_subject(reading, first, stop)) * is_name
     subject = _read(reading, stop, after == Tag.VERB, subject_of)
     subject |= _read(reading, first - 1, before == Tag.VERB, subject_of) & cells("femn")
     # After a noun a man's name is mostly a genitive: "адвокат Кузнецова заявил".
     subject &= np.where(before == Tag.NOUN, cells("femn"), ANY) * (before != Tag.PREPOSITION)
-    return np.where(allowed, allowed, ANY).tolist(), subject.tolist()
+    is_dependent = is_name & (before == Tag.NOUN) & (after != Tag.VERB)
+    is_dependent &= _read(reading, first - 1, is_dependent, is_animate) == 0
+    return np.where(allowed, allowed, ANY).tolist(), subject.tolist(), is_dependent.tolist()
 
 
 def _neighbours(reading: Reading, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
@@ -58,7 +63,21 @@ def _in_quotes(reading: Reading, first: Ints, stop: Ints) -> Ints:
     return _read(reading, first - 1, is_title, takes_genitive) * (ANY & ~cells("nomn", "accs"))
 
 
-def _by_verb(reading: Reading, first: Ints, stop: Ints) -> Ints:
+def _as_subject(reading: Reading, first: Ints, stop: Ints) -> Ints:
+    """Return the cells of names that open a clause with no object ("Джамала не придёт"), or 0."""
+    boundary, (before, after) = reading.corpus.boundary, _neighbours(reading, first, stop)
+    opens = boundary[first] >= Boundary.SENTENCE.value
+    opens |= (before == Tag.CONJUNCTION) & (boundary[first - 1] != Boundary.NONE.value)
+    # Only these nominatives can be taken for a man's genitive.
+    opens = _read(reading, stop - 1, opens, lambda form: form.endswith(("а", "я"))) > 0
+    verb = stop + _read(reading, stop, opens & (after == Tag.OTHER), "не".__eq__)
+    opens &= _neighbours(reading, first, verb)[1] == Tag.VERB
+    # An infinitive may have an object: "Иванова будет защищать адвокат".
+    opens &= _neighbours(reading, first, verb + opens)[1] != Tag.VERB
+    return _read(reading, verb, opens, before_intransitive)
+
+
+def _as_object(reading: Reading, first: Ints, stop: Ints) -> Ints:
     """Return the cells of names beside a verb that has another subject, or 0."""
     boundary, (before, after) = reading.corpus.boundary, _neighbours(reading, first, stop)
     # "Иванова уволили", but not "Петров и Иванова уволились".

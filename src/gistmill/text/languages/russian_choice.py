@@ -11,6 +11,7 @@ from gistmill.text.languages.russian_forms import ANY, NAMES, NOMINATIVE, PERSON
 from gistmill.text.languages.russian_phrases import Nominative, nominatives
 
 CLEAR = 4  # how many times as common as the next a reading must be in the collection
+_ATTRIBUTE = cells("gent", "datv")
 
 Words: TypeAlias = tuple[str, ...]
 Options: TypeAlias = dict[Words, list[Nominative]]
@@ -22,6 +23,7 @@ class Mention(NamedTuple):
     forms: Words
     allowed: int = ANY  # cells that the word before it allows
     subject: int = 0  # cells in which it would be the subject of the verb beside it
+    is_dependent: bool = False  # it follows the name of a thing, and no verb follows it
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ def choose_nominative(usual: Words, mentions: Mapping[Mention, int], attested: A
         options = _by_collection(options, attested, is_name, written)
     if len(options) > 1:
         options = _best(options, lambda words: -_doubt(options[words]))
+    if len(options) > 1 and is_name:
+        options = _as_dependent(options, mentions) or options
     if len(options) > 1 and not is_name:
         options = _best(options, lambda words: _probability(options[words], words in written))
 
@@ -104,6 +108,16 @@ def _as_subject(options: Options, mentions: Iterable[Mention], is_name: bool) ->
         if own and (_doubt(own) <= least or (is_woman and len(words) > 1)):
             return {words: own}
     return {}
+
+
+def _as_dependent(options: Options, mentions: Mapping[Mention, int]) -> Options:
+    """Return the options of which several mentions are attributes: "памятник Сталину"."""
+    attributes: Counter[Words] = Counter()
+    for mention, count in mentions.items():
+        readings = nominatives(mention.forms)[1] if mention.is_dependent else []
+        for words in {own.words for own in readings if own.cells & _ATTRIBUTE and not own.doubt}:
+            attributes[words] += count
+    return {words: own for words, own in options.items() if attributes[words] > 1}
 
 
 def _paradigms(readings: list[Nominative], is_name: bool) -> set[str]:

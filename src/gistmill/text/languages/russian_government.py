@@ -63,6 +63,13 @@ def beside_verb(verb: str) -> int:
     return ANY & ~NOMINATIVE | cells("nomn", "plur") if is_plural(verb) else ANY
 
 
+def before_intransitive(verb: str) -> int:
+    """Return the cells that a name can have before a verb with no object, or 0 for other verbs."""
+    tag = parses_of(verb)[0].tag
+    is_personal = {"VERB", "intr", "sing"} <= tag.grammemes and "neut" not in tag  # not "не было"
+    return cells("nomn", "datv", "ablt") if is_personal else 0
+
+
 def is_plural(verb: str) -> bool:
     return subject_of(verb) == cells("nomn", "plur")
 
@@ -71,4 +78,8 @@ def takes_genitive(word: str) -> bool:
     """Whether a title in quotation marks declines after a word: "владелец", but not "газета"."""
     if fold(word) in _GOVERNED:
         return governed_by(word) == cells("gent")
+    return is_animate(word)
+
+
+def is_animate(word: str) -> bool:
     return any({"NOUN", "anim"} <= own.kind for own in inflections(word)[:1])
