@@ -67,12 +67,13 @@ def choose_nominative(usual: Words, mentions: Mapping[Mention, int], attested: A
     if len(options) > 1 and not is_name:
         options = _best(options, lambda words: _probability(options[words], words in written))
 
-    chosen = next((words for words in options if words in written), None)
+    as_usual = tuple(map(fold, usual))
+    chosen = next((words for words in (as_usual, *written) if words in options), None)
     if chosen is None and options and (len(options) == 1 or not is_name):
         words, readings = next(iter(options.items()))
         if not is_name or len(written) > 1 or _is_borne_out(readings, usual, attested, mentions):
             chosen = words
-    return Choice(chosen or tuple(map(fold, usual)), bool(chosen) and len(options) == 1, options)
+    return Choice(chosen or as_usual, bool(chosen) and len(options) == 1, options)
 
 
 def _explaining_most(mentions: Mapping[Mention, int]) -> Options:
