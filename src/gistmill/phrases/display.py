@@ -1,6 +1,5 @@
 """Which mention of a phrase to point at, and how to write the phrase for a reader."""
 
-from collections.abc import Iterable
 from html import unescape
 
 import numpy as np
@@ -8,8 +7,9 @@ import numpy as np
 from gistmill.arrays import Ints
 from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.declension import in_nominative
-from gistmill.phrases.keys import BASE, Tally, span_keys
+from gistmill.phrases.keys import BASE, span_keys
 from gistmill.phrases.mentions import Mentions, number_within
+from gistmill.phrases.model import PhraseModel
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary
 
@@ -40,13 +40,9 @@ def written(
     mentions: Mentions,
     first: Ints,
     stop: Ints,
-    forms: Tally | None,
-    kept: Iterable[str] = (),
+    model: PhraseModel,
 ) -> list[str]:
-    """Return each entry as it stands from `first` to `stop`, but Russian in the nominative.
-
-    `forms` are the collection's Russian word forms, and `kept` the user's terms.
-    """
+    """Return each entry as it stands from `first` to `stop`, but Russian in the nominative."""
     corpus, field = reading.corpus, reading.field(first)
     fields = corpus.texts + corpus.titles
     places = zip(
@@ -54,6 +50,7 @@ def written(
     )
     phrases = [" ".join(unescape(fields[index][start:end]).split()) for index, start, end in places]
     if (own := reading.russian[first]).any():
+        forms, kept = model.forms, model.text_settings.keep
         declined = in_nominative(reading, mentions.keep(own), first[own], stop[own], forms, kept)
         for entry, phrase in zip(np.flatnonzero(own).tolist(), declined, strict=True):
             phrases[entry] = phrase

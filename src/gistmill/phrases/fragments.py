@@ -11,10 +11,9 @@ from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.chinese_verbs import BEFORE_VERB, used_as_verbs
 from gistmill.phrases.chinese_words import PIECE, Part, spelt
 from gistmill.phrases.keys import Tally
-from gistmill.phrases.model import PhraseModel
-from gistmill.phrases.reading import Reading, Shape
+from gistmill.phrases.model import PhraseModel, phrase_keys
+from gistmill.phrases.reading import Shape
 from gistmill.phrases.surroundings import Surroundings
-from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Tag
 
 _KNOWN, _WHOLE = 3, 0.6  # documents that have a known phrase, and its share of whole mentions
@@ -60,9 +59,7 @@ def _is_kept(candidates: Candidates, model: PhraseModel) -> Bools:
     terms = list(model.text_settings.keep)
     if not terms:
         return np.zeros(len(candidates), bool)
-    corpus = analyse([""] * len(terms), terms, model.text_settings)
-    starts = corpus.document_starts
-    return np.isin(candidates.mentions.key, Reading(corpus).keys(starts[:-1], starts[1:]))
+    return np.isin(candidates.mentions.key, phrase_keys(terms, model))
 
 
 def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:

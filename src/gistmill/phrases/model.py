@@ -15,6 +15,7 @@ from gistmill.phrases.keys import Tally, digests
 from gistmill.phrases.mentions import Mentions
 from gistmill.phrases.reading import Reading, sample_rows
 from gistmill.records import Record
+from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 from gistmill.text.vocabulary import Vocabulary
@@ -59,6 +60,14 @@ def fit_phrase_model(
         russian_style=usual_style(reading),
         chinese_uses=count_uses(candidates),
     )
+
+
+def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
+    """Return (2, phrases) the keys that phrases have as given and as names, which can differ."""
+    texts = phrases + [phrase.title() for phrase in phrases]
+    corpus = analyse([""] * len(texts), texts, model.text_settings)
+    starts = corpus.document_starts
+    return Reading(corpus).keys(starts[:-1], starts[1:]).reshape(2, -1)
 
 
 def phrase_usage(candidates: Candidates) -> dict[str, Ints]:

@@ -116,7 +116,7 @@ def _spellings(
     voters = entries[ranks(phrase[entries], candidates.mentions.count[entries]) < SPELLINGS]
     votes = np.bincount(voters, minlength=len(candidates)) > 0
     kept = candidates.keep(votes)
-    spellings = written(kept.reading, kept.mentions, *typical_mentions(kept), model.forms)
+    spellings = written(kept.reading, kept.mentions, *typical_mentions(kept), model)
     counted = Counter(zip(phrase[votes].tolist(), spellings, strict=True))
     return {index: spelling for (index, spelling), _ in reversed(counted.most_common())}
 

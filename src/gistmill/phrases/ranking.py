@@ -9,14 +9,13 @@ from gistmill.phrases.chains import Chains
 from gistmill.phrases.degree import GROUPS, TopicDegree, default_degree
 from gistmill.phrases.display import typical_mentions, written
 from gistmill.phrases.fragments import fragments
-from gistmill.phrases.model import PhraseModel
+from gistmill.phrases.model import PhraseModel, phrase_keys
 from gistmill.phrases.name_parts import broken_names
 from gistmill.phrases.paper import paper_degree, paper_selection
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.phrases.selection import choose
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.phrases.signals.measure import measure
-from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus, Tag
 from gistmill.topics.inference import Mixtures
 from gistmill.topics.model import TopicModel
@@ -95,14 +94,6 @@ def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> C
     return candidates.keep(~fragments(candidates, model))
 
 
-def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
-    """Return (2, phrases) the keys that phrases have as given and as names, which can differ."""
-    texts = phrases + [phrase.title() for phrase in phrases]
-    corpus = analyse([""] * len(texts), texts, model.text_settings)
-    starts = corpus.document_starts
-    return Reading(corpus).keys(starts[:-1], starts[1:]).reshape(2, -1)
-
-
 def _places(document: Ints) -> Ints:
     """Return each row's place in its document, from 1."""
     places: Ints = np.arange(1, len(document) + 1) - np.searchsorted(document, document)
@@ -122,7 +113,7 @@ def _locate(candidates: Candidates, chosen: Ints, model: PhraseModel) -> dict[st
     rows = is_chosen.cumsum()[chosen] - 1
     kept = candidates.keep(is_chosen)
     first, stop = typical_mentions(kept)
-    phrases = written(reading, kept.mentions, first, stop, model.forms, model.text_settings.keep)
+    phrases = written(reading, kept.mentions, first, stop, model)
     first, stop = first[rows], stop[rows]
     return {
         "phrase": pa.array(phrases, pa.string()).take(rows),

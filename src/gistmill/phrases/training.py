@@ -11,8 +11,8 @@ from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.chains import Chains
 from gistmill.phrases.degree import TopicDegree, default_degree
 from gistmill.phrases.keys import BASE
-from gistmill.phrases.model import PhraseModel
-from gistmill.phrases.ranking import phrase_keys, shortlist
+from gistmill.phrases.model import PhraseModel, phrase_keys
+from gistmill.phrases.ranking import shortlist
 from gistmill.phrases.settings import PhraseSettings
 from gistmill.phrases.signals.measure import measure
 from gistmill.text.corpus import Corpus
