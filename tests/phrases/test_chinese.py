@@ -98,6 +98,14 @@ def test_word_that_the_collection_uses_as_a_verb_ends_no_phrase():
     assert "球队领先" not in [own.text for own in ranked[0]]
 
 
+def test_verb_with_its_object_is_no_phrase_unless_it_serves_as_a_noun():
+    others = [f"{who}已经购买了。" for who in ("主队", "客队", "我们")]
+    text = "居民购买汽车，在城里购买汽车很难，对购买汽车的人也有限制。" + FILLER
+    for ending, is_phrase in [("", False), ("他的购买汽车是一件事。", True)]:
+        ranked = PhraseExtractor(50).fit_transform([text + ending, *others])
+        assert ("购买汽车" in [own.text for own in ranked[0]]) == is_phrase
+
+
 def test_long_text_must_repeat_a_rare_run_of_words():
     once = "这是博物馆的玻璃屋顶。"
     assert "玻璃屋顶" in phrases(once + FILLER)

@@ -15,7 +15,6 @@ BEFORE_VERB = [
     "可以",
 ]
 _AFTER_VERB = list("了着过于")
-_SHARE = 0.07  # of a verb's mentions, at least, stand beside such a word
 
 
 def count_uses(candidates: Candidates) -> Tally:
@@ -35,11 +34,11 @@ def count_uses(candidates: Candidates) -> Tally:
     return Tally.of(reading.keys(tokens, tokens + 1), np.ones_like(tokens), least=2, **counts)
 
 
-def used_as_verbs(reading: Reading, uses: Tally | None) -> Bools:
-    """Return (tokens,) whether the collection uses a token's word as a verb rather than a noun."""
+def used_as_verbs(reading: Reading, uses: Tally | None, share: float) -> Bools:
+    """Return (tokens,) whether the collection shows a word as a verb in this share of its uses."""
     if uses is None:
         return np.zeros(len(reading.content), bool)
     counts = uses.lookup(reading.words.key)
     verb, mentions = counts["verb"], counts["documents"]
-    is_verb = (verb >= 2) & (verb >= _SHARE * mentions) & (verb > 1.5 * counts["noun"])
+    is_verb = (verb >= 2) & (verb >= share * mentions) & (verb > 1.5 * counts["noun"])
     return np.append(is_verb, False)[reading.word]

@@ -18,6 +18,8 @@ from gistmill.text.corpus import Tag
 
 _KNOWN, _WHOLE = 3, 0.6  # documents that have a known phrase, and its share of whole mentions
 _QUANTITY = r"^\d[\d.,-]+[A-Za-z]{2,3}$"  # 3400rpm
+# Shares of its mentions that show a word to be a verb, at the start of a run and elsewhere.
+_AS_FIRST, _AS_OTHER = 0.04, 0.07
 _USED = 4  # mentions in one document that make a term of any words
 _BRIEF, _LONG = 60, 200  # tokens
 _WIDESPREAD = 5  # mentions in the collection that fill a noun phrase
@@ -66,7 +68,7 @@ def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
     """Return which candidates hold a predicate: 房价上涨, 派克写道, 勇士客场挑战黄蜂."""
     candidates = around.candidates
     reading, last, count = candidates.reading, candidates.stop - 1, candidates.mentions.count
-    verbs = used_as_verbs(reading, model.chinese_uses)
+    verbs = used_as_verbs(reading, model.chinese_uses, _AS_OTHER)
     verbs &= ~around.part(Part.ACTION | Part.CHARACTER)
     is_rare = count < _USED
     is_rare &= model.phrases.lookup(candidates.mentions.key)["documents"] < _KNOWN
@@ -75,12 +77,23 @@ def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
     has_predicate = verbs[last] | (is_rare & (around.holds(verbs) | has_subject))
     is_long = (candidates.size > 2) & (count == 1) & around.holds(around.part(PIECE | Part.VERB))
     is_guessed = is_rare & around.ends(Part.VERBAL)
-    # After an adverb or a modal, a word that can be a verb is one, and the rest is its object.
-    is_governed = ~around.ever(~around.after(around.among(BEFORE_VERB)))
-    has_predicate |= around.starts(Part.VERB | Part.ACTION) & is_governed
+    has_predicate |= _takes_object(around, model)
     joins = around.holds(around.among(_VERBAL_PREFIXES)) | around.holds(around.among(["后"]), True)
     is_guessed |= is_rare & (count == 1) & joins
     return np.asarray(((candidates.size > 1) & has_predicate) | (is_rare & is_long) | is_guessed)
+
+
+def _takes_object(around: Surroundings, model: PhraseModel) -> Bools:
+    """Return which candidates are a verb and its object: 购买二手车, but not 的申请条件."""
+    reading, first = around.candidates.reading, around.candidates.first
+    may_be_verb = around.starts(Part.VERB | Part.ACTION)
+    # After an adverb or a modal, a word that can be a verb is one.
+    is_governed = ~around.ever(~around.after(around.among(BEFORE_VERB)))
+    is_verb = may_be_verb & used_as_verbs(reading, model.chinese_uses, _AS_FIRST)[first]
+    is_verb |= around.among(_VERBAL_PREFIXES)[first]
+    as_noun = around.after(around.among(["的"])) | around.before(around.among(["为"]))
+    as_noun |= _is_framed(around) | reading.in_title(around.candidates.mentions.first)
+    return (may_be_verb & is_governed) | (is_verb & ~around.ever(as_noun))
 
 
 def _is_stray(around: Surroundings, usage: Tally) -> Bools:

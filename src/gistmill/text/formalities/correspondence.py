@@ -15,8 +15,8 @@ _HEADERS = (
     "|От|Кому|Копия|Отправлено|发件人|收件人|抄送|发送时间"
 )
 _HEADER = re.compile(
-    rf"\n[ \t|:>]*+(?:(?:{_HEADERS})(?:: |(?<=[人送间]):)|In (?:article |message )?<|Get Outlook for "
-    r"|(?:Sent from my|Отправлено (?:с|из)|发自我的) ?"
+    rf"\n[ \t|:>]*+(?:(?:{_HEADERS})(?:: |(?<=[人送间]):)|In (?:article |message )?<"
+    r"|Get Outlook for |(?:Sent from my|Отправлено (?:с|из)|发自我的) ?"
     r"(?i:i ?P|android|samsung|galaxy|mob|phone|моб|手机))[^\n]*"
 )
 _QUOTED_LINE = r"\n[ \t]*+(?:[|:] ?|[A-Z]{1,3})?>(?![=\d]| \d)[^\n]*+"
