@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.reading import Reading, Shape
@@ -47,8 +46,7 @@ def citing(reading: Reading, definitions: Definitions) -> Bools:
 
     An acronym that the document does not define must stand before several numbers.
     """
-    corpus, numbered = reading.corpus, pc.match_substring_regex(reading.forms, _REFERENCE)
-    is_number = numbered.to_numpy(zero_copy_only=False)[corpus.form[1:]]
+    corpus, is_number = reading.corpus, reading.matching(_REFERENCE)[1:]
     is_number &= corpus.boundary[1:] == Boundary.NONE.value
     tokens = np.flatnonzero(is_number & (reading.shaped(Shape.ACRONYM) & reading.content)[:-1])
     word = reading.word[tokens]

@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
-import pyarrow.compute as pc
 
-from gistmill.arrays import Bools, Ints
+from gistmill.arrays import Ints
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.cohesion import FUNCTION_WORDS
 from gistmill.text.corpus import Tag
@@ -62,13 +61,6 @@ _CLAUSE = re.compile(  # a word that the segmenter has guessed across a function
 _PERIOD = re.compile(".+[节代朝季]|.*[周时]期|青年")
 _PLACE = re.compile(".+[上中里内下外前后时边间旁处方]")
 _CLAUSE_OPENERS = FUNCTION_WORDS - set("对再等")  # which also open terms: 对抗, 再生, 等离子
-
-
-def spelt(reading: Reading, pattern: str) -> Bools:
-    """Return (tokens,) whether a regular expression matches a token's form."""
-    forms = pc.match_substring_regex(reading.forms, pattern).to_numpy(zero_copy_only=False)
-    found: Bools = forms[reading.corpus.form]
-    return found
 
 
 def parts_of_speech(reading: Reading) -> Ints:

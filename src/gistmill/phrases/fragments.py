@@ -9,7 +9,7 @@ import numpy as np
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.candidates import Candidates
 from gistmill.phrases.chinese_verbs import BEFORE_VERB, used_as_verbs
-from gistmill.phrases.chinese_words import PIECE, Part, spelt
+from gistmill.phrases.chinese_words import PIECE, Part
 from gistmill.phrases.keys import Tally
 from gistmill.phrases.model import PhraseModel, phrase_keys
 from gistmill.phrases.reading import Shape
@@ -46,7 +46,7 @@ def fragments(candidates: Candidates, model: PhraseModel) -> Bools:
     sound = _recurs(around, 2 + around.holds(around.part(Part.CHARACTER | Part.VERB)))
     sound |= ~has_verb & _stands_whole(around, model.phrases)
     sound |= _is_in_title(around) & (~has_verb | (candidates.mentions.count > 1))
-    sound &= ~around.holds(spelt(reading, _QUANTITY)) & ~_completes_code(around)
+    sound &= ~around.holds(reading.matching(_QUANTITY)) & ~_completes_code(around)
     sound &= ~(_reads_as_clause(around, model) | _is_stray(around, model.phrases)) | around.ever(
         around.set_off
     )

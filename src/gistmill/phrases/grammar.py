@@ -7,7 +7,7 @@ import numpy as np
 
 from gistmill.arrays import Bools, Ints
 from gistmill.phrases.chinese_terms import used_as_terms
-from gistmill.phrases.chinese_words import Part, parts_of_speech, spelt
+from gistmill.phrases.chinese_words import Part, parts_of_speech
 from gistmill.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary, Tag
 from gistmill.text.languages.russian_phrases import GENITIVE, cases
@@ -45,7 +45,7 @@ class Grammar:
         parts[predicates & (parts & Part.CHARACTER.value > 0)] = Part.PREDICATE
         predicates |= parts == Part.PREDICATE.value
         measures = (parts & Part.CHARACTER.value > 0) & _before(reading.tagged(Tag.NUMBER))  # 3例
-        measures = adjacent & (measures | (spelt(reading, _UNIT) & _before(numbers)))  # 4号线
+        measures = adjacent & (measures | (reading.matching(_UNIT) & _before(numbers)))  # 4号线
         nouns = reading.content & nominal & ~predicates & ~measures
         opens = nouns | (reading.content & reading.tagged(*MODIFIERS) & ~chinese)
         names = nouns & reading.tagged(Tag.PROPER) & reading.shaped(Shape.CAPITALISED)

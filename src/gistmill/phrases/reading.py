@@ -62,10 +62,15 @@ class Reading:
         found: Bools = reduce(or_, (self.corpus.tag == tag.value for tag in tags))
         return found
 
+    def matching(self, pattern: str) -> Bools:
+        """Return whether a regular expression matches a token's form."""
+        forms = pc.match_substring_regex(self.forms, pattern).to_numpy(zero_copy_only=False)
+        found: Bools = forms.take(self.corpus.form)
+        return found
+
     def shaped(self, shape: Shape) -> Bools:
         if shape not in self._shapes:
-            forms = pc.match_substring_regex(self.forms, shape.value)
-            self._shapes[shape] = forms.to_numpy(zero_copy_only=False).take(self.corpus.form)
+            self._shapes[shape] = self.matching(shape.value)
         return self._shapes[shape]
 
     def among(self, terms: list[str]) -> Bools:
