@@ -1,9 +1,9 @@
 # Each target sets up what it needs in .venv. Only Python packages are downloaded.
 BIN := .venv/bin
-VERSIONS := 3.13 3.12 3.11
-supported = $(filter $(VERSIONS),$(shell $(1) -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null))
-PYTHON ?= $(firstword $(foreach name,python3 $(VERSIONS:%=python%),$(if $(call supported,$(name)),$(name))))
-NEEDED := gistmill needs Python 3.11 to 3.13. Install one, or name it: make PYTHON=/path/to/python3.13
+VERSION := $(file < .python-version)
+supported = $(filter $(VERSION),$(shell $(1) -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null))
+PYTHON ?= $(firstword $(foreach name,python3 python$(VERSION),$(if $(call supported,$(name)),$(name))))
+NEEDED := gistmill needs Python $(VERSION). Install it, or name it: make PYTHON=/path/to/python$(VERSION)
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 	--constraints deploy/constraints.txt
 unexport PYTHONDONTWRITEBYTECODE
@@ -29,8 +29,8 @@ benchmark: .venv/with-benchmark
 	$(BIN)/python -m benchmarks $(KIND) $(DATA) $(AREAS)
 
 constraints: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group test --group lint pyproject.toml --output-file deploy/constraints.txt
+	$(BIN)/uv pip compile --quiet --universal --upgrade --python $(BIN)/python --no-header --no-annotate \
+		--no-emit-package gensim --group test --group lint pyproject.toml --output-file deploy/constraints.txt
 
 # An environment whose Python is unsupported, or gone, is made again.
 ifeq ($(call supported,$(BIN)/python),)

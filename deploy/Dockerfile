@@ -1,8 +1,9 @@
 # One image for every role, so that the flow, the scheduler and the workers have the same versions.
 # From the repository's root: docker build -f deploy/Dockerfile -t gistmill .
-FROM python:3.11-slim AS build
+FROM python:3.14 AS build
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE NOTICE deploy/constraints.txt ./
+COPY deploy/gensim deploy/gensim
 COPY flows flows
 COPY tasks tasks
 COPY storage storage
@@ -10,7 +11,7 @@ COPY src src
 RUN python -m venv /opt/gistmill \
     && /opt/gistmill/bin/pip install --no-cache-dir --constraint constraints.txt .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/gistmill /opt/gistmill
 RUN useradd --create-home --uid 1000 gistmill
 USER gistmill

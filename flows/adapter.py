@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from prefect import State, get_run_logger, task
@@ -22,8 +22,6 @@ from gistmill.tasks.ingest import ingest
 from gistmill.tasks.step import Call, step_name
 from gistmill.topics.pool import ThreadPool
 
-Result = TypeVar("Result")
-
 _PROGRESS_TITLES = {"lda": "Fitting topics", "train-ehfs-lstm": "Training the LSTM"}
 _STOPPING_SECONDS = 5
 
@@ -38,7 +36,7 @@ class _Node:
     """A finished task, and the tasks whose objects it was given."""
 
     state: State[Any]
-    inputs: "set[_Node]"
+    inputs: set[_Node]
 
 
 class PrefectExecutor:
@@ -76,7 +74,7 @@ class PrefectExecutor:
 
         return self._run(step_name(call.function), name, work, call.arguments)
 
-    def act(self, name: str, action: Callable[[], Result], after: object = None) -> Result:
+    def act[Result](self, name: str, action: Callable[[], Result], after: object = None) -> Result:
         """Run something that has effects, and so is never cached, as a task in this process."""
         result: Result = self._run(name, name, lambda: (action(), Completed()), after)
         return result

@@ -92,7 +92,7 @@ class Cluster:
         return all(self._client().run(os.path.exists, shown(url)).values())
 
     def compute(
-        self, call: "Call", store: Store, task: str, report: Report, reads_files: bool = False
+        self, call: Call, store: Store, task: str, report: Report, reads_files: bool = False
     ) -> Any:
         """Run a step on a worker, and report its log records in this thread.
 
@@ -130,7 +130,7 @@ class Cluster:
             inbox.put(None)
         self._exits.close()
 
-    def _submit(self, work: "_Bound", key: str, report: Report, alone: bool) -> Any:
+    def _submit(self, work: _Bound, key: str, report: Report, alone: bool) -> Any:
         inbox = SimpleQueue[Any]()
         with self._turn(alone):
             self._inboxes[key] = inbox
@@ -189,7 +189,7 @@ class Cluster:
         if self._closed:
             raise InterruptedError("The run was stopped.")
 
-    def _client(self) -> "Client":
+    def _client(self) -> Client:
         with self._connecting:
             self._require_open()
             if self._connected is None:
@@ -200,7 +200,7 @@ class Cluster:
                 self._connected = self._reconnect()
             return self._connected
 
-    def _reconnect(self) -> "Client":
+    def _reconnect(self) -> Client:
         """The scheduler has died. Start a new cluster, or see if the user's is back."""
         self._exits.close()
         self._service = None
@@ -209,7 +209,7 @@ class Cluster:
         except SettingsError as error:
             raise Unreachable(str(error)) from None
 
-    def _connect(self) -> "Client":
+    def _connect(self) -> Client:
         from distributed import Client
 
         logging.getLogger("distributed").setLevel(logging.ERROR)
@@ -217,7 +217,7 @@ class Cluster:
         address = self._service.address() if self._service else self._settings.scheduler
         try:
             client = Client(address, timeout=_SCHEDULER_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise SettingsError(
                 f"No Dask scheduler answers at {address}. Start it, or use --workers N."
             ) from None
@@ -256,7 +256,7 @@ def open_cluster(settings: RunSettings) -> Iterator[Cluster]:
         cluster.close()
 
 
-def _workers(client: "Client") -> dict[str, Any]:
+def _workers(client: Client) -> dict[str, Any]:
     return dict(client.scheduler_info(n_workers=-1).get("workers", {}))
 
 

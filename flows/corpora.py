@@ -19,7 +19,7 @@ class Corpora:
     settings: TextSettings
     _stems: dict[tuple[TextSettings, str], Ref] = field(default_factory=dict)
 
-    def with_settings(self, settings: TextSettings) -> "Corpora":
+    def with_settings(self, settings: TextSettings) -> Corpora:
         return replace(self, settings=settings)
 
     def members(self) -> dict[str, Ref]:

@@ -3,12 +3,9 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from typing import TypeVar
 
 from gistmill.errors import GistmillError
 from gistmill.storage.locations import is_network_error
-
-Result = TypeVar("Result")
 
 MORE_MEMORY = "Use fewer workers on a machine, or a higher `dask worker --memory-limit`."
 
@@ -44,7 +41,7 @@ def delays(retries: int) -> list[float]:
     return [1.5 * 2**attempt for attempt in range(retries)]
 
 
-def patiently(retries: int, action: Callable[[], Result]) -> Result:
+def patiently[Result](retries: int, action: Callable[[], Result]) -> Result:
     """Try again as a task would, for the few things that a run does outside its tasks."""
     for delay in delays(retries):
         try:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gistmill.tasks.summary import Summary
 
 
-def launch(store: Store, plan: Plan, one_off: bool = False) -> "Summary":
+def launch(store: Store, plan: Plan, one_off: bool = False) -> Summary:
     """With `one_off`, the store does not remember the plan's job.
 
     The server, the workers and this process all do their imports at the same time.
@@ -36,7 +36,7 @@ def launch(store: Store, plan: Plan, one_off: bool = False) -> "Summary":
 
 def _run_flow(
     store: Store, plan: Plan, record: Run, cluster: Cluster, server: Service | None
-) -> "Summary":
+) -> Summary:
     gc.disable()  # imports make many objects and little garbage
     from prefect import flow
     from prefect.runtime import flow_run

@@ -111,7 +111,7 @@ def _use_own_database(stack: ExitStack) -> Path:
     return database
 
 
-async def _run(server: "uvicorn.Server", listener: socket.socket, database: Path | None) -> None:
+async def _run(server: uvicorn.Server, listener: socket.socket, database: Path | None) -> None:
     with suppress(SystemExit):  # how some versions of uvicorn report a failed start
         await server.serve([listener])
     if not server.started:

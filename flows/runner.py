@@ -6,14 +6,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Protocol
 
 from gistmill.tasks.step import Call, Workspace, step_name
-
-P = ParamSpec("P")
-Result = TypeVar("Result")
-Other = TypeVar("Other")
-Item = TypeVar("Item")
 
 progress = logging.getLogger("gistmill.progress")
 _MOST_FAILURES = 16  # after which the cause is hardly one partition
@@ -40,7 +35,7 @@ class Runner:
     here: bool = False
     _results: dict[str, Future[Any]] = field(default_factory=dict)
 
-    def __call__(
+    def __call__[**P, Result](
         self, function: Callable[Concatenate[Workspace, P], Result], *args: P.args, **_: P.kwargs
     ) -> Result:
         step = step_name(function)
@@ -55,15 +50,15 @@ class Runner:
                 own.set_exception(error)
         return shared.result()
 
-    def part(self, name: str) -> "Runner":
+    def part(self, name: str) -> Runner:
         """Return a runner whose tasks have this after their step's name."""
         return replace(self, suffix=f"{self.suffix}-{name}")
 
-    def near(self, url: str) -> "Runner":
+    def near(self, url: str) -> Runner:
         """Return a runner for steps that open this file, which remote workers may not see."""
         return replace(self, here=not self.executor.workers_see(url))
 
-    def each(
+    def each[Result, Item](
         self, title: str | None, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> list[Result]:
         """Do the work for all items side by side. One's failure does not stop the others."""
@@ -95,7 +90,9 @@ class Runner:
             threads.shutdown(wait=False, cancel_futures=True)
         return [future.result() for future in futures]
 
-    def both(self, one: Callable[[], Result], other: Callable[[], Other]) -> tuple[Result, Other]:
+    def both[Result, Other](
+        self, one: Callable[[], Result], other: Callable[[], Other]
+    ) -> tuple[Result, Other]:
         branches: list[Callable[[], Any]] = [one, other]
         first, second = self.each(None, lambda branch: branch(), branches)
         return first, second

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from distributed import Client, get_client, get_worker
 from distributed.system import MEMORY_LIMIT
@@ -19,8 +19,6 @@ from gistmill.isolation import Crashed, Ended, Starved, call_isolated
 from gistmill.storage.store import Store
 from gistmill.tasks.step import Call
 from gistmill.topics.pool import ThreadPool
-
-Result = TypeVar("Result")
 
 _SHARDS: dict[str, Sequence[Any]] = {}
 
@@ -99,7 +97,7 @@ class WorkerPool:
         for first, holder in enumerate(self._holders[1:], 1):
             self._on([holder], _hold, self._name, shards[first :: len(self._holders)])
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
+    def call[Result](self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
         own, *others = self._holders
         with ThreadPoolExecutor(1) as thread:
             remote = thread.submit(self._on, others, _apply_aside, self._name, function, arguments)
@@ -137,7 +135,9 @@ def _hold(name: str, shards: Sequence[Any] | None) -> None:
         _SHARDS[name] = shards
 
 
-def _apply(name: str, function: Callable[..., Result], arguments: Sequence[Any]) -> list[Result]:
+def _apply[Result](
+    name: str, function: Callable[..., Result], arguments: Sequence[Any]
+) -> list[Result]:
     return [function(shard, *arguments) for shard in _SHARDS[name]]
 
 

@@ -44,7 +44,7 @@ class Examples:
     weight: Floats
 
     @staticmethod
-    def concat(parts: Sequence["Examples"]) -> "Examples":
+    def concat(parts: Sequence[Examples]) -> Examples:
         return Examples(
             {name: np.concatenate([p.signals[name] for p in parts]) for name in parts[0].signals},
             np.concatenate([part.gold for part in parts]),

@@ -34,12 +34,12 @@ class Collection:
     topic_settings: TopicSettings = field(default_factory=TopicSettings)
 
     @staticmethod
-    def of(table: pa.Table) -> "Collection":
+    def of(table: pa.Table) -> Collection:
         titles, texts = (table[name].fill_null("").to_pylist() for name in ("title", "text"))
         settings = with_new_words(TextSettings(), titles + texts)
         return Collection(analyse(titles, texts, settings), table["keyphrases"].to_pylist())
 
-    def take(self, rows: Ints) -> "Collection":
+    def take(self, rows: Ints) -> Collection:
         return Collection(self.corpus.take(rows), [self.gold[row] for row in rows])
 
     @cached_property

@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TypeVar
 from uuid import uuid4
 
 from gistmill.errors import StoreError
@@ -27,8 +26,6 @@ from gistmill.storage.snapshots import (
     snapshots,
 )
 from gistmill.storage.store import MARKER, Store
-
-Result = TypeVar("Result")
 
 _HOUR = 3600
 _HISTORY_SECONDS = 30 * 24 * _HOUR  # for which a run is on record, and may be retried
@@ -98,7 +95,7 @@ def require_store(store: Store) -> None:
         require_manifest(store)
 
 
-def _alone(store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
+def _alone[Result](store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
     name = f"{GC}-{uuid4().hex[:8]}"
 
     def checked() -> Result:

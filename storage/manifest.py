@@ -29,7 +29,7 @@ class Tally(Model):
         return self.statuses | {"outdated": sum(self.outdated.values())}
 
     @staticmethod
-    def total(tallies: Iterable["Tally"]) -> "Tally":
+    def total(tallies: Iterable[Tally]) -> Tally:
         sums: dict[str, Counter[object]] = {name: Counter() for name in Tally.model_fields}
         for tally in tallies:
             for name, counts in tally:

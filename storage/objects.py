@@ -3,7 +3,6 @@
 import errno
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,8 +13,6 @@ from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 from gistmill.errors import StoreError
 from gistmill.records import Record, from_parquet
 from gistmill.storage.store import Store
-
-R = TypeVar("R", bound=Record)
 
 SUSPECTS = "suspects"  # the folder in which readers name the objects that they found damaged
 _CHECKED_WHOLE = 128_000  # bytes; of a larger object a run reads only the end
@@ -112,7 +109,7 @@ def read_table(store: Store, ref: Ref, columns: Sequence[str] | None = None) -> 
     return file.read(columns, use_threads=False)
 
 
-def read_record(store: Store, ref: Ref, kind: type[R]) -> R:
+def read_record[R: Record](store: Store, ref: Ref, kind: type[R]) -> R:
     return from_parquet(read_bytes(store, ref), kind)
 
 

@@ -29,7 +29,7 @@ class Span(Model):
     low: int = LOWEST
     high: int = HIGHEST
 
-    def meets(self, other: "Span") -> bool:
+    def meets(self, other: Span) -> bool:
         return self.low <= other.high and other.low <= self.high
 
 

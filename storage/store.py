@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple
 from uuid import uuid4
 
 import locket
@@ -18,9 +18,6 @@ MARKER = ".gistmill-store"
 REPORT = "report.html"
 _NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
 _REQUESTS = 10  # at a time, which is the size of botocore's pool
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Stored(NamedTuple):
@@ -70,7 +67,7 @@ class Store:
         try:
             with reaching(self.url):
                 return int(self.fs.size(self.path(name)))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
 
     def names(self, folder: str) -> list[str]:
@@ -78,7 +75,7 @@ class Store:
         try:
             with reaching(self.url):
                 paths = [Path(path) for path in self.fs.ls(self.path(folder), detail=False)]
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return []
         return sorted(path.stem for path in paths if path.suffix == ".json")
 
@@ -91,7 +88,9 @@ class Store:
             for path, info in found.items()
         }
 
-    def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def each[Item, Result](
+        self, work: Callable[[Item], Result], items: Iterable[Item]
+    ) -> list[Result]:
         """Make a request for each item: to a remote store, several at a time."""
         if is_local(self.url):
             return list(map(work, items))

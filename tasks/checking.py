@@ -93,5 +93,5 @@ def _fault_seen_apart(file: Found, settings: InputSettings) -> str:
     """A workbook is unpacked whole, by native code that ends its process if memory runs out."""
     try:
         return call_isolated(partial(_fault, file.url, file.name, settings), _WORKBOOK_BYTES)
-    except (Crashed, Ended, Starved):
+    except Crashed, Ended, Starved:
         return ""  # the run goes on, and reads the file or records its failure

@@ -22,7 +22,7 @@ def deliver(store: Store, latest: Manifest, output: str | None) -> list[str]:
     for delivery, folder in undelivered(store, latest).items():
         try:
             written.append(_write(store, latest, delivery, folder))
-        except (OSError, GistmillError):
+        except OSError, GistmillError:
             if output is None or output == folder:
                 raise
             written.append(_write(store, latest, delivery, output))

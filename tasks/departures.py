@@ -62,7 +62,7 @@ def is_gone(url: str) -> bool:
     with suppress(Exception):
         try:
             os.stat(path) if is_local(url) else fs.info(path)  # noqa: PTH116
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return True
     return False
 

@@ -31,7 +31,7 @@ class Known:
     outdated: bool = False  # every file is to be read again now
 
     @staticmethod
-    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> "Known":
+    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> Known:
         tables = (own.drop_columns("sketch") for own in file_tables(store, collection))
         return Known(
             {own.url: own for table in tables for own in known_files(table)}, salt, outdated

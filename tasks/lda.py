@@ -30,7 +30,7 @@ class StoredCheckpoints:
     def load(self) -> Checkpoint | None:
         try:
             return from_parquet(self.store.read(self.name), Checkpoint)
-        except (FileNotFoundError, ValueError):  # a truncated file is no Parquet
+        except FileNotFoundError, ValueError:  # a truncated file is no Parquet
             return None
 
     def save(self, checkpoint: Checkpoint) -> None:

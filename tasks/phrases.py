@@ -26,7 +26,7 @@ class Ranker(Model):
     degree: Ref | None = None
 
     @staticmethod
-    def of(generation: Generation, settings: PhraseSettings, degree: Ref | None) -> "Ranker":
+    def of(generation: Generation, settings: PhraseSettings, degree: Ref | None) -> Ranker:
         topics, model = generation.model, generation.phrase_model
         return Ranker(topics=topics, model=model, settings=settings, degree=degree)
 

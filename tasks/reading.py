@@ -43,7 +43,7 @@ def opened(
             stream = stack.enter_context(open_file(file.url))
             size = size_of(stream)
             digest, extends_last = _digest(stream, size, file, settings)
-        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        except FileNotFoundError, IsADirectoryError, NotADirectoryError:
             yield None
             return
         except PermissionError as error:

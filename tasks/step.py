@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import count
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, cast, get_type_hints
 
 import pyarrow as pa
 from pydantic import TypeAdapter
@@ -21,8 +21,6 @@ from gistmill.storage.objects import Ref
 from gistmill.storage.store import Store
 from gistmill.text.corpus import Corpus
 from gistmill.topics.pool import Pool, ThreadPool
-
-R = TypeVar("R", bound=Record)
 
 _KEPT_BYTES = 8_000_000  # a record up to this size stays in the worker's memory
 
@@ -38,12 +36,12 @@ class Workspace:
     store: Store
     key: str
     pool: Pool = field(default_factory=ThreadPool)
-    _numbers: "count[int]" = field(default_factory=count)
+    _numbers: count[int] = field(default_factory=count)
 
     def table(self, ref: Ref, columns: Sequence[str] | None = None) -> pa.Table:
         return objects.read_table(self.store, ref, columns)
 
-    def record(self, ref: Ref, kind: type[R]) -> R:
+    def record[R: Record](self, ref: Ref, kind: type[R]) -> R:
         if ref.size > _KEPT_BYTES or kind is Corpus:
             return objects.read_record(self.store, ref, kind)
         return cast(R, _kept_record(self.store.url, ref, cast(Any, kind)))
@@ -73,7 +71,7 @@ class Call:
         """Return what an earlier computation gave, or None if that is not all there."""
         try:
             result = _results_of(self.function).validate_json(store.read(f"{self.key}.json"))
-        except (FileNotFoundError, NotADirectoryError, ValueError):
+        except FileNotFoundError, NotADirectoryError, ValueError:
             return None
         return None if objects.damaged_paths(store, result) else result
 

@@ -32,7 +32,7 @@ class Brief(Model):
     needs_labels: bool  # the user asked for them, so examples that cannot train are an error
 
     @staticmethod
-    def of(plan: Plan) -> "Brief":
+    def of(plan: Plan) -> Brief:
         settings = plan.settings
         asked = [plan.job.examples, settings.filter.labels, settings.input.label_column]
         return Brief(

@@ -123,7 +123,7 @@ def _written(work: Workspace, stored: Shards, tracker: Tracker) -> list[Shard]:
     changed = np.concatenate([column(new, "key"), keys_of(removed)])
     shards = []
     for whole in stored.files:
-        for shard in split(whole, within(new, "key", whole.low, whole.high).sum()):
+        for shard in split(whole, int(within(new, "key", whole.low, whole.high).sum())):
             keys = changed[(changed >= shard.low) & (changed <= shard.high)]
             if len(keys) or shard.is_shared or stored.whole:
                 old = read_shard(work.store, shard, FILES)

@@ -72,7 +72,7 @@ def make(tmp_path):
             path.write_text(f'#!/bin/sh\nexec "{sys.executable}" -Sc "{pretence}; $2"\n')
             path.chmod(0o755)
         (tmp_path / "deploy").mkdir(exist_ok=True)
-        for name in ("Makefile", "pyproject.toml", "deploy/constraints.txt"):
+        for name in ("Makefile", ".python-version", "pyproject.toml", "deploy/constraints.txt"):
             shutil.copy(ROOT / name, tmp_path / name)
         command = [shutil.which("make"), "--dry-run", "demo", *arguments]
         options = {"cwd": tmp_path, "env": {"PATH": tmp_path}, "text": True}
@@ -82,17 +82,17 @@ def make(tmp_path):
 
 
 def test_make_finds_a_supported_python_and_replaces_an_unsupported_environment(make):
-    failed_before = {".venv/bin/python": 14, ".venv/bin/uv": 14}
-    output = make({"python3": 14, "python3.12": 12, **failed_before}).stdout
-    assert output.startswith("python3.12 -m venv --clear .venv\n")
+    failed_before = {".venv/bin/python": 13, ".venv/bin/uv": 13}
+    output = make({"python3": 15, "python3.14": 14, **failed_before}).stdout
+    assert output.startswith("python3.14 -m venv --clear .venv\n")
     assert output.endswith("gistmill demo\n")
 
 
 def test_make_keeps_a_supported_environment(make):
-    assert "-m venv" not in make({"python3": 14, ".venv/bin/python": 12, ".venv/bin/uv": 12}).stdout
+    assert "-m venv" not in make({"python3": 15, ".venv/bin/python": 14, ".venv/bin/uv": 14}).stdout
 
 
-@pytest.mark.parametrize("minor", range(10, 16))
+@pytest.mark.parametrize("minor", range(13, 16))
 def test_make_and_pip_accept_the_same_pythons_and_make_says_which_in_one_line(make, minor):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     result = make({"python3": minor})
@@ -100,5 +100,5 @@ def test_make_and_pip_accept_the_same_pythons_and_make_says_which_in_one_line(ma
         assert result.stdout.startswith("python3 -m venv")
     else:
         (line,) = (result.stdout + result.stderr).splitlines()
-        assert "needs Python 3.11 to 3.13" in line
+        assert "needs Python 3.14" in line
         assert result.returncode

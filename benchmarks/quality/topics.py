@@ -42,7 +42,7 @@ class Collection:
     labels: list[str]
 
     @staticmethod
-    def of(data: Path, name: str) -> "Collection":
+    def of(data: Path, name: str) -> Collection:
         table = load(data, name, "train")
         corpus = analyse([""] * len(table), texts_of(table), TextSettings())
         labels = [labels[0] for labels in table["labels"].to_pylist()]

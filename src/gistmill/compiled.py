@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import Any, cast
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use, cache the machine code, and release the GIL while it runs."""
     if os.environ.get("NUMBA_DISABLE_JIT") == "1":  # then even the import can be saved
         return function

@@ -11,11 +11,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import psutil
-
-Result = TypeVar("Result")
 
 _GREEDY_BYTES = 2**30  # a call that takes less than this is not why memory ran out
 _POLL_SECONDS = 0.05
@@ -34,7 +32,7 @@ class Starved(Exception):
     """Memory ran out, though the call had taken little of it."""
 
 
-def call_isolated(function: Callable[[], Result], memory_limit: int) -> Result:
+def call_isolated[Result](function: Callable[[], Result], memory_limit: int) -> Result:
     """Return what the function returns, or raise what it raises. Its process gets so many bytes."""
     with tempfile.TemporaryDirectory(prefix="gistmill-") as scratch:
         call, started, outcome = _files(scratch)
@@ -68,7 +66,7 @@ def _files(scratch: str) -> tuple[Path, Path, Path]:
     return Path(scratch, "call"), Path(scratch, "started"), Path(scratch, "outcome")
 
 
-def _watch(process: "subprocess.Popen[bytes]", memory_limit: int) -> int:
+def _watch(process: subprocess.Popen[bytes], memory_limit: int) -> int:
     """Wait for the process's end, and return the most memory that it was seen to hold."""
     peak = 0
     while process.poll() is None:

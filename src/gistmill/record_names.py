@@ -13,7 +13,7 @@ class Record:
     arrays, Arrow arrays and other records.
     """
 
-    classes: ClassVar[dict[str, type["Record"]]] = {}
+    classes: ClassVar[dict[str, type[Record]]] = {}
     record_name: ClassVar[str]
 
     def __init_subclass__(cls, *, name: str) -> None:

@@ -8,7 +8,7 @@ already imported, so a file cannot run code.
 import dataclasses
 import json
 import sys
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,9 +19,6 @@ from gistmill.errors import StoreError
 from gistmill.record_names import Record as Record
 
 _LAYOUT = b"gistmill.record"
-
-
-R = TypeVar("R", bound=Record)
 
 
 def to_parquet(record: Record) -> pa.Buffer:
@@ -37,7 +34,7 @@ def to_parquet(record: Record) -> pa.Buffer:
     return sink.getvalue()
 
 
-def from_parquet(content: bytes | pa.Buffer, kind: type[R]) -> R:
+def from_parquet[R: Record](content: bytes | pa.Buffer, kind: type[R]) -> R:
     file = pq.ParquetFile(pa.BufferReader(content))
     layout = json.loads((file.schema_arrow.metadata or {}).get(_LAYOUT, "null"))
     record = _restore(layout, file.read(use_threads=False))

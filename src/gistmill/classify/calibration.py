@@ -47,7 +47,7 @@ class Calibration(Record, name="Calibration"):
             chosen = probabilities.argmax(axis=1)[:, None] == np.arange(len(self.priors))
         return chosen & has_evidence(scores)[:, None], probabilities
 
-    def widened(self, labels: int) -> "Calibration":
+    def widened(self, labels: int) -> Calibration:
         """Return this calibration with room for new labels, each treated as the rarest old one."""
         extra = 0, labels - len(self.priors)
         priors = np.pad(self.priors, extra, "minimum")
@@ -91,7 +91,9 @@ def calibrate(
     context = _context(standard, priors, multilabel)
     slopes, offsets = _maximise_likelihood([standard], context, targets, multilabel, _LEAST_SLOPE)
     thresholds = np.full(len(priors), threshold or 0.5)
-    calibration = Calibration(multilabel, priors, centre, spread, slopes, offsets, thresholds)
+    calibration = Calibration(
+        multilabel, priors, float(centre), float(spread), slopes, offsets, thresholds
+    )
     if multilabel and threshold is None:
         return replace(calibration, thresholds=_thresholds(calibration.decide(scores)[0], targets))
     return calibration

@@ -95,7 +95,7 @@ def _measures(gold: Bools, predicted: Bools) -> tuple[Floats, Floats, Floats]:
 
     counts = np.array([(gold & predicted).sum(axis=0), predicted.sum(axis=0), gold.sum(axis=0)])
     by_label = ratios(*counts)
-    macro = by_label.sum(axis=1) / max(counts.any(axis=0).sum(), 1)
+    macro = by_label.sum(axis=1) / max(int(counts.any(axis=0).sum()), 1)
     return ratios(*counts.sum(axis=1)), macro, by_label
 
 

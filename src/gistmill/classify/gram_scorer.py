@@ -34,7 +34,7 @@ class GramScorer(Scorer, name="GramScorer"):
             products[batch] = self._products(texts[batch])
         return np.asarray(products.reshape(len(texts), *self.bias.shape) + self.bias).swapaxes(0, 1)
 
-    def blended(self, shares: Floats) -> "GramScorer":
+    def blended(self, shares: Floats) -> GramScorer:
         weights = np.einsum("fol,o->fl", self.weights, shares.astype(np.float32))
         bias = np.einsum("ol,o->l", self.bias, shares.astype(np.float32))
         return GramScorer(self.space, weights[:, None], bias[None])

@@ -52,7 +52,7 @@ class KnnScorer(Scorer, name="KnnScorer"):
         found.eliminate_zeros()
         return found
 
-    def extended(self, corpus: Corpus, names: list[str], targets: Bools) -> "KnnScorer":
+    def extended(self, corpus: Corpus, names: list[str], targets: Bools) -> KnnScorer:
         """Return this scorer with more examples. Columns of `targets` past ours are new labels."""
         vocabulary = Vocabulary.merge([self.vocabulary, Vocabulary.of(corpus)])
         columns = vocabulary.lookup(self.vocabulary.terms)[self.counts.indices]

@@ -1,7 +1,6 @@
 """What the classifier and the filter share as estimators."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 import numpy as np
 from sklearn.base import ClassifierMixin
@@ -16,14 +15,13 @@ from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
 Texts = Iterable[str | None]
-S = TypeVar("S", bound=Section)
 
 
 class Learner(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     language: str
     random_state: int | None
 
-    def _settings(self, section: type[S], **values: object) -> S:
+    def _settings[S: Section](self, section: type[S], **values: object) -> S:
         """Return the section with those of the parameters that it has a field for."""
         own = {
             key: value for key, value in self.get_params().items() if key in section.model_fields

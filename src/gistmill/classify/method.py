@@ -37,8 +37,8 @@ class Lesson:
     settings: ClassifySettings
     features: FeatureSettings
     seed: int
-    space: "SignatureSpace | None" = None  # for `signature`
-    selection: "Selection | None" = None  # for `ehfs-lstm`
+    space: SignatureSpace | None = None  # for `signature`
+    selection: Selection | None = None  # for `ehfs-lstm`
     known: Bools | None = None  # (documents, labels) which targets are known; None if all are
 
 
@@ -57,7 +57,7 @@ class Scorer(Record, ABC, name="Scorer"):
         """Return (opinions, documents, labels) scores, for a method that has several to blend."""
         return self.scores(corpus)[None]
 
-    def blended(self, shares: Floats) -> "Scorer":
+    def blended(self, shares: Floats) -> Scorer:
         """Return the scorer whose scores are the sum of these multiples of the opinions."""
         return self
 

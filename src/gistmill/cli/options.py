@@ -92,7 +92,7 @@ _SETTINGS = {
 }
 
 
-def request_of(arguments: dict[str, Any]) -> "Request":
+def request_of(arguments: dict[str, Any]) -> Request:
     """Return the request that the arguments of `run` or `serve` make."""
     from gistmill.configuration import parse_assignments
     from gistmill.tasks.jobs import Request

@@ -83,7 +83,7 @@ def retry(
         output.print("No run is waiting for a retry.")
 
 
-def _run(store: str, request: "Request", verbose: bool) -> None:
+def _run(store: str, request: Request, verbose: bool) -> None:
     from gistmill.cli.summary import print_summary
     from gistmill.storage.store import Store
     from gistmill.tasks.attempts import recording_refusal
@@ -96,8 +96,8 @@ def _run(store: str, request: "Request", verbose: bool) -> None:
 
 
 def execute(
-    store: str, plan: "Plan", verbose: bool, one_off: bool = False, again: str = "retry"
-) -> "Summary":
+    store: str, plan: Plan, verbose: bool, one_off: bool = False, again: str = "retry"
+) -> Summary:
     """`again` is the command that goes on after a failure."""
     from gistmill.cli.progress import progress_bars
     from gistmill.flows.faults import TaskFailed

@@ -73,7 +73,7 @@ def ui(port: Port = 4200, store: options.Store = STORE) -> None:
             service.wait()
 
 
-def _print_outcome(outcome: "Summary | str") -> None:
+def _print_outcome(outcome: Summary | str) -> None:
     now = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
     if isinstance(outcome, str):
         errors.print(plain(now), "[bold red]Error:[/]", plain(outcome), soft_wrap=True)

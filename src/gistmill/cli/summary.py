@@ -19,7 +19,7 @@ _SHOWN_COUNTS = 8
 _SHOWN_FAILURES = 5
 
 
-def print_summary(summary: "Summary", store: str) -> None:
+def print_summary(summary: Summary, store: str) -> None:
     changes, states = summary.changes, Counter(summary.tasks.values())
     changed = (
         f"{changes.added:,} added, {changes.updated:,} updated, {changes.unchanged:,} unchanged"
@@ -87,7 +87,7 @@ def _counted(counts: Mapping[str, int], most: int) -> str:
     return ", ".join(shown) + (f" and {len(counts) - most:,} more" if len(counts) > most else "")
 
 
-def _topics(summary: "Summary") -> Table:
+def _topics(summary: Summary) -> Table:
     hidden = len(summary.topics) - _SHOWN_TOPICS
     table = Table(box=None, pad_edge=False, caption=f"and {hidden} more" if hidden > 0 else None)
     table.add_column("Topic", justify="right")
@@ -100,7 +100,7 @@ def _topics(summary: "Summary") -> Table:
     return table
 
 
-def _leaderboard(summary: "Summary") -> Table:
+def _leaderboard(summary: Summary) -> Table:
     table = Table("Method", box=None, pad_edge=False)
     for header in ("Validation F1", "Held-out micro F1", "Held-out macro F1", ""):
         table.add_column(header, justify="right")
@@ -110,7 +110,7 @@ def _leaderboard(summary: "Summary") -> Table:
     return table
 
 
-def _suggestions(summary: "Summary", store: str) -> list[Text]:
+def _suggestions(summary: Summary, store: str) -> list[Text]:
     words = summary.topics[0]["words"][:2] if summary.topics else []
     table = "predictions" if summary.method else "phrases"
     return [

@@ -20,7 +20,7 @@ class Rates:
     deviation: Floats  # (terms,) mean over the labels of |rate - mean|
 
     @staticmethod
-    def of(table: csr_array, totals: Ints) -> "Rates":
+    def of(table: csr_array, totals: Ints) -> Rates:
         labels, terms = max(int(np.count_nonzero(totals)), 1), table.shape[1]
         rates = table.data / np.repeat(totals, np.diff(table.indptr))
         mean = np.bincount(table.indices, rates, terms) / labels

@@ -51,7 +51,7 @@ class Stage(Record, name="Stage"):
     related: Ints  # (rows,) the term that this one duplicates or was added for, or -1
 
     @staticmethod
-    def of(label: int, term: Ints, tf: Ints, df: Ints) -> "Stage":
+    def of(label: int, term: Ints, tf: Ints, df: Ints) -> Stage:
         """Return one label's rows as they are before any step."""
         rows = len(term)
         return Stage(
@@ -66,17 +66,17 @@ class Stage(Record, name="Stage"):
         )
 
     @staticmethod
-    def concat(parts: Sequence["Stage"]) -> "Stage":
+    def concat(parts: Sequence[Stage]) -> Stage:
         nothing = np.empty(0, np.int64)
         parts = [Stage.of(0, nothing, nothing, nothing), *parts]
         names = [field.name for field in fields(Stage)]
         return Stage(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
-    def take(self, rows: Ints) -> "Stage":
+    def take(self, rows: Ints) -> Stage:
         """Return a copy of these rows."""
         return Stage(*(getattr(self, field.name)[rows] for field in fields(self)))
 
-    def by_label(self) -> Iterator["Stage"]:
+    def by_label(self) -> Iterator[Stage]:
         """Yield a copy of each label's rows."""
         if rows := len(self.label):
             edges = np.flatnonzero(np.diff(self.label)) + 1

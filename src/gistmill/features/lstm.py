@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,7 +12,7 @@ from gistmill.arrays import Floats, Ints
 from gistmill.features.sequences import padded
 from gistmill.records import Record
 
-Array: TypeAlias = Any  # of NumPy or of JAX
+type Array = Any  # of NumPy or of JAX
 
 _BATCH = 128  # texts of about one length that are read side by side
 

@@ -63,7 +63,7 @@ class Standardiser(Record, name="Standardiser"):
     deviation: Floats  # (clusters,) 1 for an element that never varies
 
     @staticmethod
-    def fit(values: Floats) -> "Standardiser":
+    def fit(values: Floats) -> Standardiser:
         """Learn from the rows that are not all zeros, as those are texts with no known word."""
         values = values[values.any(axis=1)].astype(np.float64)
         if not len(values):

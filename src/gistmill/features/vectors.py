@@ -30,7 +30,7 @@ class WordVectors(Record, name="WordVectors"):
     values: Floats  # (terms, dimensions) float32
 
     @staticmethod
-    def of(vocabulary: Vocabulary, terms: Ints, values: Floats) -> "WordVectors":
+    def of(vocabulary: Vocabulary, terms: Ints, values: Floats) -> WordVectors:
         return WordVectors(
             [vocabulary.terms[term] for term in terms],
             [vocabulary.words[term] for term in terms],

@@ -57,7 +57,7 @@ class KnownFile:
     def cover(self, low: int, high: int) -> None:
         self.low, self.high = min(self.low, low), max(self.high, high)
 
-    def repeats(self, other: "KnownFile") -> bool:
+    def repeats(self, other: KnownFile) -> bool:
         """Return whether this file has most of another's texts, under the same ids.
 
         If it is a large table and several times the other's size, that is not known.

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +14,6 @@ from gistmill.ledger.files import FileEvent
 from gistmill.ledger.holdings import HOLDINGS, Holding, as_table, from_table
 from gistmill.ledger.keys import among, blank_rows, column, first, flags, with_columns
 from gistmill.ledger.rules import Outcome, apply_rules, is_update
-
-Number = TypeVar("Number", int, Ints)
 
 
 @dataclass(frozen=True)
@@ -150,7 +147,7 @@ def _stamp(outcome: Outcome, snapshot: int, counts: Counter[str]) -> None:
             counts.update(["removed", "drift", *(["lost"] if before.address is None else [])])
 
 
-def _serial(address: Number, key: Number, content: Number) -> Number:
+def _serial[Number: (int, Ints)](address: Number, key: Number, content: Number) -> Number:
     """An address alone is given out again if the last manifest is deleted."""
     return address ^ key ^ content
 

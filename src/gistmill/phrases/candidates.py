@@ -46,7 +46,7 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.mentions)
 
-    def keep(self, entries: Bools) -> "Candidates":
+    def keep(self, entries: Bools) -> Candidates:
         parts = self.first[entries], self.stop[entries], self.defined[entries]
         return Candidates(self.reading, self.grammar, self.mentions.keep(entries), *parts)
 

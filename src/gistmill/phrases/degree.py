@@ -29,7 +29,7 @@ class TopicDegree(Record, name="TopicDegree"):
     threshold: Floats  # (trees, depth) float32
     value: Floats  # (trees, leaves) float32
     cover: Floats  # (trees, leaves) float32 weight of the training candidates in the leaf
-    news: "TopicDegree | None" = None  # takes over in Russian journalism; its signals extend these
+    news: TopicDegree | None = None  # takes over in Russian journalism; its signals extend these
 
     def log_odds(self, signals: Mapping[str, Floats]) -> Floats:
         """Return (candidates,) the log-odds for the named signals."""
@@ -43,7 +43,7 @@ class TopicDegree(Record, name="TopicDegree"):
         """Return (candidates, GROUPS) what each group adds to an average candidate's log-odds."""
         return self._sum(signals, lambda trees: trees._credit).T
 
-    def followed_by(self, other: "TopicDegree") -> "TopicDegree":
+    def followed_by(self, other: TopicDegree) -> TopicDegree:
         """Return these trees and the other's, which are as deep and have the same signals."""
         return TopicDegree(
             self.signals,
@@ -55,7 +55,7 @@ class TopicDegree(Record, name="TopicDegree"):
         )
 
     def _sum(
-        self, signals: Mapping[str, Floats], leaves: Callable[["TopicDegree"], Floats]
+        self, signals: Mapping[str, Floats], leaves: Callable[[TopicDegree], Floats]
     ) -> Floats:
         """Return (outputs, candidates) sums of the (outputs, trees, leaves) values."""
         rows = np.arange(len(signals[self.signals[0]]))

@@ -30,7 +30,7 @@ class Grammar:
     parts: Ints  # (tokens,) uint16 Part
 
     @staticmethod
-    def of(reading: Reading) -> "Grammar":
+    def of(reading: Reading) -> Grammar:
         chinese = reading.shaped(Shape.CHINESE)
         parts = parts_of_speech(reading)
         adjacent = _adjacent(reading, parts)

@@ -25,7 +25,7 @@ class Tally(Record, name="Tally"):
     columns: dict[str, Ints]  # each (keys + 1,) int32; the last item is 0, for an unknown key
 
     @staticmethod
-    def of(keys: Ints, documents: Ints, least: int, **counts: Ints) -> "Tally":
+    def of(keys: Ints, documents: Ints, least: int, **counts: Ints) -> Tally:
         """Sum the counts of equal keys, and keep the keys found in `least` documents or more."""
         distinct, row = np.unique(keys, return_inverse=True)
         sums = {

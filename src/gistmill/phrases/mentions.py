@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.compiled import kernel
 from gistmill.phrases.keys import BASE
-
-Numbers = TypeVar("Numbers", Ints, Floats)
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,7 @@ class Mentions:
     starts: Ints  # (documents + 1,) int64 offsets into the entries
 
     @staticmethod
-    def group(first: Ints, stop: Ints, keys: Ints, document_starts: Ints) -> "Mentions":
+    def group(first: Ints, stop: Ints, keys: Ints, document_starts: Ints) -> Mentions:
         entry, lead, starts = number_within(keys, np.searchsorted(first, document_starts))
         return Mentions(first, stop, entry, keys[lead], lead, starts)
 
@@ -52,7 +49,7 @@ class Mentions:
         np.minimum.at(result, self.entry, values)
         return result
 
-    def highest(self, values: Numbers) -> Numbers:
+    def highest[Numbers: (Ints, Floats)](self, values: Numbers) -> Numbers:
         """Return the highest of each entry's spans' values."""
         result = values[self.lead]
         np.maximum.at(result, self.entry, values)
@@ -65,7 +62,7 @@ class Mentions:
         relative: Floats = values / np.repeat(best + np.float32(1e-12), sizes[sizes > 0])
         return relative
 
-    def keep(self, entries: Bools) -> "Mentions":
+    def keep(self, entries: Bools) -> Mentions:
         spans = entries[self.entry]
         before = np.cumulative_sum(entries, dtype=np.int64, include_initial=True)
         return Mentions(

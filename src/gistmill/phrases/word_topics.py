@@ -24,7 +24,7 @@ class WordTopics:
     affinity: Floats  # (leading, words) p(topic | word); likewise
 
     @staticmethod
-    def of(reading: Reading, topics: TopicModel, mixtures: Mixtures) -> "WordTopics":
+    def of(reading: Reading, topics: TopicModel, mixtures: Mixtures) -> WordTopics:
         lexicon, document = reading.corpus.lexicon, reading.words.document
         term = positions(lexicon.terms, topics.terms)[lexicon.term[reading.word_forms]]
         order = leading_topics(mixtures, LEADING)

@@ -112,7 +112,7 @@ class _Unpacking(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         return self._stream.seek(offset, whence)
 
-    def readinto(self, buffer: "WriteableBuffer") -> int:
+    def readinto(self, buffer: WriteableBuffer) -> int:
         count = self._stream.readinto1(buffer)
         self._entry.require_room(self._stream.tell())
         return count

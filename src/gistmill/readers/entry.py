@@ -28,7 +28,7 @@ class Entry:
     note: Callable[[str], None]
     """Takes a sentence for the run's summary, on a choice that was made in reading."""
 
-    def part(self, path: str, size: int, allowance: int, open: Callable[[], BinaryIO]) -> "Entry":
+    def part(self, path: str, size: int, allowance: int, open: Callable[[], BinaryIO]) -> Entry:
         """Return a file that this one holds."""
         return Entry(f"{self.name}/{path}", suffix_of(path), size, allowance, open, self.note)
 

@@ -55,7 +55,7 @@ class _Cursor(io.RawIOBase):
         self._position = position
         return position
 
-    def readinto(self, buffer: "WriteableBuffer") -> int:
+    def readinto(self, buffer: WriteableBuffer) -> int:
         view = memoryview(buffer)
         count = min(len(view), self._size - self._position)
         if count <= 0:

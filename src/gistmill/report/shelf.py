@@ -57,7 +57,7 @@ class Shelf:
     def __len__(self) -> int:
         return len(self.tables["documents"])
 
-    def head(self, count: int) -> "Shelf":
+    def head(self, count: int) -> Shelf:
         kept = pc.field("document") < count
         tables = {name: table.filter(kept) for name, table in self.tables.items()}
         return Shelf(tables, self.featured)

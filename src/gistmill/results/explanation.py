@@ -126,14 +126,14 @@ class _Reasons:
         return explain_match(filters, self._corpus, profile)
 
     @cached_property
-    def _classifier(self) -> "Classifier":
+    def _classifier(self) -> Classifier:
         from gistmill.classify.classifier import Classifier
 
         assert self._models.labels and self._models.labels.classifier
         return read_record(self._store, self._models.labels.classifier, Classifier)
 
     @cached_property
-    def _corpus(self) -> "Corpus":
+    def _corpus(self) -> Corpus:
         from gistmill.text.analysis import analyse
 
         title, text = self._document["title"], self._document["text"]

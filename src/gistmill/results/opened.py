@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gistmill.results.searcher import Searcher
 
 
-def open_store(url: str | Path = STORE) -> "Results":
+def open_store(url: str | Path = STORE) -> Results:
     """Open the latest snapshot of the store in a folder or at a URL such as `s3://bucket/prefix`.
 
     Raises `gistmill.errors.StoreError` if no run has finished there.
@@ -72,7 +72,7 @@ class Results:
         number = self._catalogue.find(str(id), source)
         return self._searcher.similar(number, options)
 
-    def show(self, id: str, source: str | None = None) -> "Explanation":
+    def show(self, id: str, source: str | None = None) -> Explanation:
         """Return a document's phrases, chains, topics, labels and matches, with their reasons.
 
         `source`, or the end of it, is needed only for an id that several sources have.
@@ -86,7 +86,7 @@ class Results:
         return Catalogue(self._snapshot)
 
     @cached_property
-    def _searcher(self) -> "Searcher":
+    def _searcher(self) -> Searcher:
         from gistmill.results.searcher import Searcher
 
         return Searcher(self._catalogue)

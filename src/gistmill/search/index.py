@@ -23,19 +23,19 @@ class Index(Record, name="Index"):
     form_terms: Ints  # (forms,) int32 index into `terms`
 
     @staticmethod
-    def of(corpus: Corpus) -> "Index":
+    def of(corpus: Corpus) -> Index:
         lexicon = corpus.lexicon
         forms = pa.array(lexicon.forms, pa.large_string()).filter(~lexicon.stop)
         terms = pa.array(lexicon.terms, pa.large_string())
         return Index(terms, corpus.counts(), forms, lexicon.term[~lexicon.stop])
 
-    def plus(self, other: "Index") -> "Index":
+    def plus(self, other: Index) -> Index:
         """Return the index whose documents also hold the words of the other's, row by row."""
         both = Index.merge([self, other])
         return replace(both, counts=both.counts[: len(self)] + both.counts[len(self) :])
 
     @staticmethod
-    def merge(parts: Sequence["Index"]) -> "Index":
+    def merge(parts: Sequence[Index]) -> Index:
         """Return the index of all the parts' documents, in order."""
         none = pa.array([], pa.large_string())
         encoded = pa.concat_arrays([none, *(part.terms for part in parts)]).dictionary_encode()

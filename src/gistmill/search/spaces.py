@@ -65,7 +65,7 @@ def lsa_space(index: Index, order: Ints, seed: int) -> Space:
     return _dense_space(index, lambda counts: unit_vectors(counts, importance)[:, terms] @ axes)
 
 
-def signature_space(index: Index, clusters: "SignatureSpace") -> Space:
+def signature_space(index: Index, clusters: SignatureSpace) -> Space:
     """Compare how much more than usual each cluster of words is raised."""
     from gistmill.features.signatures import Standardiser
 
@@ -82,9 +82,7 @@ def signature_space(index: Index, clusters: "SignatureSpace") -> Space:
     return _dense_space(index, lambda counts: standardiser.apply(weigh(counts)))
 
 
-def fit_clusters(
-    index: Index, order: Ints, settings: FeatureSettings, seed: int
-) -> "SignatureSpace":
+def fit_clusters(index: Index, order: Ints, settings: FeatureSettings, seed: int) -> SignatureSpace:
     """Cluster the terms, with their places on the LSA axes for word vectors."""
     from gistmill.features.signatures import fit_space
     from gistmill.features.vectors import WordVectors, unit_rows

@@ -3,15 +3,12 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Ints
 from gistmill.records import Record
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 class Tag(IntEnum):
@@ -51,7 +48,7 @@ class Lexicon(Record, name="Lexicon"):
     terms: list[str]  # (terms,) distinct stems, lemmas or forms, after synonyms
 
     @staticmethod
-    def of(entries: Sequence[tuple[str, str, str, bool]]) -> "Lexicon":
+    def of(entries: Sequence[tuple[str, str, str, bool]]) -> Lexicon:
         """Return the lexicon with these (form, lemma, term, stop) entries."""
         forms, lemmas, stems, stop = zip(*entries, strict=True) if entries else [()] * 4
         term, terms = number(stems)
@@ -81,7 +78,7 @@ class Corpus(Record, name="Corpus"):
     def __len__(self) -> int:
         return len(self.texts)
 
-    def take(self, rows: Ints) -> "Corpus":
+    def take(self, rows: Ints) -> Corpus:
         """Return these documents, in this order, with a lexicon of their words alone."""
         rows = np.asarray(rows, np.int64)
         lengths = np.diff(self.document_starts)[rows]
@@ -111,7 +108,7 @@ class Corpus(Record, name="Corpus"):
         )
 
     @staticmethod
-    def concat(parts: Sequence["Corpus"]) -> "Corpus":
+    def concat(parts: Sequence[Corpus]) -> Corpus:
         """Return the parts' documents, in order, with one lexicon."""
         entry, entries = number(entry for part in parts for entry in part.lexicon.entries())
         first_entries = _offsets([len(part.lexicon.forms) for part in parts])
@@ -153,7 +150,7 @@ class Corpus(Record, name="Corpus"):
         return by_column.tocsr()
 
 
-def number(keys: Iterable[Key]) -> tuple[Ints, list[Key]]:
+def number[Key: Hashable](keys: Iterable[Key]) -> tuple[Ints, list[Key]]:
     """Return each key's int32 index among the distinct keys, and those in order of appearance."""
     known: dict[Key, int] = {}
     return np.array([known.setdefault(key, len(known)) for key in keys], np.int32), list(known)

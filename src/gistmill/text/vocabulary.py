@@ -40,7 +40,7 @@ class Vocabulary(Record, name="Vocabulary"):
         return len(self.terms)
 
     @staticmethod
-    def of(corpus: Corpus) -> "Vocabulary":
+    def of(corpus: Corpus) -> Vocabulary:
         lexicon = corpus.lexicon
         count = np.bincount(corpus.form, minlength=len(lexicon.forms))
         counted = (count > 0) & ~lexicon.stop
@@ -53,7 +53,7 @@ class Vocabulary(Record, name="Vocabulary"):
         return _tally(_strings(lexicon.terms), in_documents, spellings, len(corpus))
 
     @staticmethod
-    def merge(parts: Sequence["Vocabulary"]) -> "Vocabulary":
+    def merge(parts: Sequence[Vocabulary]) -> Vocabulary:
         """Return the vocabulary of all the parts' documents."""
         none = np.empty(0, np.int64)
         firsts = np.cumsum([0, *map(len, parts)])[:-1]
@@ -75,7 +75,7 @@ class Vocabulary(Record, name="Vocabulary"):
         index = self._index
         return np.array([index.get(term, -1) for term in terms], np.int32)
 
-    def keep(self, mask: Bools) -> "Vocabulary":
+    def keep(self, mask: Bools) -> Vocabulary:
         """Return the vocabulary of the terms where `mask` is true."""
         mask = np.asarray(mask, bool)
         spelt = mask[self.spellings.term]

@@ -47,7 +47,7 @@ class Tokens:
     topics: Ints  # (tokens,) uint16, which a sweep changes
 
     @staticmethod
-    def of(words: Ints, documents: Ints, width: int) -> "Tokens":
+    def of(words: Ints, documents: Ints, width: int) -> Tokens:
         """Arrange tokens that are sorted by document, for tables of this width, all in topic 0."""
         # A batch's rows must fit the first-level cache. Its tokens come from distant places.
         batch = min(max(2048 // width, 2), LARGEST_BATCH)

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any, Protocol
 
 
 class Pool(Protocol):
@@ -13,7 +11,7 @@ class Pool(Protocol):
     def start(self, shards: Sequence[Any]) -> None:
         """Take these shards in place of any earlier ones."""
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
+    def call[Result](self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
         """Return `function(shard, *arguments)` for each shard, in order.
 
         A call must not be repeated after a failure: fit again, from the checkpoint.
@@ -30,7 +28,7 @@ class ThreadPool:
     def start(self, shards: Sequence[Any]) -> None:
         self._shards = shards
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
+    def call[Result](self, function: Callable[..., Result], *arguments: Any) -> list[Result]:
         """Each thread, the caller's too, always takes the same run of shards."""
         size = -(-len(self._shards) // (len(self._others) + 1))
 

@@ -31,23 +31,23 @@ class Tally:
     times: Ints  # (entries,)
 
     @staticmethod
-    def of(counts: Ints, columns: Ints | int = 0) -> "Tally":
+    def of(counts: Ints, columns: Ints | int = 0) -> Tally:
         keys, times = np.unique(counts.astype(np.int64) << 16 | columns, return_counts=True)
         return Tally(keys & 0xFFFF, keys >> 16, times)
 
     @staticmethod
-    def concat(parts: Sequence["Tally"]) -> "Tally":
+    def concat(parts: Sequence[Tally]) -> Tally:
         fields = zip(*((part.column, part.count, part.times) for part in parts), strict=True)
         return Tally(*map(np.concatenate, fields))
 
     def total(self) -> int:
         return int(self.count @ self.times)
 
-    def log_rising(self, prior: Floats | float) -> float:
+    def log_rising(self, prior: Floats | np.floating | float) -> float:
         """Return Σ log Γ(count + prior) - log Γ(prior)."""
         return float((self.times * (gammaln(self.count + prior) - gammaln(prior))).sum())
 
-    def slopes(self, prior: Floats | float) -> Floats:
+    def slopes(self, prior: Floats | np.floating | float) -> Floats:
         """Return the derivative of each entry's part in `log_rising`."""
         slopes: Floats = self.times * (digamma(self.count + prior) - digamma(prior))
         return slopes
@@ -64,7 +64,7 @@ class Evidence:
     terms: int
 
     @staticmethod
-    def of(word_topic: csr_array, document_topic: Tally, lengths: Tally) -> "Evidence":
+    def of(word_topic: csr_array, document_topic: Tally, lengths: Tally) -> Evidence:
         words, sizes = Tally.of(word_topic.data), Tally.of(word_topic.sum(axis=0))
         return Evidence(document_topic, lengths, words, sizes, word_topic.shape[0])
 
@@ -92,5 +92,5 @@ class Evidence:
         for _ in range(STEPS):
             gains = self.word_topic.slopes(beta).sum()
             losses = self.terms * self.topic_sizes.slopes(self.terms * beta).sum()
-            beta = min(max(beta * gains / losses, SMALLEST), LARGEST_BETA)
+            beta = min(max(float(beta * gains / losses), SMALLEST), LARGEST_BETA)
         return round(float(beta), DIGITS)

@@ -21,7 +21,7 @@ def choose_terms(
     frequency = np.bincount(counts.indices, minlength=len(vocabulary))
     documents = _documents_with(counts, frequency > 0)
     floor = min(settings.min_documents, 1 + documents // DOCUMENTS_PER_STEP)
-    chosen: Bools = frequency >= max(min(floor, frequency.max(initial=0)), 1)
+    chosen: Bools = frequency >= max(min(floor, int(frequency.max(initial=0))), 1)
     filters = [~_formal(sample, vocabulary), frequency <= settings.max_share * documents]
     if settings.words == "nouns":
         filters.append(_nouns(sample, vocabulary))

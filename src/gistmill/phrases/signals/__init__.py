@@ -4,9 +4,8 @@ A fitted degree knows signals by name. After changing one, run `scripts/fit_degr
 """
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from gistmill.arrays import Bools, Floats, Ints
 
-Signals: TypeAlias = Iterator[tuple[str, Floats | Ints | Bools]]
+type Signals = Iterator[tuple[str, Floats | Ints | Bools]]
 """Names, each with a value for every candidate."""

@@ -61,10 +61,10 @@ def _bracketed(cell: str) -> list[str] | None:
     """Return the items of a list as JSON, Python or NumPy writes it."""
     try:
         return [cell_text(item) for item in json.loads(cell)]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         if _QUOTED.sub("", cell[1:-1]).strip(", \n"):
             return None
     try:
         return [ast.literal_eval(item) for item in _QUOTED.findall(cell)]
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         return None

@@ -49,7 +49,7 @@ def parse_date(cell: str, day_first: bool | None = None) -> datetime | None:
         if moment is None or moment.tzinfo is None:
             return moment
         return moment.astimezone(UTC).replace(tzinfo=None)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -27,7 +27,7 @@ class Size:
     def unlinked(self) -> int:
         return self.text - self.linked
 
-    def add(self, other: "Size", sign: int = 1) -> None:
+    def add(self, other: Size, sign: int = 1) -> None:
         self.text += sign * other.text
         self.linked += sign * other.linked
         self.links += sign * other.links

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 from importlib.resources import files
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 import Stemmer
 
 from gistmill.text.characters import fold, script_of
 from gistmill.text.corpus import Tag
 
-Word: TypeAlias = tuple[str, str, int, bool]
+type Word = tuple[str, str, int, bool]
 """A written form out of context: its lemma, term, Tag or Role, and whether it is a stop word."""
 
 STOP_LISTS = files("gistmill.text.languages") / "stop_words"

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from gistmill.text.characters import fold
 from gistmill.text.languages.russian_forms import ANY, NAMES, NOMINATIVE, PERSONS, Inflection, cells
@@ -13,8 +13,8 @@ from gistmill.text.languages.russian_phrases import Nominative, nominatives
 CLEAR = 4  # how many times as common as the next a reading must be in the collection
 _ATTRIBUTE = cells("gent", "datv")
 
-Words: TypeAlias = tuple[str, ...]
-Options: TypeAlias = dict[Words, list[Nominative]]
+type Words = tuple[str, ...]
+type Options = dict[Words, list[Nominative]]
 
 
 class Mention(NamedTuple):
