@@ -15,12 +15,12 @@ from prefect.states import Completed
 from gistmill.errors import GistmillError
 from gistmill.flows.cluster import Cluster
 from gistmill.flows.faults import TaskFailed, WorkerLost, delays, is_transient
-from gistmill.flows.runner import progress
+from gistmill.methods.topics.pool import ThreadPool
+from gistmill.runs.runner import progress
+from gistmill.runs.step import Call, step_name
 from gistmill.storage.objects import refs_in
 from gistmill.storage.store import Store
 from gistmill.tasks.ingest import ingest
-from gistmill.tasks.step import Call, step_name
-from gistmill.topics.pool import ThreadPool
 
 _PROGRESS_TITLES = {"lda": "Fitting topics", "train-ehfs-lstm": "Training the LSTM"}
 _STOPPING_SECONDS = 5

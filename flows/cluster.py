@@ -22,7 +22,7 @@ from gistmill.storage.store import Store
 if TYPE_CHECKING:
     from distributed import Client
 
-    from gistmill.tasks.step import Call
+    from gistmill.runs.step import Call
 
 Report = Callable[[int, str, float | None], None]
 """Takes a log record's level, its message, and the progress that it states."""

@@ -7,18 +7,18 @@ from prefect import flow, get_client
 from prefect.context import FlowRunContext
 from prefect.runtime import deployment, flow_run
 
-from gistmill.defaults import STORE
+from gistmill import STORE
 from gistmill.flows.adapter import PrefectExecutor
 from gistmill.flows.cluster import open_cluster
 from gistmill.flows.execution import execute
 from gistmill.flows.faults import patiently
 from gistmill.flows.naming import tag_flow_run
+from gistmill.runs.attempts import open_run, recording_refusal, waiting_runs
+from gistmill.runs.jobs import Request, plan_request
+from gistmill.runs.retrying import plan_retry
 from gistmill.settings import RunSettings
 from gistmill.storage.plan import Plan
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import open_run, recording_refusal, waiting_runs
-from gistmill.tasks.jobs import Request, plan_request
-from gistmill.tasks.retrying import plan_retry
 from gistmill.tasks.summary import Summary
 
 

@@ -12,7 +12,9 @@ from gistmill.flows.adapter import PrefectExecutor
 from gistmill.flows.artifacts import publish_artifacts
 from gistmill.flows.faults import TaskFailed, patiently
 from gistmill.flows.recovery import mark_dead_runs
-from gistmill.flows.runner import Runner
+from gistmill.runs.attempts import close_run
+from gistmill.runs.planning import plan_again
+from gistmill.runs.runner import Runner
 from gistmill.storage.garbage import StoreInUse, tidy
 from gistmill.storage.manifest import Manifest
 from gistmill.storage.objects import DamagedObject
@@ -20,10 +22,8 @@ from gistmill.storage.plan import Plan, save_plan
 from gistmill.storage.runs import Run, save_run
 from gistmill.storage.snapshots import read_manifest
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import close_run
 from gistmill.tasks.commit import commit
 from gistmill.tasks.deliver import deliver
-from gistmill.tasks.planning import plan_again
 from gistmill.tasks.report import report
 from gistmill.tasks.summary import Summary, empty_summary, summarise
 

@@ -22,9 +22,9 @@ from gistmill.flows.naming import deployment_name, errors_folder, serving_lock, 
 from gistmill.flows.recovery import UNFINISHED
 from gistmill.flows.scrubbing import runs_under_way, scrub
 from gistmill.flows.server import connected, start_server
+from gistmill.runs.attempts import live_runs
 from gistmill.storage.runs import recent_runs
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import live_runs
 
 _PATIENCE_SECONDS = 30
 _LATE_WRITE_SECONDS = 5  # logs and events reach the database in batches, after their run's end

@@ -2,22 +2,29 @@
 
 from functools import partial
 
-from gistmill.classify.catalogue import METHODS
-from gistmill.features.vectors import Kind
-from gistmill.flows.corpora import Corpora
-from gistmill.flows.runner import Runner
+from gistmill.methods.classify.catalogue import METHODS
+from gistmill.models.corpora import Corpora
+from gistmill.runs.runner import Runner
+from gistmill.spaces.vectors import Kind
 from gistmill.storage.manifest import Generation, Labels, Models
 from gistmill.storage.objects import Ref, digest
 from gistmill.storage.plan import Plan
-from gistmill.tasks import ehfs
-from gistmill.tasks.examples import Split, split_examples
-from gistmill.tasks.survey import Survey
-from gistmill.tasks.train import Recipe, filters, metrics, scarce_languages, train
-from gistmill.tasks.vectors import Embedding, kmeans, vectors
+from gistmill.tasks import features as ehfs
+from gistmill.tasks.features import Embedding, kmeans, vectors
+from gistmill.tasks.labels import Recipe, filters, metrics, scarce_languages, train
+from gistmill.tasks.picking import ChosenExamples, Split, split_examples
 from gistmill.text.languages.names import language_name
 
 _STEPS = (
-    *("survey", "excerpt", "gather", "split-examples", "vectors", "kmeans", "class-tables"),
+    *(
+        "choose-examples",
+        "excerpt",
+        "gather",
+        "split-examples",
+        "vectors",
+        "kmeans",
+        "class-tables",
+    ),
     *(
         "ac-deduplication",
         "mad-selection",
@@ -34,7 +41,7 @@ def fit_labels(
     run: Runner,
     plan: Plan,
     corpora: Corpora,
-    picked: Survey,
+    picked: ChosenExamples,
     generation: Generation,
     previous: Models | None,
 ) -> Labels | None:
@@ -42,9 +49,13 @@ def fit_labels(
         return None
     settings, seed = plan.settings, plan.settings.run.seed
     learning = settings.classify, settings.filter, settings.features, plan.vectors_stamp
-    basis = digest(plan.code, picked.examples.digest, generation.phrase_model, learning, seed)
+    fingerprint = digest(plan.code, picked.examples.digest, generation.phrase_model, learning, seed)
     last = previous.labels if previous else None
-    if last and last.basis == basis and not (plan.finds_damaged(last) or plan.redoes(_STEPS)):
+    if (
+        last
+        and last.fingerprint == fingerprint
+        and not (plan.finds_damaged(last) or plan.redoes(_STEPS))
+    ):
         return last
 
     documents, sample = run.both(
@@ -64,7 +75,7 @@ def fit_labels(
     comparison = run(metrics, classifiers, profiles)
     needs = {METHODS[method].needs for method in methods}
     return Labels(
-        basis=basis,
+        fingerprint=fingerprint,
         classifiers=dict(zip(methods, classifiers, strict=True)),
         filters=profiles,
         features=branch.selection().table,

@@ -8,10 +8,10 @@ from gistmill.errors import GistmillError
 from gistmill.flows.cluster import Cluster, open_cluster
 from gistmill.flows.server import connected, flush, start_server
 from gistmill.flows.services import Service
+from gistmill.runs.attempts import close_run, open_run, recording_refusal
 from gistmill.storage.plan import Plan
 from gistmill.storage.runs import Run
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import close_run, open_run, recording_refusal
 
 if TYPE_CHECKING:
     from gistmill.tasks.summary import Summary

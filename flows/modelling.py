@@ -1,7 +1,7 @@
 """From partitions to the topic and phrase models."""
 
-from gistmill.flows.corpora import Corpora
-from gistmill.flows.runner import Runner
+from gistmill.models.corpora import Corpora
+from gistmill.runs.runner import Runner
 from gistmill.settings import Settings
 from gistmill.storage.manifest import (
     Changes,
@@ -14,13 +14,11 @@ from gistmill.storage.manifest import (
 )
 from gistmill.storage.objects import Ref, digest
 from gistmill.storage.plan import Plan
-from gistmill.tasks.df_tables import df_table, vocabulary
-from gistmill.tasks.lda import lda, still_fits
+from gistmill.tasks.analysis import Texts, df_table, vocabulary
 from gistmill.tasks.phrases import Ranker, phrase_model, topic_degree
-from gistmill.tasks.preprocess import Texts
+from gistmill.tasks.picking import part_name, pick_gold
 from gistmill.tasks.sample import collocations, new_words
-from gistmill.tasks.survey import part_name, pick_gold
-from gistmill.tasks.topics import describe_topics, topic_ids
+from gistmill.tasks.topics import describe_topics, lda, still_fits, topic_ids
 
 _MERGED_AT_ONCE = 32
 _EARLIER_TOPICS = 3
@@ -85,18 +83,18 @@ def fit_ranking(
 ) -> Ranking:
     gold = run(pick_gold, corpora.members(), plan.gold_phrases) if plan.gold_phrases else None
     ranker = Ranker.of(generation, plan.settings.phrases, None)
-    basis = digest(plan.code, ranker, gold and gold.digest)
+    fingerprint = digest(plan.code, ranker, gold and gold.digest)
     last = previous.ranking if previous else None
     if (
         last
-        and last.basis == basis
+        and last.fingerprint == fingerprint
         and not (plan.finds_damaged(last) or plan.redoes(_RANKING_STEPS))
     ):
         return last
     degree = gold and run(topic_degree, corpora.gathered(run, "gold", gold), gold.table, ranker)
     sample = corpora.sample(run, plan.settings.run.sample_characters)
     descriptions = run(describe_topics, sample, ranker.model_copy(update={"degree": degree}))
-    return Ranking(basis=basis, degree=degree, descriptions=descriptions)
+    return Ranking(fingerprint=fingerprint, degree=degree, descriptions=descriptions)
 
 
 def _why_refit(plan: Plan, base: Manifest, changes: Changes) -> str | None:

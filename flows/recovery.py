@@ -12,8 +12,8 @@ from prefect.client.schemas.filters import (
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Crashed
 
+from gistmill.runs.attempts import killed_runs, live_runs, save_as_killed
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import killed_runs, live_runs, save_as_killed
 
 UNFINISHED = {"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
 _KILLED = "The run's process was killed."

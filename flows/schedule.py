@@ -11,9 +11,9 @@ from gistmill.flows.cluster import open_cluster
 from gistmill.flows.locks import using
 from gistmill.flows.mendable import is_mendable
 from gistmill.flows.server import connected, start_server, ui_address
+from gistmill.runs.attempts import prepare, remember
+from gistmill.runs.jobs import Request, plan_request
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import prepare, remember
-from gistmill.tasks.jobs import Request, plan_request
 from gistmill.tasks.summary import Summary
 
 

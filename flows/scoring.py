@@ -3,25 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gistmill.flows.corpora import Corpora
-from gistmill.flows.runner import Runner
+from gistmill.models.corpora import Corpora
+from gistmill.runs.runner import Runner
 from gistmill.storage.manifest import Collection, Models, Partition, Published
 from gistmill.storage.objects import digest
 from gistmill.storage.plan import Plan
-from gistmill.tasks.chains import chains
 from gistmill.tasks.index import index
-from gistmill.tasks.lda import fold_in
-from gistmill.tasks.phrases import Ranker, phrases
-from gistmill.tasks.predict import match, predict
+from gistmill.tasks.labels import match, predict
+from gistmill.tasks.phrases import Ranker, chains, phrases
+from gistmill.tasks.picking import part_name
 from gistmill.tasks.publish import Predicted, Scored, publish, publish_documents, publish_labels
-from gistmill.tasks.survey import part_name
+from gistmill.tasks.topics import fold_in
 
 
 @dataclass(frozen=True)
 class _Group:
     compute: Callable[[Runner, Partition], Published]
     steps: tuple[str, ...]
-    basis: Callable[[Partition], object]  # what it depends on, beside the code and the texts
+    fingerprint: Callable[[Partition], object]  # what it depends on, beside the code and the texts
 
 
 def score_partitions(
@@ -73,22 +72,24 @@ def score_partitions(
     }
 
     def outdated(partition: Partition) -> dict[str, str]:
-        """Return the new basis of each group that needs computing."""
-        bases = {name: digest(text, own.basis(partition)) for name, own in groups.items()}
+        """Return the new fingerprint of each group that needs computing."""
+        fingerprints = {
+            name: digest(text, own.fingerprint(partition)) for name, own in groups.items()
+        }
         return {
-            name: basis
-            for name, basis in bases.items()
+            name: fingerprint
+            for name, fingerprint in fingerprints.items()
             if plan.erase
             or name not in partition.published
-            or partition.published[name].basis != basis
+            or partition.published[name].fingerprint != fingerprint
             or plan.redoes(groups[name].steps, part_name(partition.number))
         }
 
     def score(partition: Partition) -> Partition:
         own, published = run.part(part_name(partition.number)), dict(partition.published)
-        for name, basis in outdated(partition).items():
+        for name, fingerprint in outdated(partition).items():
             computed = groups[name].compute(own, partition)
-            published[name] = computed.model_copy(update={"basis": basis})
+            published[name] = computed.model_copy(update={"fingerprint": fingerprint})
         texts = published["documents"].tables["documents"]
         return partition.model_copy(update={"published": published, "documents": texts})
 

@@ -1,16 +1,16 @@
 """The pipeline: what runs after what."""
 
 from gistmill.flows.collecting import collect
-from gistmill.flows.corpora import Corpora
 from gistmill.flows.labelling import fit_labels, with_scarce_languages
 from gistmill.flows.modelling import current_generation, fit_ranking
-from gistmill.flows.runner import Runner
 from gistmill.flows.scoring import score_partitions
+from gistmill.models.corpora import Corpora
+from gistmill.runs.runner import Runner
 from gistmill.storage.manifest import Collection, Contents, Manifest, Models, Tally
 from gistmill.storage.objects import Ref
 from gistmill.storage.plan import Plan
 from gistmill.storage.schemas import BY_DOCUMENT
-from gistmill.tasks.survey import Brief, survey
+from gistmill.tasks.picking import ExampleRules, choose_examples
 from gistmill.tasks.topics import publish_topics
 
 
@@ -19,7 +19,7 @@ def build_snapshot(run: Runner, plan: Plan, base: Manifest | None) -> Contents:
     documents = collect(run, plan, base.documents if base else Collection(), examples=False)
     examples = collect(run, plan, base.examples if base else Collection(), examples=True)
     corpora = Corpora(documents.collection, examples.collection, plan.settings.text)
-    picked = run(survey, corpora.labelled_members(), Brief.of(plan))
+    picked = run(choose_examples, corpora.labelled_members(), ExampleRules.of(plan))
 
     generation, refit = current_generation(run, plan, corpora, base, documents.changes)
     previous = base.models if base and not refit else None  # a refit is of every model

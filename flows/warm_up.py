@@ -3,14 +3,14 @@
 import gistmill.flows.stages
 import gistmill.flows.worker
 import gistmill.tasks.report  # noqa: F401
-from gistmill.phrases.chains import build_chains
-from gistmill.phrases.model import fit_phrase_model
-from gistmill.phrases.ranking import rank_phrases
+from gistmill.methods.phrases.chains import build_chains
+from gistmill.methods.phrases.model import fit_phrase_model
+from gistmill.methods.phrases.ranking import rank_phrases
+from gistmill.methods.topics.fitting import fit_topics
+from gistmill.methods.topics.inference import fold_in
 from gistmill.settings import Settings
+from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
-from gistmill.text.vocabulary import Vocabulary
-from gistmill.topics.fitting import fit_topics
-from gistmill.topics.inference import fold_in
 
 _TEXTS = ["The mill grinds the grain. The grain of the mill is flour.", "The baker buys the flour."]
 

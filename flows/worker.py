@@ -16,9 +16,9 @@ from gistmill.errors import SettingsError
 from gistmill.fingerprint import code_version
 from gistmill.flows.faults import MORE_MEMORY, WorkerCrash, WorkerLost, other_code
 from gistmill.isolation import Crashed, Ended, Starved, call_isolated
+from gistmill.methods.topics.pool import ThreadPool
+from gistmill.runs.step import Call
 from gistmill.storage.store import Store
-from gistmill.tasks.step import Call
-from gistmill.topics.pool import ThreadPool
 
 _SHARDS: dict[str, Sequence[Any]] = {}
 

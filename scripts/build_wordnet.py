@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gistmill.phrases.wordnet import WordNet
+from gistmill.methods.phrases.wordnet import WordNet
 from gistmill.records import to_parquet
 
-TABLE = Path(__file__).parents[1] / "src/gistmill/phrases/data/wordnet.parquet"
+TABLE = Path(__file__).parents[1] / "src/gistmill/methods/phrases/data/wordnet.parquet"
 
 # WordNet's noun files by number, from the most abstract class to the most concrete.
 NOUN_CLASSES = [

@@ -15,16 +15,16 @@ import numpy as np
 
 from benchmarks.harness import load, print_table
 from gistmill.arrays import Bools, Floats
-from gistmill.phrases.boosting import boost
-from gistmill.phrases.degree import GROUPS, TopicDegree
-from gistmill.phrases.ranking import shortlist
-from gistmill.phrases.settings import PhraseSettings
-from gistmill.phrases.signals.measure import measure
-from gistmill.phrases.training import match_gold
+from gistmill.methods.phrases.boosting import boost
+from gistmill.methods.phrases.degree import GROUPS, TopicDegree
+from gistmill.methods.phrases.ranking import shortlist
+from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.training import match_gold
 from gistmill.records import to_parquet
 from scripts.gold_corpora import CORPORA, Collection
 
-DEGREE = Path(__file__).parents[1] / "src/gistmill/phrases/data/degree.parquet"
+DEGREE = Path(__file__).parents[1] / "src/gistmill/methods/phrases/data/degree.parquet"
 TREES, RATE, PRIOR = 500, 0.1, -3.0
 FITS = 4  # averaged, since single fits differ by a point of F1 on papers
 NEWS_TREES = 400

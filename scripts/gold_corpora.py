@@ -6,21 +6,21 @@ from functools import cached_property
 import pyarrow as pa
 
 from gistmill.arrays import Ints
-from gistmill.phrases.chains import Chains, build_chains
-from gistmill.phrases.degree import TopicDegree
-from gistmill.phrases.evaluation import PhraseScores, score_phrases
-from gistmill.phrases.model import PhraseModel, fit_phrase_model
-from gistmill.phrases.ranking import rank_phrases
-from gistmill.phrases.settings import PhraseSettings
+from gistmill.methods.phrases.chains import Chains, build_chains
+from gistmill.methods.phrases.degree import TopicDegree
+from gistmill.methods.phrases.evaluation import PhraseScores, score_phrases
+from gistmill.methods.phrases.model import PhraseModel, fit_phrase_model
+from gistmill.methods.phrases.ranking import rank_phrases
+from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.topics.fitting import fit_topics
+from gistmill.methods.topics.inference import Mixtures, fold_in
+from gistmill.methods.topics.model import TopicModel
+from gistmill.methods.topics.settings import TopicSettings
+from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.new_words import with_new_words
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import Vocabulary
-from gistmill.topics.fitting import fit_topics
-from gistmill.topics.inference import Mixtures, fold_in
-from gistmill.topics.model import TopicModel
-from gistmill.topics.settings import TopicSettings
 
 CORPORA = {"inspec": "en", "semeval2010": "en", "duc2001": "en", "csl": "zh", "ru_ng": "ru"}
 

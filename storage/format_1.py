@@ -9,9 +9,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.ledger.files import KnownFile, files_behind
-from gistmill.ledger.holdings import HOLDINGS, MEMBERS, SHOWN_ONLY
-from gistmill.ledger.keys import blank_rows, column, first, is_first, rows_by_value, with_columns
+from gistmill.runs.ledger.files import KnownFile, files_behind
+from gistmill.runs.ledger.holdings import HOLDINGS, MEMBERS, SHOWN_ONLY
+from gistmill.runs.ledger.keys import (
+    blank_rows,
+    column,
+    first,
+    is_first,
+    rows_by_value,
+    with_columns,
+)
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import read_table
 from gistmill.storage.store import Store
@@ -29,16 +36,17 @@ def manifest_fields(store: Store, old: dict[str, Any]) -> dict[str, Any]:
     job = {}
     with suppress(FileNotFoundError, ValueError):
         job = json.loads(store.read(old["plan"]["path"]))["job"]
-    topics = old["models"]["topics"]
+    topics, labels = old["models"]["topics"], old["models"]["labels"]
     return old | {
         "job": job,
         "code": "",
+        "fingerprint": "",
         "documents": _collection(old["documents"], old["snapshot"]),
         "examples": _collection(old["examples"], old["snapshot"]),
         "models": {
             "generation": old["models"]["generation"] | topics,
             "ranking": {"degree": topics["degree"], "descriptions": old["tables"]["topics"][0]},
-            "labels": old["models"]["labels"],
+            "labels": labels and labels | {"report_tables": labels.get("exhibits", {})},
         },
         "undelivered": {f"{int(own):06d}": url for own, url in old["undelivered"].items()},
     }

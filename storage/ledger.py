@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import pyarrow as pa
 
-from gistmill.ledger.files import FILES, files_table
-from gistmill.ledger.holdings import MEMBERS
+from gistmill.runs.ledger.files import FILES, files_table
+from gistmill.runs.ledger.holdings import MEMBERS
 from gistmill.storage import format_1
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import read_table

@@ -40,7 +40,7 @@ class Tally(Model):
 class Published(Model):
     """Some of a partition's tables, which are computed together."""
 
-    basis: str = ""  # a digest of the code, the models and the settings behind them
+    fingerprint: str = ""  # a digest of the code, the models and the settings behind them
     tables: dict[str, Ref]
     tally: Tally = Tally()
 
@@ -116,7 +116,7 @@ class Generation(NumberedTopics):
 class Ranking(Model):
     """What follows from a generation and the settings for phrases."""
 
-    basis: str = ""
+    fingerprint: str = ""
     degree: Ref | None  # fitted to the user's gold phrases
     descriptions: Ref  # of the topics
 
@@ -124,14 +124,14 @@ class Ranking(Model):
 class Labels(Model):
     """What was learned from the examples."""
 
-    basis: str
+    fingerprint: str = ""
     classifiers: dict[str, Ref]
     chosen: str | None
     validation: dict[str, float]  # each method's score, by which it was chosen
     filters: Ref | None
     features: Ref
     metrics: Ref
-    exhibits: dict[str, Ref] = {}  # small tables for the report: confusion, curve, signatures
+    report_tables: dict[str, Ref] = {}  # confusion, curve, signatures
     space: Ref | None
     scarce: dict[str, bool] = {}  # whether each language has too few examples
 
@@ -168,7 +168,7 @@ class Manifest(Contents):
     job: Job
     settings: Settings
     code: str  # the version of the code and the libraries
-    basis: str  # a digest of the settings and side inputs that shape the results
+    fingerprint: str  # a digest of the settings and side inputs that shape the results
     reruns: dict[str, int]
     undelivered: dict[str, str]  # the folder that each name in `deliveries/` is still owed to
 

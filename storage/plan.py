@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 
 from gistmill.errors import StoreError
-from gistmill.ledger.corrections import Correction
 from gistmill.readers.settings import InputSettings
+from gistmill.runs.ledger.corrections import Correction
 from gistmill.settings import Settings
 from gistmill.storage.job import Job
 from gistmill.storage.objects import Model, refs_in
@@ -60,7 +60,7 @@ class Plan(Model):
     gold_phrases: dict[str, list[str]] = {}  # by document id
     vectors_stamp: str  # changes with the user's file of word vectors
     damaged: list[str] = []  # paths of the base snapshot's objects
-    basis: str
+    fingerprint: str
     refit: bool = False
     prune: bool = False
     erase: bool = False  # keep nothing that was computed from what has left the collection
@@ -92,7 +92,7 @@ def read_plan(store: Store, run: str) -> Plan:
     try:
         fields = json.loads(store.read(plan_name(run)))
         if "code" not in fields:
-            fields |= {"code": "", "documents": {}, "examples": {}}
+            fields |= {"code": "", "fingerprint": "", "documents": {}, "examples": {}}
         return Plan.model_validate(fields, extra="ignore")
     except ValueError:
         raise StoreError(f"{store}/{plan_name(run)} is damaged. Use `gistmill run`.") from None

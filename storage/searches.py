@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.errors import StoreError
-from gistmill.ledger.keys import document_keys
+from gistmill.runs.ledger.keys import document_keys
 from gistmill.storage.store import Store
 
 SEARCHES = "searches"

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Ints
-from gistmill.ledger.keys import HIGHEST, LOWEST, among, blank_rows, column, within
-from gistmill.ledger.layout import worth_merging
+from gistmill.runs.ledger.keys import HIGHEST, LOWEST, among, blank_rows, column, within
+from gistmill.runs.ledger.layout import worth_merging
 from gistmill.storage.objects import Model, Ref, read_table
 from gistmill.storage.store import Store
 

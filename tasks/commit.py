@@ -14,7 +14,7 @@ def commit(store: Store, plan: Plan, base: Manifest | None, contents: Contents) 
     """Return the new snapshot, or None if another run has committed since the plan was made."""
     manifest = Manifest(
         **dict(contents),
-        **plan.model_dump(include={"run", "code", "basis", "reruns"}),
+        **plan.model_dump(include={"run", "code", "fingerprint", "reruns"}),
         snapshot=plan.base + 1,
         created=datetime.now(UTC),
         job=plan.job,

@@ -1,9 +1,9 @@
 """Builds a partition's search index."""
 
+from gistmill.runs.step import Workspace
 from gistmill.search.index import Index
 from gistmill.storage.objects import Ref
-from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace
+from gistmill.tasks.analysis import Analysed
 from gistmill.text.analysis import analyse
 from gistmill.text.fences import code_of
 from gistmill.text.settings import TextSettings

@@ -6,21 +6,21 @@ from functools import partial
 
 import pyarrow as pa
 
-from gistmill.ledger.differences import Differences
-from gistmill.ledger.files import KnownFile, files_table, sketch_of
-from gistmill.ledger.holdings import HOLDINGS, Holding, as_table, from_table
-from gistmill.ledger.identity import holding_of, keys_behind
-from gistmill.ledger.keys import among, with_columns
-from gistmill.ledger.layout import ROW_COST
 from gistmill.readers import registry
 from gistmill.readers.document import Document
 from gistmill.readers.settings import InputSettings
+from gistmill.runs.ledger.differences import Differences
+from gistmill.runs.ledger.files import KnownFile, files_table, sketch_of
+from gistmill.runs.ledger.holdings import HOLDINGS, Holding, as_table, from_table
+from gistmill.runs.ledger.identity import holding_of, keys_behind
+from gistmill.runs.ledger.keys import among, with_columns
+from gistmill.runs.ledger.layout import ROW_COST
+from gistmill.runs.reading import Reading, opened
+from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.plan import File
 from gistmill.storage.schemas import TEXTS
 from gistmill.storage.shards import Piece, Shard, read_shard, write_pieces
-from gistmill.tasks.reading import Reading, opened
-from gistmill.tasks.step import Workspace
 
 _CHUNK_CHARACTERS = 4_000_000
 _GROUP_BYTES = 4_000_000

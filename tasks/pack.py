@@ -5,16 +5,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_hexdigest
 
-from gistmill.ledger.holdings import HOLDINGS, MEMBERS
-from gistmill.ledger.keys import column, with_columns
-from gistmill.ledger.labels import has_labels
-from gistmill.ledger.layout import divide
+from gistmill.runs.ledger.holdings import HOLDINGS, MEMBERS
+from gistmill.runs.ledger.keys import column, with_columns
+from gistmill.runs.ledger.labels import has_labels
+from gistmill.runs.ledger.layout import divide
+from gistmill.runs.step import Workspace
 from gistmill.storage.manifest import Partition
 from gistmill.storage.objects import Model, Ref, digest
 from gistmill.storage.schemas import DOCUMENTS, TEXTS
 from gistmill.storage.shards import Piece, Span, read_pieces
 from gistmill.tasks.sample import holds_chinese
-from gistmill.tasks.step import Workspace
 
 _SIZES = pa.schema([HOLDINGS.field(name) for name in ("address", "size")])
 _FROM_MEMBERS = ("id", "source", "snapshot")

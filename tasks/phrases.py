@@ -1,20 +1,20 @@
-"""Fits the phrase models, and ranks each document's phrases."""
+"""Fits the phrase models, links words into chains, and ranks each document's phrases."""
 
-from gistmill.phrases.chains import Chains, build_chains
-from gistmill.phrases.degree import TopicDegree
-from gistmill.phrases.model import PhraseModel, fit_phrase_model
-from gistmill.phrases.ranking import rank_phrases
-from gistmill.phrases.settings import PhraseSettings
-from gistmill.phrases.training import fit_degree
+from gistmill.methods.phrases.chains import Chains, build_chains, strong_chains
+from gistmill.methods.phrases.degree import TopicDegree
+from gistmill.methods.phrases.model import PhraseModel, fit_phrase_model
+from gistmill.methods.phrases.ranking import rank_phrases
+from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.phrases.training import fit_degree
+from gistmill.methods.topics.inference import Mixtures, fold_in
+from gistmill.methods.topics.model import TopicModel
+from gistmill.runs.step import Workspace
+from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.storage.manifest import Generation
 from gistmill.storage.objects import Model, Ref
-from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace
+from gistmill.tasks.analysis import Analysed
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import Vocabulary
-from gistmill.topics.inference import Mixtures, fold_in
-from gistmill.topics.model import TopicModel
 
 
 class Ranker(Model):
@@ -56,3 +56,17 @@ def phrases(work: Workspace, analysed: Analysed, mixtures: Ref, chains: Ref, ran
         work.record(ranker.degree, TopicDegree) if ranker.degree else None,
     )
     return work.save(ranked)
+
+
+class Chained(Model):
+    chains: Ref
+    strong: Ref  # a table of the strong ones
+
+
+def chains(
+    work: Workspace, analysed: Analysed, topics: Ref, mixtures: Ref, settings: PhraseSettings
+) -> Chained:
+    corpus = analysed.load(work)
+    model, weights = work.record(topics, TopicModel), work.record(mixtures, Mixtures)
+    built = build_chains(corpus, model, weights, settings)
+    return Chained(chains=work.save(built), strong=work.save(strong_chains(corpus, built)))

@@ -4,16 +4,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.ledger.keys import with_columns
-from gistmill.ledger.labels import respelt
-from gistmill.ledger.overrides import final_matches, final_predictions
+from gistmill.methods.topics.inference import Mixtures
+from gistmill.runs.ledger.keys import with_columns
+from gistmill.runs.ledger.labels import respelt
+from gistmill.runs.ledger.overrides import final_matches, final_predictions
+from gistmill.runs.step import Workspace
 from gistmill.storage.manifest import Published, Tally
 from gistmill.storage.objects import Model, Ref
+from gistmill.tasks.analysis import Analysed
 from gistmill.tasks.pack import documents_table
-from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace
 from gistmill.text.analysis import Annotations, Segments
-from gistmill.topics.inference import Mixtures
 
 _LEAST_WEIGHT = 0.01
 

@@ -5,14 +5,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Ints
-from gistmill.ledger.corrections import Correction
-from gistmill.ledger.holdings import HOLDINGS
-from gistmill.ledger.keys import column, keys_of, with_columns, within
-from gistmill.ledger.revision import Happenings, revise
+from gistmill.runs.ledger.corrections import Correction
+from gistmill.runs.ledger.holdings import HOLDINGS
+from gistmill.runs.ledger.keys import column, keys_of, with_columns, within
+from gistmill.runs.ledger.revision import Happenings, revise
+from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.shards import Piece, Shard, read_pieces, read_shard, write_pieces, write_shard
 from gistmill.tasks.ingest import addresses_in
-from gistmill.tasks.step import Workspace
 
 
 class Arrivals(Model):

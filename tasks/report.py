@@ -1,11 +1,11 @@
 """Writes the HTML report of the latest snapshot."""
 
-from gistmill.report.page import render_report
 from gistmill.results.snapshot import Snapshot
+from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Ref, write_object
 from gistmill.storage.snapshots import read_manifest
 from gistmill.storage.store import REPORT
-from gistmill.tasks.step import Workspace
+from gistmill.web.page import render_report
 
 
 def report(work: Workspace, snapshot: int, run: str, topics: list[Ref]) -> Ref:

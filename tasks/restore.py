@@ -2,9 +2,10 @@
 
 import pyarrow as pa
 
-from gistmill.ledger.files import files_behind, files_table
-from gistmill.ledger.holdings import CELLS, HOLDINGS, MEMBERS
-from gistmill.ledger.keys import among, column, keys_of, with_columns, within
+from gistmill.runs.ledger.files import files_behind, files_table
+from gistmill.runs.ledger.holdings import CELLS, HOLDINGS, MEMBERS
+from gistmill.runs.ledger.keys import among, column, keys_of, with_columns, within
+from gistmill.runs.step import Workspace
 from gistmill.storage import format_1
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import Ref
@@ -12,7 +13,6 @@ from gistmill.storage.searches import number_sets
 from gistmill.storage.shards import Shard, read_shard, split, write_shard
 from gistmill.tasks.ingest import addresses_in
 from gistmill.tasks.pack import new_partition
-from gistmill.tasks.step import Workspace
 
 
 def migrate(work: Workspace, old: Collection, examples: bool) -> Collection:

@@ -7,15 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Ints
-from gistmill.ledger.holdings import CELLS, HOLDINGS, MEMBERS
-from gistmill.ledger.keys import column, document_keys, first, with_columns
+from gistmill.runs.ledger.holdings import CELLS, HOLDINGS, MEMBERS
+from gistmill.runs.ledger.keys import column, document_keys, first, with_columns
+from gistmill.runs.step import Workspace
 from gistmill.search.index import Index
 from gistmill.storage.manifest import Partition, Published
 from gistmill.storage.objects import Model
 from gistmill.storage.shards import Piece, read_pieces
 from gistmill.tasks.pack import described, documents_table
 from gistmill.tasks.publish import tally_of
-from gistmill.tasks.step import Workspace
 
 _KEY = ["id", "source"]
 _VISIBLE = [*_KEY, "snapshot", "failure", "problem", "cells"]  # in the `documents` table

@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Ref
-from gistmill.tasks.preprocess import Texts
-from gistmill.tasks.stem import Analysed
-from gistmill.tasks.step import Workspace
-from gistmill.tasks.survey import Picks
+from gistmill.tasks.analysis import Analysed, Texts
+from gistmill.tasks.picking import Picks
 from gistmill.text.collocations import find_collocations
 from gistmill.text.corpus import Corpus
 from gistmill.text.ideographs import HAN

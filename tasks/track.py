@@ -7,17 +7,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.errors import InputError
-from gistmill.ledger.files import FILES, KnownFile, events_table, files_table, known_files
-from gistmill.ledger.holdings import HOLDINGS, as_table, from_table
-from gistmill.ledger.keys import among, column, flags, keys_of, with_columns, within
-from gistmill.ledger.moves import renamed_holdings
-from gistmill.ledger.tracking import Tracker
+from gistmill.runs.intake import last_reading
+from gistmill.runs.ledger.files import FILES, KnownFile, events_table, files_table, known_files
+from gistmill.runs.ledger.holdings import HOLDINGS, as_table, from_table
+from gistmill.runs.ledger.keys import among, column, flags, keys_of, with_columns, within
+from gistmill.runs.ledger.moves import renamed_holdings
+from gistmill.runs.ledger.tracking import Tracker
+from gistmill.runs.listing import covering
+from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.plan import File, Intake
 from gistmill.storage.shards import Shard, Span, read_shard, split, write_shard
-from gistmill.tasks.intake import last_reading
-from gistmill.tasks.listing import covering
-from gistmill.tasks.step import Workspace
 
 
 class Tracked(Model):

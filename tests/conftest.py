@@ -27,7 +27,7 @@ def mill(tmp_path):
 @pytest.fixture(scope="module")
 def browser():
     """Playwright runs an event loop in the test's thread, so it must not outlast its module."""
-    from tests.report import pages
+    from tests.web import pages
 
     if pages.CHROMIUM is None:
         pytest.skip("Chromium is not installed")

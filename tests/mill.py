@@ -5,20 +5,20 @@ import json
 import random
 from contextlib import suppress
 
-from gistmill.flows.runner import Runner
 from gistmill.flows.stages import build_snapshot
+from gistmill.methods.topics.pool import ThreadPool
 from gistmill.results.snapshot import Snapshot
+from gistmill.runs.attempts import close_run, open_run
+from gistmill.runs.erasing import plan_erasure
+from gistmill.runs.jobs import Request, plan_request
+from gistmill.runs.runner import Runner
 from gistmill.storage.garbage import StoreInUse, remove_history, tidy
 from gistmill.storage.snapshots import latest_manifest, read_manifest
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import close_run, open_run
 from gistmill.tasks.commit import commit
 from gistmill.tasks.deliver import deliver
-from gistmill.tasks.erasing import plan_erasure
-from gistmill.tasks.jobs import Request, plan_request
 from gistmill.tasks.report import report
 from gistmill.tasks.summary import summarise
-from gistmill.topics.pool import ThreadPool
 
 THEMES = {
     "sport": "football match, league title, goal keeper, penalty kick, stadium crowd, team captain",

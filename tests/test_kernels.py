@@ -20,7 +20,7 @@ class Pair(NamedTuple):
     right: int
 """,
     "toy_inner.py": """
-from gistmill.compiled import kernel
+from gistmill.kernels import kernel
 
 @kernel
 def inner():
@@ -28,8 +28,8 @@ def inner():
 """,
     "toy.py": """
 from gistmill import toy_inner
-from gistmill.compiled import kernel
-from gistmill.lanes import last, splat
+from gistmill.kernels import kernel
+from gistmill.kernels.lanes import last, splat
 from gistmill.toy_constants import OFFSET
 from gistmill.toy_types import Pair
 
@@ -69,6 +69,8 @@ class Install:
         self.package.mkdir()
         for source in Path(gistmill.__file__).parent.glob("*.py"):
             shutil.copy(source, self.package)
+        kernels, compiled = source.with_name("kernels"), shutil.ignore_patterns("__pycache__")
+        shutil.copytree(kernels, self.package / "kernels", ignore=compiled)
         for name, text in SOURCES.items():
             (self.package / name).write_text(text)
 
@@ -102,7 +104,7 @@ def test_kernels_follow_all_that_they_compile_in_and_nothing_else(install):
     install.edit("toy_constants.py", "OFFSET", "UNUSED = 1\nOFFSET")
     assert install.run() == (RESULTS, 0)
 
-    install.edit("lanes.py", 'operator.add, "fadd"', 'operator.add, "fmul"')
+    install.edit("kernels/lanes.py", 'operator.add, "fadd"', 'operator.add, "fmul"')
     install.edit("toy_constants.py", "100", "200")
     install.edit("toy_inner.py", "10", "20")
     install.edit("toy_types.py", "left: int\n    right", "right: int\n    left")
@@ -114,7 +116,7 @@ def test_kernels_follow_all_that_they_compile_in_and_nothing_else(install):
 def test_a_process_that_outlives_an_upgrade_leaves_no_old_code_for_the_new(install):
     upgrade = f"""
 import pathlib
-lanes = pathlib.Path({str(install.package / "lanes.py")!r})
+lanes = pathlib.Path({str(install.package / "kernels/lanes.py")!r})
 lanes.write_text(lanes.read_text().replace('"fadd")', '"fmul")'))
 """
     assert install.run(after_import=upgrade)[0][0] == 5

@@ -18,12 +18,12 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.harness import load, print_table, texts_of
 from gistmill import TextClassifier, TextFilter
-from gistmill.classify.lsa_svm import fit_in_semantic_space
-from gistmill.classify.svm import fit_svm, label_costs
-from gistmill.classify.term_space import TermScorer, tfidf
+from gistmill.methods.classify.lsa_svm import fit_in_semantic_space
+from gistmill.methods.classify.svm import fit_svm, label_costs
+from gistmill.methods.classify.term_space import TermScorer, tfidf
+from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import Vocabulary
 
 CORPORA = ["reuters", "newsgroups", "qqnews", "newsru"]
 SPORT = {"qqnews": "sports", "newsru": "sport"}

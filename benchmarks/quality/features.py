@@ -12,22 +12,22 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks.harness import load, print_table
-from gistmill.classify import ehfs_lstm
-from gistmill.classify.classifier import probabilities
-from gistmill.classify.examples import Examples, indicators, make_examples
-from gistmill.classify.method import Lesson
-from gistmill.classify.settings import ClassifySettings
-from gistmill.classify.training import train
-from gistmill.features.counts import ClassCounts, count_classes
-from gistmill.features.ehfs import Outcome, Stage, deduplicate, enhance, select_by_deviation
-from gistmill.features.selection import combine, select_features
-from gistmill.features.settings import FeatureSettings
-from gistmill.features.signatures import fit_space
-from gistmill.features.vectors import Kind, WordVectors, train_vectors
+from gistmill.methods.classify import ehfs_lstm
+from gistmill.methods.classify.classifier import probabilities
+from gistmill.methods.classify.examples import Examples, indicators, make_examples
+from gistmill.methods.classify.method import TrainingSet
+from gistmill.methods.classify.settings import ClassifySettings
+from gistmill.methods.classify.training import train
+from gistmill.methods.features.counts import ClassCounts, count_classes
+from gistmill.methods.features.ehfs import Outcome, Stage, deduplicate, enhance, select_by_deviation
+from gistmill.methods.features.selection import combine, select_features
+from gistmill.spaces.settings import FeatureSettings
+from gistmill.spaces.signatures import fit_space
+from gistmill.spaces.vectors import Kind, WordVectors, train_vectors
+from gistmill.spaces.vocabulary import positions
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import positions
 
 SEED = 0
 DEFAULT, PAPER = FeatureSettings(), FeatureSettings(preset="paper")
@@ -94,7 +94,9 @@ def selections(data: Path, name: str, settings: FeatureSettings) -> Iterator[lis
     for title, stage in {"TF-IDF": by_tfidf(counts, hfs), "HFS": hfs, "EHFS": ehfs}.items():
         selection = combine(counts, [stage], vectors)
         lstm = ehfs_lstm.fit(
-            Lesson(corpus, [], targets, False, ClassifySettings(), settings, SEED, None, selection)
+            TrainingSet(
+                corpus, [], targets, False, ClassifySettings(), settings, SEED, None, selection
+            )
         )
         terms = selection.terms
         known, new = (

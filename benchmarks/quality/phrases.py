@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import load, print_table
-from gistmill.phrases.chains import Chains
-from gistmill.phrases.degree import GROUPS
-from gistmill.phrases.evaluation import score_phrases
-from gistmill.phrases.settings import PhraseSettings
-from gistmill.topics.settings import PAPER
+from gistmill.methods.phrases.chains import Chains
+from gistmill.methods.phrases.degree import GROUPS
+from gistmill.methods.phrases.evaluation import score_phrases
+from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.topics.settings import PAPER
 from scripts.fit_degree import all_examples, fit
 from scripts.gold_corpora import CORPORA, Collection
 

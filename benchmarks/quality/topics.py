@@ -14,16 +14,16 @@ from benchmarks.harness import load, print_table, texts_of
 from benchmarks.speed.topics import spelt_out
 from gistmill import GibbsLDA
 from gistmill.arrays import Floats, Ints
+from gistmill.methods.topics.coherence import npmi
+from gistmill.methods.topics.fitting import damped, fit_topics
+from gistmill.methods.topics.inference import fold_in
+from gistmill.methods.topics.model import TopicModel, leading_terms
+from gistmill.methods.topics.rounds import run_chain
+from gistmill.methods.topics.settings import TopicSettings
+from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import Vocabulary
-from gistmill.topics.coherence import npmi
-from gistmill.topics.fitting import damped, fit_topics
-from gistmill.topics.inference import fold_in
-from gistmill.topics.model import TopicModel, leading_terms
-from gistmill.topics.rounds import run_chain
-from gistmill.topics.settings import TopicSettings
 
 TOPICS, WORDS = 20, 10
 SEEDS = range(3)

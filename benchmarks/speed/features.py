@@ -8,20 +8,20 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.harness import Timing, load, seconds, texts_of
 from gistmill.arrays import Bools
-from gistmill.classify import ehfs_lstm
-from gistmill.classify.examples import indicators
-from gistmill.classify.method import Lesson
-from gistmill.classify.settings import ClassifySettings
-from gistmill.features.counts import ClassCounts, count_classes
-from gistmill.features.ehfs import deduplicate
-from gistmill.features.selection import Selection, select_features
-from gistmill.features.settings import FeatureSettings
-from gistmill.features.signatures import fit_space
-from gistmill.features.vectors import WordVectors, train_vectors
+from gistmill.methods.classify import ehfs_lstm
+from gistmill.methods.classify.examples import indicators
+from gistmill.methods.classify.method import TrainingSet
+from gistmill.methods.classify.settings import ClassifySettings
+from gistmill.methods.features.counts import ClassCounts, count_classes
+from gistmill.methods.features.ehfs import deduplicate
+from gistmill.methods.features.selection import Selection, select_features
+from gistmill.spaces.settings import FeatureSettings
+from gistmill.spaces.signatures import fit_space
+from gistmill.spaces.vectors import WordVectors, train_vectors
+from gistmill.spaces.vocabulary import positions
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import positions
 
 SETTINGS = FeatureSettings()
 
@@ -81,8 +81,10 @@ def model_timings(name: str, corpus: Corpus, targets: Bools, names: list[str]) -
     vectors, selection = features_table(corpus, targets, names)
     space = fit_space(vectors, SETTINGS, 0)
     yield Timing("Signatures", title, seconds(lambda: space.embed(corpus), 2))
-    lesson = Lesson(corpus, [], targets, False, ClassifySettings(), SETTINGS, 0, None, selection)
+    training = TrainingSet(
+        corpus, [], targets, False, ClassifySettings(), SETTINGS, 0, None, selection
+    )
     scorers = []
-    taken = seconds(lambda: scorers.append(ehfs_lstm.fit(lesson)))
+    taken = seconds(lambda: scorers.append(ehfs_lstm.fit(training)))
     yield Timing("LSTM training", title, taken, note="with JAX's import and compilation")
     yield Timing("LSTM prediction", title, seconds(lambda: scorers[0].scores(corpus)))

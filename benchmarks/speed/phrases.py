@@ -8,13 +8,13 @@ import numpy as np
 import yake
 
 from benchmarks.harness import Timing, load, seconds, texts_of
-from gistmill.phrases.chains import build_chains
-from gistmill.phrases.estimator import PhraseExtractor
-from gistmill.phrases.ranking import rank_phrases
-from gistmill.phrases.settings import PhraseSettings
+from gistmill.api.phrases import PhraseExtractor
+from gistmill.methods.phrases.chains import build_chains
+from gistmill.methods.phrases.ranking import rank_phrases
+from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.topics.inference import fold_in
 from gistmill.text.analysis import analyse
 from gistmill.text.settings import TextSettings
-from gistmill.topics.inference import fold_in
 
 # The corpus, what it is, its language, and how many texts YAKE gets: it takes each by itself.
 INPUTS = [

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 import pyarrow.parquet as pq
 
 from benchmarks.harness import Timing, load, seconds
-from gistmill.report.page import render_report
 from gistmill.results.snapshot import Snapshot
+from gistmill.web.page import render_report
 from tests.mill import Mill
-from tests.report.pages import chromium, opened, repeated
+from tests.web.pages import chromium, opened, repeated
 
 
 def timings(data: Path) -> Iterator[Timing]:

@@ -10,11 +10,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.harness import Timing, load, seconds, texts_of
 from gistmill import GibbsLDA
+from gistmill.methods.topics.fitting import fit_topics
+from gistmill.methods.topics.settings import TopicSettings
+from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import Vocabulary
-from gistmill.topics.fitting import fit_topics
-from gistmill.topics.settings import TopicSettings
 
 # topics, alpha, beta, sweeps
 CASES = [(20, 0.1, 0.01, 100), (20, 2.0, 0.5, 100), (100, 0.1, 0.01, 100), (500, 0.1, 0.01, 50)]

@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gistmill.classify.estimators import TextClassifier, TextFilter
-    from gistmill.features.estimators import EHFSSelector, SemanticSignature
-    from gistmill.phrases.estimator import PhraseExtractor
-    from gistmill.results.opened import open_store
-    from gistmill.topics.estimator import GibbsLDA
+    from gistmill.api.features import EHFSSelector, SemanticSignature
+    from gistmill.api.labels import TextClassifier, TextFilter
+    from gistmill.api.lda import GibbsLDA
+    from gistmill.api.phrases import PhraseExtractor
+    from gistmill.api.store import open_store
 
 __version__ = "0.1.0"
+STORE = "gistmill-store"  # the default, on the command line and in Python
 __all__ = [
     "EHFSSelector",
     "GibbsLDA",
@@ -22,13 +23,13 @@ __all__ = [
 ]
 
 _MODULES = {
-    "EHFSSelector": "features.estimators",
-    "GibbsLDA": "topics.estimator",
-    "PhraseExtractor": "phrases.estimator",
-    "SemanticSignature": "features.estimators",
-    "TextClassifier": "classify.estimators",
-    "TextFilter": "classify.estimators",
-    "open_store": "results.opened",
+    "EHFSSelector": "api.features",
+    "GibbsLDA": "api.lda",
+    "PhraseExtractor": "api.phrases",
+    "SemanticSignature": "api.features",
+    "TextClassifier": "api.labels",
+    "TextFilter": "api.labels",
+    "open_store": "api.store",
 }
 
 

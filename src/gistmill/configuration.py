@@ -11,9 +11,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from gistmill.errors import SettingsError
+from gistmill.methods.topics.settings import PAPER
 from gistmill.section import Section
 from gistmill.settings import Settings
-from gistmill.topics.settings import PAPER
 
 _PREFIX = "GISTMILL_"
 _FILE_KEYS = (

@@ -91,7 +91,8 @@ def _restore(layout: Any, table: pa.Table) -> Any:
         case {"record": name, "fields": fields}:
             if name not in Record.classes:
                 raise StoreError(f"This file holds a {name}, which is not what was asked for.")
-            return Record.classes[name](**members(fields))
+            kind, values = Record.classes[name], members(fields)
+            return kind(**{kind.renamed.get(key, key): own for key, own in values.items()})
         case {"section": name, "fields": fields}:
             return Record.classes[name](**fields)
         case {"array": name, "shape": shape, "dtype": dtype}:

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gistmill.classify.settings import ClassifySettings, FilterSettings
-from gistmill.features.settings import FeatureSettings
-from gistmill.phrases.settings import PhraseSettings
+from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
+from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.topics.settings import TopicSettings
 from gistmill.readers.settings import InputSettings
 from gistmill.section import Section
+from gistmill.spaces.settings import FeatureSettings
 from gistmill.text.settings import TextSettings
-from gistmill.topics.settings import TopicSettings
 
 
 class NamedTopicSettings(TopicSettings, name="NamedTopicSettings"):

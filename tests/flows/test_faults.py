@@ -55,7 +55,7 @@ def test_a_retry_computes_only_the_failed_task_or_the_named_one_and_their_depend
 def test_killed_workers_lose_nothing_and_lda_resumes_from_its_checkpoint(
     run, rig, cluster, table, store, clean, prefect
 ):
-    cluster.run(exec, "import gistmill.topics.rounds as own; own.CHECKPOINT_WORK = 1")
+    cluster.run(exec, "import gistmill.methods.topics.rounds as own; own.CHECKPOINT_WORK = 1")
     sampling, publishing = rig.trap("-checkpoint.parquet"), rig.trap("objects/publish/*.json")
     process = run(table)
     leader = sampling.catch(process)

@@ -4,10 +4,10 @@ from functools import partial
 import psutil
 import pytest
 
+from gistmill.runs.attempts import waiting_runs
 from gistmill.storage.runs import recent_runs, remembered_job
 from gistmill.storage.snapshots import snapshots
 from gistmill.storage.store import Store
-from gistmill.tasks.attempts import waiting_runs
 from tests.flows.job import NEVER, ids, last_run, tables, tasks_in
 from tests.flows.rig import PATIENCE
 from tests.mill import stories, write_csv

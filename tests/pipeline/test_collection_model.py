@@ -23,9 +23,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from gistmill.runs.retrying import plan_retry
 from gistmill.storage.garbage import collect_garbage
 from gistmill.storage.locations import shown
-from gistmill.tasks.retrying import plan_retry
 from tests.mill import Mill, story, take_delivered
 from tests.traces import files_with
 

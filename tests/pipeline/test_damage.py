@@ -10,10 +10,10 @@ import pytest
 
 from gistmill import open_store
 from gistmill.errors import StoreError
+from gistmill.runs.retrying import plan_retry
 from gistmill.storage.garbage import collect_garbage
 from gistmill.storage.objects import refs_in
 from gistmill.storage.store import Store
-from gistmill.tasks.retrying import plan_retry
 from tests.mill import counts, stories, take_delivered, write_csv
 from tests.pipeline.test_incremental import SMALL, tables
 

@@ -6,9 +6,9 @@ import pytest
 
 from gistmill import open_store
 from gistmill.errors import InputError
+from gistmill.runs.erasing import lingering_files
 from gistmill.storage.leases import lease, live_holders
 from gistmill.storage.snapshots import snapshots
-from gistmill.tasks.erasing import lingering_files
 from tests.mill import stories, story, write_csv
 from tests.pipeline.test_incremental import SMALL
 from tests.traces import files_with

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from gistmill import open_store
-from gistmill.report.page import render_report
+from gistmill.web.page import render_report
 from tests.mill import Mill, counts, stories, story, take_delivered, write_csv
 
 

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from gistmill.classify.catalogue import METHODS
 from gistmill.errors import ExamplesError, InputError
+from gistmill.methods.classify.catalogue import METHODS
 from tests.mill import stories, story, write_csv
 
 THEMES = ("sport", "cooking", "astronomy")

@@ -6,9 +6,9 @@ import pytest
 
 from gistmill import open_store
 from gistmill.errors import InputError
+from gistmill.runs.jobs import Request, plan_request
 from gistmill.storage.locations import shown
 from gistmill.storage.store import Store
-from gistmill.tasks.jobs import Request, plan_request
 from tests.flows.s3 import move
 from tests.mill import Mill, counts, stories, story, take_delivered, write_csv
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from gistmill.errors import InputError, StoreError
+from gistmill.runs.retrying import plan_retry
 from gistmill.storage.garbage import collect_garbage
 from gistmill.storage.leases import lease
 from gistmill.storage.manifest import FORMAT
-from gistmill.tasks.retrying import plan_retry
 from tests.mill import Mill, stories, write_csv
 from tests.pipeline.test_incremental import SMALL, tables
 

@@ -63,7 +63,7 @@ def test_quoted_cell_of_several_lines_needs_no_note(separator, order, text):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8"])
-@pytest.mark.parametrize("above", [[], [["Survey of pumps", ""], ["", ""]]])
+@pytest.mark.parametrize("above", [[], [["ChosenExamples of pumps", ""], ["", ""]]])
 @pytest.mark.parametrize("header", ["text", "Comment"])
 def test_sheet_saved_as_text_gives_its_rows(encoding, above, header):
     content = as_csv([*above, ["id", header], *ROWS[1:]], delimiter="\t").encode(encoding)

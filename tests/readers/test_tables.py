@@ -54,7 +54,7 @@ def test_any_line_end_separates_rows(line_end):
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_title_above_the_header_and_empty_rows_are_skipped(suffix):
-    rows = [["Survey of pumps, 2024"], [], ROWS[0], ROWS[1], [""] * 5, ROWS[2], []]
+    rows = [["ChosenExamples of pumps, 2024"], [], ROWS[0], ROWS[1], [""] * 5, ROWS[2], []]
     assert cells(read(f"a{suffix}", TABLE_WRITERS[suffix](rows))) == records(ROWS)
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from gistmill.features.settings import FeatureSettings
-from gistmill.features.signatures import Standardiser
 from gistmill.search.index import Index
 from gistmill.search.spaces import fit_clusters, idf, lsa_space, signature_space, tfidf_space
+from gistmill.spaces.settings import FeatureSettings
+from gistmill.spaces.signatures import Standardiser
 from gistmill.text.analysis import analyse
 from gistmill.text.settings import TextSettings
 

@@ -5,10 +5,10 @@ import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from gistmill.records import from_parquet, to_parquet
+from gistmill.spaces.vocabulary import Vocabulary, positions
 from gistmill.text.analysis import Annotations, Segments, analyse, annotate, assemble, segment
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
-from gistmill.text.vocabulary import Vocabulary, positions
 
 TEXTS = [
     "Solar panels and more solar studies.",

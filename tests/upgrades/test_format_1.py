@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 import gistmill
-from gistmill.report.page import render_report
 from gistmill.results.formats import write_jsonl
 from gistmill.results.tables import NAMES
+from gistmill.runs.retrying import plan_retry
 from gistmill.storage.manifest import FORMAT
 from gistmill.storage.store import Store
-from gistmill.tasks.retrying import plan_retry
+from gistmill.web.page import render_report
 from tests.flows.s3 import move
 from tests.mill import Mill, counts, stories
 from tests.traces import files_with

@@ -15,15 +15,15 @@ import pytest
 
 from gistmill import fingerprint, open_store
 from gistmill.records import Record, from_parquet, to_parquet
+from gistmill.runs.step import Call
 from gistmill.tasks.index import index
-from gistmill.tasks.step import Call
 from tests.mill import counts, stories, take_delivered, write_csv
 
 ROOT = Path(__file__).parents[2]
 NO_EFFECT_ON_RESULTS = {
     *("chartkick", "dawg2", "distributed", "fsspec", "jinja2", "joblib", "locket", "prefect"),
     *("psutil", "pydantic", "rich", "s3fs", "threadpoolctl", "typer", "uvicorn", "xlsxwriter"),
-    *("inflate64", "xxhash"),
+    *("dask", "inflate64", "xxhash"),
 }
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gistmill.errors import StoreError
+from gistmill.runs.jobs import Request
 from gistmill.storage.runs import remembered_job
 from gistmill.storage.store import Store
-from gistmill.tasks.jobs import Request
 
 _CORPUS = "gensim/test/test_data/lee_background.cor"
 _STORIES = "gistmill-demo-news.jsonl"

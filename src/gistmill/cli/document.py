@@ -7,9 +7,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from gistmill.classify.method import Evidence
 from gistmill.cli.summary import print_facts
 from gistmill.cli.terminal import output, plain
+from gistmill.methods.classify.method import Evidence
 from gistmill.results.explanation import Explanation, RankedPhrase
 from gistmill.storage.locations import shown
 from gistmill.text.languages.names import language_name

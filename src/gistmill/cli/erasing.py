@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from gistmill import STORE
 from gistmill.cli import options
 from gistmill.cli.running import execute
 from gistmill.cli.terminal import errors, output, plain
-from gistmill.defaults import STORE
 
 _SHOWN_FILES = 5
 
@@ -28,10 +28,10 @@ def erase(
 
     The models are fitted again, and earlier snapshots and runs are deleted.
     """
+    from gistmill.runs.erasing import lingering_files, plan_erasure
     from gistmill.storage.garbage import remove_history, require_store
     from gistmill.storage.snapshots import snapshots
     from gistmill.storage.store import Store
-    from gistmill.tasks.erasing import lingering_files, plan_erasure
 
     opened, count, notes = Store(store), 0, []
     require_store(opened)

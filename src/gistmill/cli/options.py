@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from gistmill.tasks.jobs import Request
+    from gistmill.runs.jobs import Request
 
 _COLUMNS, _LABELS, _MODELS, _COMPUTE = "Table columns", "Labels", "Models and upkeep", "Compute"
 
@@ -95,7 +95,7 @@ _SETTINGS = {
 def request_of(arguments: dict[str, Any]) -> Request:
     """Return the request that the arguments of `run` or `serve` make."""
     from gistmill.configuration import parse_assignments
-    from gistmill.tasks.jobs import Request
+    from gistmill.runs.jobs import Request
 
     settings = {
         key: arguments[name] for name, key in _SETTINGS.items() if arguments[name] not in (None, ())

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from gistmill import STORE
 from gistmill.cli import options, searching
 from gistmill.cli.pipes import piped, print_json
 from gistmill.cli.searching import Id, Json, Source
 from gistmill.cli.terminal import errors, output, plain
-from gistmill.defaults import STORE
 
 
 def export(
@@ -51,8 +51,8 @@ def show(
     id: Id, source: Source = None, as_json: Json = False, store: options.Store = STORE
 ) -> None:
     """Show one document's phrases, topics and labels, and the reason for each."""
+    from gistmill.api.store import open_store
     from gistmill.cli.document import print_document
-    from gistmill.results.opened import open_store
 
     explanation = open_store(store).show(id, source)
     if as_json:
@@ -93,11 +93,11 @@ def report(
     store: options.Store = STORE,
 ) -> None:
     """Write the HTML report, and print its path."""
-    from gistmill.report.page import render_report
     from gistmill.results.destination import destination
     from gistmill.results.snapshot import latest_snapshot
     from gistmill.storage.locations import canonical, shown
     from gistmill.storage.store import REPORT
+    from gistmill.web.page import render_report
 
     snapshot = latest_snapshot(store)
     url = canonical(file or f"{snapshot.store.url}/{REPORT}")

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gistmill import STORE
 from gistmill.cli import options
 from gistmill.cli.terminal import command_line, errors, output
-from gistmill.defaults import STORE
 
 if TYPE_CHECKING:
+    from gistmill.runs.jobs import Request
     from gistmill.storage.plan import Plan
-    from gistmill.tasks.jobs import Request
     from gistmill.tasks.summary import Summary
 
 
@@ -72,9 +72,9 @@ def retry(
 ) -> None:
     """Redo what failed, or one task and what depends on it."""
     from gistmill.cli.summary import print_summary
+    from gistmill.runs.retrying import plan_retry
     from gistmill.storage.snapshots import require_manifest
     from gistmill.storage.store import Store
-    from gistmill.tasks.retrying import plan_retry
 
     if plan := plan_retry(Store(store), name, task):
         print_summary(execute(store, plan, verbose, one_off=True), store)
@@ -85,9 +85,9 @@ def retry(
 
 def _run(store: str, request: Request, verbose: bool) -> None:
     from gistmill.cli.summary import print_summary
+    from gistmill.runs.attempts import recording_refusal
+    from gistmill.runs.jobs import plan_request
     from gistmill.storage.store import Store
-    from gistmill.tasks.attempts import recording_refusal
-    from gistmill.tasks.jobs import plan_request
 
     opened = Store(store)
     with recording_refusal(opened):

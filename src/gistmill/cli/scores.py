@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.table import Table
 
 from gistmill.cli.terminal import output, plain
-from gistmill.phrases.evaluation import PhraseScores
+from gistmill.methods.phrases.evaluation import PhraseScores
 from gistmill.results.evaluation import Evaluation, LabelScores, Scores
 from gistmill.text.languages.names import language_name
 

@@ -10,10 +10,10 @@ from typing import Annotated, Any, cast
 import typer
 from rich.text import Text
 
+from gistmill import STORE
 from gistmill.cli import options
 from gistmill.cli.pipes import print_json
 from gistmill.cli.terminal import errors, output, plain
-from gistmill.defaults import STORE
 from gistmill.errors import InputError
 from gistmill.results.hits import Hit, Hits, SearchOptions, SpaceName
 
@@ -65,7 +65,7 @@ def search(
     query = " ".join([*(words or ()), *([] if file is None else _texts_in(file))])
     if space == "tfidf" and len(query) < _SHORT_QUERY:
         _start_quickly()
-    from gistmill.results.opened import open_store
+    from gistmill.api.store import open_store
 
     chosen = _search_options(context.params)
     _print_hits(open_store(store).search(query, **chosen), chosen, as_json)
@@ -85,7 +85,7 @@ def similar(
     store: options.Store = STORE,
 ) -> None:
     """Find the documents that are most like one of them."""
-    from gistmill.results.opened import open_store
+    from gistmill.api.store import open_store
 
     chosen = _search_options(context.params)
     _print_hits(open_store(store).similar(id, source, **chosen), chosen, as_json)

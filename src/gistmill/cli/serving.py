@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gistmill import STORE
 from gistmill.cli import options
 from gistmill.cli.terminal import errors, plain
-from gistmill.defaults import STORE
 
 if TYPE_CHECKING:
     from gistmill.tasks.summary import Summary

@@ -6,7 +6,7 @@ import shlex
 from rich.console import Console
 from rich.text import Text
 
-from gistmill.defaults import STORE
+from gistmill import STORE
 
 output = Console(highlight=False, emoji=False)
 errors = Console(stderr=True, highlight=False, emoji=False)

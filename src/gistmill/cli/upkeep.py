@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from gistmill import STORE
 from gistmill.cli import options
 from gistmill.cli.terminal import command_line, output, plain
-from gistmill.defaults import STORE
 
 _SHOWN_RUNS = 10
 
@@ -81,9 +81,9 @@ def settings(
     from functools import reduce
 
     from gistmill.configuration import described_settings, load_settings, parse_assignments
+    from gistmill.runs.jobs import Request, join
     from gistmill.storage.runs import remembered_job
     from gistmill.storage.store import Store
-    from gistmill.tasks.jobs import Request, join
 
     request = Request(config=config, settings=parse_assignments(assignments or ()))
     job = join(remembered_job(Store(store)), request)

@@ -3,17 +3,18 @@
 import json
 import mmap
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.ledger.keys import column, document_keys
-from gistmill.ledger.layout import divide
 from gistmill.results.cell_types import TYPES, fitting_types, typed_cells
 from gistmill.results.snapshot import Snapshot
+from gistmill.runs.ledger.keys import column, document_keys
+from gistmill.runs.ledger.layout import divide
 from gistmill.storage.ledger import members_reader
 from gistmill.storage.objects import Ref, read_table
 from gistmill.storage.schemas import DOCUMENTS
@@ -40,19 +41,26 @@ _WINDOW_BYTES = 4_000_000
 PREFIX = "gistmill_"
 
 
-@contextmanager
 def annotated(
     snapshot: Snapshot, since: int | None = None, typed: bool = False, until: int | None = None
-) -> Iterator[pa.RecordBatchReader]:
-    """Open the view. The user's cells are text, unless `typed` lets numbers and dates be such.
+) -> AbstractContextManager[pa.RecordBatchReader]:
+    """Open the view of the documents that were last changed between two snapshots."""
+    return view(_partitions(snapshot, since or 0, until or snapshot.manifest.snapshot), typed)
+
+
+@contextmanager
+def view(parts: Iterable[pa.Table], typed: bool) -> Iterator[pa.RecordBatchReader]:
+    """Take `documents` tables with the result columns and each row's `position` in the input.
+
+    The user's cells are text, unless `typed` lets numbers and dates be such.
 
     Updates scatter a table's rows over the partitions, and the header depends on every row. So
     the partitions go to a scratch file, from which the rows are merged a window at a time.
     """
     with tempfile.TemporaryFile() as scratch:  # it has no name, so not even a kill leaves it
         with pa.ipc.new_file(scratch, _SPILLED) as spill:
-            for part in _partitions(snapshot, since or 0, until or snapshot.manifest.snapshot):
-                spill.write_table(part)
+            for part in parts:
+                spill.write_table(part.select(_SPILLED.names).cast(_SPILLED).sort_by("position"))
         scratch.flush()
         with pa.BufferReader(mmap.mmap(scratch.fileno(), 0, access=mmap.ACCESS_READ)) as file:
             runs = pa.ipc.open_file(file).read_all().to_batches()
@@ -70,7 +78,7 @@ def annotated(
 
 
 def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table]:
-    """Yield the documents of each partition, sorted by their position in the input."""
+    """Yield the documents of each partition, with their position in the input."""
     store, collection = snapshot.store, snapshot.manifest.documents
     members = members_reader(store, collection, ["snapshot", "rank", "position"])
     partitions = [own for own in collection.partitions if own.snapshot > since]
@@ -88,16 +96,23 @@ def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table
         documents = read_table(store, partition.documents).filter(is_wanted)
         columns = {"sender": pa.nulls(len(documents), pa.string())}  # which format 1 lacks
         columns |= zip(documents.column_names, documents.columns, strict=True)
-        columns |= _results(snapshot, partition.tables, document_keys(documents), topics)
-        yield pa.table(columns | {"position": own}, _SPILLED).sort_by("position")
+        read = partial(_read, snapshot, partition.tables)
+        yield pa.table(columns | result_columns(documents, read, topics) | {"position": own})
 
 
-def _results(
-    snapshot: Snapshot, files: dict[str, Ref], keys: pa.Array, topics: pa.Table
+def _read(snapshot: Snapshot, files: dict[str, Ref], table: str, columns: list[str]) -> pa.Table:
+    return read_table(snapshot.store, files[table], columns)
+
+
+def result_columns(
+    documents: pa.Table, read: Callable[[str, list[str]], pa.Table], topics: pa.Table
 ) -> dict[str, pa.Array]:
+    """Return the columns of `RESULTS`. `read` gives some columns of one of the result tables."""
+    keys = document_keys(documents)
+
     def lists(table: str, name: str) -> pa.ListArray:
         """Return each document's values in a column, best first as they are stored."""
-        rows = read_table(snapshot.store, files[table], ["id", "source", name])
+        rows = read(table, ["id", "source", name])
         owners = pc.index_in(document_keys(rows), keys)
         kept = pc.and_(pc.is_valid(owners), pc.is_valid(rows[name]))
         owners = np.asarray(owners.filter(kept))
@@ -118,6 +133,8 @@ def _results(
         "score": best("predictions", "score"),
         "method": best("predictions", "method"),
         "profiles": lists("matches", "profile"),
+        "status": documents["status"],
+        "reason": documents["reason"],
     }
 
 

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
-from gistmill.ledger.keys import document_keys
 from gistmill.readers.document import as_unicode
 from gistmill.results.formats import records
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import KEY
+from gistmill.runs.ledger.keys import document_keys
 from gistmill.storage.ledger import all_members
 from gistmill.storage.locations import canonical, is_local, shown
 from gistmill.storage.objects import read_table

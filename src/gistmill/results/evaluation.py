@@ -9,17 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Bools
-from gistmill.classify.evaluation import score_labels
 from gistmill.errors import InputError
-from gistmill.ledger.keys import column, document_keys
-from gistmill.ledger.labels import has_labels, respellings
-from gistmill.phrases.evaluation import PhraseScores, score_phrases
+from gistmill.methods.classify.evaluation import score_labels
+from gistmill.methods.phrases.evaluation import PhraseScores, score_phrases
 from gistmill.readers.registry import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.table import label_separators
 from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.gold import PHRASE_COLUMNS, first_header, phrases_in, read_rows
 from gistmill.results.tables import KEY
+from gistmill.runs.ledger.keys import column, document_keys
+from gistmill.runs.ledger.labels import has_labels, respellings
 from gistmill.storage.ledger import all_members
 from gistmill.storage.locations import canonical, shown
 

@@ -5,14 +5,14 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gistmill.classify.method import Evidence
+from gistmill.methods.classify.method import Evidence
 from gistmill.results.catalogue import Catalogue
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import whole
 from gistmill.storage.objects import read_record
 
 if TYPE_CHECKING:
-    from gistmill.classify.classifier import Classifier
+    from gistmill.methods.classify.classifier import Classifier
     from gistmill.text.corpus import Corpus
 
 
@@ -114,12 +114,12 @@ class _Reasons:
         self._document = document
 
     def label(self, label: str) -> list[Evidence]:
-        from gistmill.classify.classifier import explain
+        from gistmill.methods.classify.classifier import explain
 
         return explain(self._classifier, self._corpus, label)
 
     def match(self, profile: str) -> list[Evidence]:
-        from gistmill.classify.filters import Filters, explain_match
+        from gistmill.methods.classify.filters import Filters, explain_match
 
         assert self._models.labels and self._models.labels.filters
         filters = read_record(self._store, self._models.labels.filters, Filters)
@@ -127,7 +127,7 @@ class _Reasons:
 
     @cached_property
     def _classifier(self) -> Classifier:
-        from gistmill.classify.classifier import Classifier
+        from gistmill.methods.classify.classifier import Classifier
 
         assert self._models.labels and self._models.labels.classifier
         return read_record(self._store, self._models.labels.classifier, Classifier)

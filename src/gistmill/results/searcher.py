@@ -124,7 +124,7 @@ class Searcher:
         order, seed = np.argsort(self._catalogue.ranks), settings.run.seed
         if name == "lsa":
             return spaces.lsa_space(self._index, order, seed)
-        from gistmill.features.signatures import SignatureSpace
+        from gistmill.spaces.signatures import SignatureSpace
 
         if labels and labels.space:
             clusters = read_record(self._store, labels.space, SignatureSpace)

@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
-from gistmill.ledger.keys import among, document_keys
 from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.tables import whole
+from gistmill.runs.ledger.keys import among, document_keys
 from gistmill.storage.searches import SEARCHES, read_set, save_set
 
 _NAME = re.compile(r"\w[\w .-]{0,59}")

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.errors import InputError
-from gistmill.ledger.keys import document_keys
 from gistmill.results.snapshot import Snapshot
+from gistmill.runs.ledger.keys import document_keys
 from gistmill.storage.objects import read_table
 from gistmill.storage.schemas import BY_DOCUMENT, TABLES
 

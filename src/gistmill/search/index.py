@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, vstack
 
 from gistmill.arrays import Ints
 from gistmill.records import Record
+from gistmill.spaces.vocabulary import positions
 from gistmill.text.corpus import Corpus
-from gistmill.text.vocabulary import positions
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from gistmill.arrays import Floats, Ints
-from gistmill.classify.term_space import unit_vectors
-from gistmill.features.settings import FeatureSettings
+from gistmill.methods.classify.term_space import unit_vectors
 from gistmill.search.index import Index
-from gistmill.text.vocabulary import positions
+from gistmill.spaces.settings import FeatureSettings
+from gistmill.spaces.vocabulary import positions
 
 if TYPE_CHECKING:
-    from gistmill.features.signatures import SignatureSpace
+    from gistmill.spaces.signatures import SignatureSpace
 
 _FITTED_DOCUMENTS = 20_000
 _FITTED_TERMS = 30_000
@@ -67,7 +67,7 @@ def lsa_space(index: Index, order: Ints, seed: int) -> Space:
 
 def signature_space(index: Index, clusters: SignatureSpace) -> Space:
     """Compare how much more than usual each cluster of words is raised."""
-    from gistmill.features.signatures import Standardiser
+    from gistmill.spaces.signatures import Standardiser
 
     columns = positions(clusters.vectors.terms, index.terms)
     semantic = clusters.semantic[columns >= 0]
@@ -84,8 +84,8 @@ def signature_space(index: Index, clusters: SignatureSpace) -> Space:
 
 def fit_clusters(index: Index, order: Ints, settings: FeatureSettings, seed: int) -> SignatureSpace:
     """Cluster the terms, with their places on the LSA axes for word vectors."""
-    from gistmill.features.signatures import fit_space
-    from gistmill.features.vectors import WordVectors, unit_rows
+    from gistmill.spaces.signatures import fit_space
+    from gistmill.spaces.vectors import WordVectors, unit_rows
 
     terms, axes = _term_axes(index, order, seed)
     names = index.terms.take(terms).to_pylist()
@@ -95,7 +95,7 @@ def fit_clusters(index: Index, order: Ints, settings: FeatureSettings, seed: int
 
 def _term_axes(index: Index, order: Ints, seed: int) -> tuple[Ints, Floats]:
     """Return the most widespread terms, the commonest first, and their (terms, axes) places."""
-    from gistmill.classify.lsa_svm import semantic_axes
+    from gistmill.methods.classify.lsa_svm import semantic_axes
 
     frequency, alphabetical = index.document_frequency(), pc.sort_indices(index.terms).to_numpy()
     terms = alphabetical[np.argsort(-frequency[alphabetical], kind="stable")].astype(np.int64)
@@ -108,7 +108,7 @@ def _term_axes(index: Index, order: Ints, seed: int) -> tuple[Ints, Floats]:
 
 
 def _dense_space(index: Index, project: Callable[[csr_array], Floats]) -> Space:
-    from gistmill.features.vectors import unit_rows
+    from gistmill.spaces.vectors import unit_rows
 
     def embed(counts: csr_array) -> Floats:
         return unit_rows(project(counts)).astype(np.float32)

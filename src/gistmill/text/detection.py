@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gistmill.arrays import Ints
-from gistmill.compiled import kernel
+from gistmill.kernels import kernel
 from gistmill.text.characters import fold, script_of
 from gistmill.text.languages.language import STOP_LISTS
 from gistmill.text.languages.registry import LANGUAGES, UNDETERMINED, USUAL, language_named

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gistmill.arrays import Ints
-from gistmill.compiled import kernel
+from gistmill.kernels import kernel
 
 
 def number_words(codes: Ints, start: Ints, end: Ints) -> tuple[Ints, list[str]]:

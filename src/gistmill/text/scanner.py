@@ -6,7 +6,7 @@ Every text ends in two page breaks, which no loop passes, so looking ahead needs
 import numpy as np
 
 from gistmill.arrays import Ints
-from gistmill.compiled import kernel
+from gistmill.kernels import kernel
 from gistmill.text.characters import Kind
 from gistmill.text.corpus import Boundary
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from gistmill.arrays import Ints
-from gistmill.compiled import kernel
+from gistmill.kernels import kernel
 from gistmill.text.corpus import Boundary, Tag
 
 

@@ -1,0 +1,1 @@
+"""The Python interface: scikit-learn estimators, stores and exported models."""

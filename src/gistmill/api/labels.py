@@ -1,0 +1,231 @@
+"""The classifiers and the filter as scikit-learn estimators over raw texts."""
+
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from gistmill.api.estimator import as_texts
+from gistmill.api.label_input import read_labels
+from gistmill.api.learner import Learner, Texts
+from gistmill.arrays import Bools, Floats
+from gistmill.errors import ExamplesError, SettingsError
+from gistmill.methods.classify.catalogue import METHODS
+from gistmill.methods.classify.classifier import explain
+from gistmill.methods.classify.filters import explain_match, train_filters
+from gistmill.methods.classify.knn import KnnScorer
+from gistmill.methods.classify.method import Evidence, index_of
+from gistmill.methods.classify.relevance import sigmoid
+from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
+from gistmill.methods.classify.training import best, train_alone
+from gistmill.spaces.settings import FeatureSettings
+
+
+class TextClassifier(Learner):
+    """Gives each text one label, or all that apply, with calibrated probabilities.
+
+    `method` is `auto`, `knn`, `ngram`, `signature`, `lsa-svm`, `ehfs-lstm`, or `all` to use the
+    best. The other parameters are the fields of `ClassifySettings`; `features` steers the word
+    vectors of `signature` and `ehfs-lstm`. A text that gives no evidence gets the commonest label,
+    or with `abstain` None.
+
+    >>> texts = ["Rates rose.", "Banks cut rates.", "A late goal.", "The goal won the match."]
+    >>> classifier = TextClassifier().fit(texts, ["money", "money", "sport", "sport"])
+    >>> classifier.predict(["What a goal!"]).tolist()
+    ['sport']
+    """
+
+    def __init__(
+        self,
+        method: str = "auto",
+        *,
+        threshold: float | None = None,
+        abstain: bool = False,
+        cost: float = 1.0,
+        neighbours: int = 30,
+        weighting: Literal["log-tfidf", "tfidf", "tf"] = "log-tfidf",
+        ngram_range: tuple[int, int] = (2, 4),
+        dimensions: int = 300,
+        features: FeatureSettings | None = None,
+        language: str = "auto",
+        random_state: int | None = 0,
+    ) -> None:
+        self.method = method
+        self.threshold = threshold
+        self.abstain = abstain
+        self.cost = cost
+        self.neighbours = neighbours
+        self.weighting = weighting
+        self.ngram_range = ngram_range
+        self.dimensions = dimensions
+        self.features = features
+        self.language = language
+        self.random_state = random_state
+
+    def fit(self, texts: Texts, labels: Any) -> Self:
+        """Learn from a label for each text, a list of labels for each, or a matrix of 0 and 1.
+
+        A text whose label is missing is skipped. An empty list means that no label applies.
+        """
+        settings = self._settings(ClassifySettings)
+        corpus = self._corpus(texts, any(map(_needs_tokens, settings.methods)))
+        given = read_labels(labels, len(corpus))
+        names = [list(map(_label_name, np.flatnonzero(own).tolist())) for own in given.marks]
+        examples = self._examples(corpus, names, given.given)
+        if not examples.classifiable:
+            raise ExamplesError(
+                "The examples have fewer than two labels. Add another, or use TextFilter."
+            )
+        features = self.features or FeatureSettings()
+        self.classifier_ = best(
+            train_alone(method, examples, settings, features, self._seed)
+            for method in settings.methods
+        )
+        self.classes_ = given.classes
+        self.columns_ = np.array(list(map(int, examples.label_names)))  # of its labels in classes_
+        self.form_ = "lists" if given.form == "single" and self.threshold else given.form
+        return self
+
+    def add_examples(self, texts: Texts, labels: Any) -> Self:
+        """Give a fitted `knn` more examples, of old labels or new, with no retraining."""
+        check_is_fitted(self)
+        classifier, scorer = self.classifier_, self.classifier_.scorer
+        if not isinstance(scorer, KnnScorer):
+            raise SettingsError('Only method="knn" takes new examples as it is. Call fit again.')
+        corpus = self._corpus(texts)
+        new = read_labels(labels, len(corpus))
+        old = self.classes_[self.columns_].tolist()
+        every = list(dict.fromkeys(old + new.classes.tolist()))
+        rows = np.flatnonzero(new.given)
+        targets = np.zeros((len(rows), len(every)), bool)
+        targets[:, [every.index(label) for label in new.classes.tolist()]] = new.marks[rows]
+        first = max(map(int, scorer.names)) + 1
+        self.classifier_ = replace(
+            classifier,
+            labels=[_label_name(column) for column in range(len(every))],
+            scorer=scorer.extended(corpus.take(rows), list(map(str, first + rows)), targets),
+            calibration=classifier.calibration.widened(len(every)),
+        )
+        self.classes_ = np.array(sorted({*self.classes_.tolist(), *every}))
+        self.columns_ = np.searchsorted(self.classes_, every)
+        return self
+
+    def predict(self, texts: Texts) -> Any:
+        """Return labels in the form that `fit` was given; with a `threshold`, as lists."""
+        chosen, probabilities = self._decide(texts)
+        if self.form_ == "matrix":
+            return chosen.astype(int)
+        if self.form_ == "lists":
+            return [self.classes_[own].tolist() for own in chosen]
+        labels = self.classes_[probabilities.argmax(axis=1)]
+        return np.where(chosen.any(axis=1), labels, np.array(None)) if self.abstain else labels
+
+    def predict_proba(self, texts: Texts) -> Floats:
+        """Return (texts, classes) probabilities, in the order of `classes_`."""
+        return self._decide(texts)[1]
+
+    def score(self, texts: Texts, labels: Any, sample_weight: Floats | None = None) -> float:
+        """Return the share of texts whose labels are exactly right."""
+        strings = as_texts(texts)
+        gold, own = (read_labels(y, len(strings)) for y in (labels, self.predict(strings)))
+        pairs = zip(gold.marks, own.marks, strict=True)
+        right = [set(gold.classes[wanted]) == set(own.classes[found]) for wanted, found in pairs]
+        return float(np.average(right, weights=sample_weight))
+
+    def explain(self, text: str, label: object = None) -> list[Evidence]:
+        """Return the terms, example rows or clusters behind a label, by default the likeliest."""
+        likeliest = self.predict_proba([text])[0, self.columns_].argmax()
+        names = list(map(str, self.classes_[self.columns_]))
+        column = likeliest if label is None else index_of(str(label), names)
+        return explain(self.classifier_, self._corpus([text]), self.classifier_.labels[column])
+
+    def _decide(self, texts: Texts) -> tuple[Bools, Floats]:
+        check_is_fitted(self)
+        classifier = self.classifier_
+        scores = classifier.scorer.scores(self._corpus(texts, _needs_tokens(classifier.method)))
+        chosen, probabilities = np.zeros((2, len(scores), len(self.classes_)))
+        chosen[:, self.columns_], probabilities[:, self.columns_] = classifier.calibration.decide(
+            scores
+        )
+        return chosen > 0, probabilities
+
+
+class TextFilter(Learner):
+    """Selects the texts that are like the relevant examples.
+
+    It aims at the best F1, or at a target `precision` or `recall`. `preset="paper"` is an SVM in a
+    semantic space of this many `dimensions`.
+
+    >>> texts = ["A late goal.", "The goal won the match.", "Rates rose.", "Banks cut rates."]
+    >>> TextFilter().fit(texts, [True, True, False, False]).predict(["What a goal!"]).tolist()
+    [True]
+    """
+
+    def __init__(
+        self,
+        *,
+        precision: float | None = None,
+        recall: float | None = None,
+        preset: Literal["default", "paper"] = "default",
+        dimensions: int = 300,
+        language: str = "auto",
+        random_state: int | None = 0,
+    ) -> None:
+        self.precision = precision
+        self.recall = recall
+        self.preset = preset
+        self.dimensions = dimensions
+        self.language = language
+        self.random_state = random_state
+
+    def fit(self, texts: Texts, relevant: Any) -> Self:
+        """Learn from True for relevant texts, False for irrelevant ones, and None for the rest.
+
+        The rest are the background: a sample of the stream, which may hold relevant texts too.
+        """
+        settings = self._settings(FilterSettings, labels=["relevant"])
+        corpus = self._corpus(texts, self.preset == "paper")
+        given = read_labels(relevant, len(corpus))
+        classes = given.classes.tolist()
+        if given.form != "single" or True not in classes or not set(classes) <= {False, True}:
+            raise ExamplesError(
+                "Mark at least one text as relevant with True, and each other with False or None."
+            )
+        names = [["relevant"] if marked else [] for marked in given.marks[:, -1]]
+        examples = self._examples(corpus, names, given.given)
+        background = corpus.take(np.flatnonzero(~given.given))
+        self.filters_ = train_filters(examples, background, settings, self._seed)
+        self.classes_ = np.array([0, 1], given.classes.dtype)
+        return self
+
+    def decision_function(self, texts: Texts) -> Floats:
+        """Return how far each text's log-odds are above the threshold."""
+        return self._logits(texts) - float(self.filters_.selector.least_logits[0])
+
+    def predict(self, texts: Texts) -> NDArray[Any]:
+        selected = self.decision_function(texts) > 0
+        return selected.astype(self.classes_.dtype)
+
+    def predict_proba(self, texts: Texts) -> Floats:
+        """Return (texts, 2) probabilities of being irrelevant and relevant."""
+        return sigmoid(self._logits(texts)[:, None] * [-1, 1])
+
+    def explain(self, text: str) -> list[Evidence]:
+        """Return the terms that speak most for selecting a text."""
+        check_is_fitted(self)
+        return explain_match(self.filters_, self._corpus([text]), "relevant")
+
+    def _logits(self, texts: Texts) -> Floats:
+        check_is_fitted(self)
+        return self.filters_.selector.logits(self._corpus(texts, self.preset == "paper"))[:, 0]
+
+
+def _label_name(column: int) -> str:
+    """Return a name that sorts as the column does."""
+    return f"{column:09}"
+
+
+def _needs_tokens(method: str) -> bool:
+    return METHODS[method].needs != "characters"

@@ -1,3 +1,0 @@
-"""Defaults that the command line and the Python API share."""
-
-STORE = "gistmill-store"

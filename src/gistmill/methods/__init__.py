@@ -1,0 +1,1 @@
+"""The algorithms behind the models: arrays in, arrays out."""

@@ -1,0 +1,69 @@
+"""How the collection's other documents use a phrase and its words."""
+
+import numpy as np
+
+from gistmill.arrays import Bools, Floats, Ints
+from gistmill.methods.phrases.candidates import Candidates
+from gistmill.methods.phrases.keys import KeyCounts, digests
+from gistmill.methods.phrases.mentions import Mentions
+from gistmill.methods.phrases.model import PhraseModel, phrase_usage, word_usage
+from gistmill.methods.phrases.signals import Signals
+
+
+def signals(candidates: Candidates, model: PhraseModel) -> Signals:
+    mentions, reading = candidates.mentions, candidates.reading
+    sampled = np.isin(reading.fingerprints, model.sampled)
+    peers = np.array([model.languages.get(code, 0) for code in reading.corpus.languages])
+    yield from _rarity(candidates, model, peers * model.documents / max(len(model.sampled), 1))
+
+    own = word_usage(candidates)
+    usage = _elsewhere(model.words, reading.words, own, sampled)
+    headings = candidates.summarise((usage["headings"] + 0.2) / (usage["documents"] + 2))
+    yield from headings.named("headings", "first", "last", "least", "most", "mean")
+    repeats = candidates.summarise((usage["repeats"] + 0.6) / (usage["documents"] + 2))
+    yield "repeats_mean", repeats.mean
+    occurrences = usage["mentions"] + own["mentions"]
+    for edge in ("starts", "ends"):
+        rate = (usage[edge] + own[edge] + 0.5) / (occurrences + 1)
+        yield from candidates.summarise(rate).named(edge, "first", "last")
+        for side, word in zip(("previous", "next"), candidates.beside, strict=True):
+            yield f"{edge}_{side}", np.append(rate, -1)[word[mentions.lead]]
+
+    own = phrase_usage(candidates)
+    usage = _elsewhere(model.phrases, mentions, own, sampled)
+    others, possible = usage["documents"], np.maximum(peers - sampled, 0)[mentions.document]
+    weight = mentions.count * np.log((possible + 2) / (np.minimum(others, possible) + 1))
+    yield "others", others
+    yield "others_share", others / (possible + 1)
+    yield "tfidf", mentions.against_best(weight)
+    yield "tfidf_compound", mentions.against_best(weight * (candidates.size > 1))
+    yield "headings", (usage["headings"] + 0.05) / (others + 1)
+    yield "repeats", (usage["repeats"] + 0.2) / (others + 1)
+    yield "excess", mentions.count * (others + 1) / (usage["mentions"] + 1)
+    total = usage["mentions"] + own["mentions"]
+    yield "whole_share", (usage["whole"] + own["whole"] + 0.5) / (total + 1)
+    yield "cof", total / candidates.summarise(occurrences).mean
+
+
+def _rarity(candidates: Candidates, model: PhraseModel, population: Floats) -> Signals:
+    """Yield the words' IDF and TF-IDF. `population` counts the documents in each one's language."""
+    mentions, reading = candidates.mentions, candidates.reading
+    words, keys = reading.words, digests(reading.corpus.lexicon.terms)[:, 0]
+    holders = model.vocabulary.lookup(keys)["documents"][reading.term[reading.word_tokens]]
+    idf = np.log(np.maximum((population[words.document] + 1) / np.maximum(holders, 1), 1.1))
+    yield from candidates.summarise(idf).named("idf", "first", "least")
+    weight = words.against_best(idf * words.count)
+    summary = candidates.summarise(weight)
+    yield from summary.named("words_tfidf", "first", "least", "most")
+    yield "words_tfidf", mentions.against_best(summary.total)
+    for side, word in zip(("previous", "next"), candidates.beside, strict=True):
+        beside = np.bincount(mentions.entry, np.append(weight, 0)[word])
+        yield f"tfidf_{side}", beside / mentions.count
+
+
+def _elsewhere(
+    table: KeyCounts, mentions: Mentions, own: dict[str, Ints], sampled: Bools
+) -> dict[str, Ints]:
+    """Return the sample's counts without a document's own, as a new document would see them."""
+    counts, counted = table.lookup(mentions.key), sampled[mentions.document]
+    return {name: np.maximum(counts[name] - own[name] * counted, 0) for name in own}

@@ -1,0 +1,101 @@
+"""From a sample of documents to a topic model."""
+
+import math
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from gistmill.arrays import Floats
+from gistmill.methods.topics.coherence import npmi
+from gistmill.methods.topics.merging import merge_topics
+from gistmill.methods.topics.model import TopicModel, leading_terms
+from gistmill.methods.topics.pool import Pool
+from gistmill.methods.topics.priors import Priors
+from gistmill.methods.topics.rounds import FIRST_BETA, Checkpoints, Fit, run_chain
+from gistmill.methods.topics.settings import TopicSettings
+from gistmill.methods.topics.shards import part_count
+from gistmill.methods.topics.terms import choose_terms
+from gistmill.spaces.vocabulary import Vocabulary
+from gistmill.text.corpus import Corpus
+
+SAMPLE_WORDS = 8_000_000  # a sample of this many running words is enough for any usual count
+MOST_AUTO_TOPICS = 25
+SHARD_UNIT = 300_000  # tokens; for less, a round between processes costs more than it saves
+COHERENCE_WORDS = 10
+
+
+def fit_topics(
+    sample: Corpus,
+    vocabulary: Vocabulary,
+    settings: TopicSettings,
+    seed: int,
+    *,
+    pool: Pool | None = None,
+    checkpoint: Checkpoints | None = None,
+    threads: int = 1,
+) -> TopicModel:
+    """Return the topics of a sample, the same for any pool and any order of its documents.
+
+    A sample of one shard is fitted in this process. `threads` is how many each shard may use.
+    """
+    counts = vocabulary.counts(sample)
+    chosen = choose_terms(sample, vocabulary, counts, settings)
+    seen = np.bincount(counts.indices, minlength=len(vocabulary)) > 0
+    counts = _in_content_order(counts[:, np.flatnonzero(chosen)])
+    topic_word: Floats = np.zeros((0, 0), np.float32)
+    priors = Priors(np.zeros(0), FIRST_BETA)
+    if counts.nnz:
+        tokens = damped(counts) if settings.damp_repeats else counts
+        by_size = part_count(tokens.sum(), SHARD_UNIT)
+        fit = run_chain(
+            tokens,
+            _sampled_count(counts.shape[0], settings),
+            settings,
+            seed,
+            parts=by_size if settings.shards == "auto" else settings.shards,
+            threads=threads,
+            pool=pool,
+            checkpoint=checkpoint,
+        )
+        topic_word, priors = _final_topics(fit, settings)
+    modelled = vocabulary.keep(chosen)
+    return TopicModel(
+        terms=modelled.terms,
+        words=modelled.words,
+        ignored=pa.array(vocabulary.terms, pa.large_string()).filter(seen & ~chosen),
+        counts=topic_word,
+        alpha=priors.alpha,
+        beta=priors.beta,
+        coherence=npmi(counts, leading_terms(topic_word, COHERENCE_WORDS)),
+    )
+
+
+def _in_content_order(counts: csr_array) -> csr_array:
+    """Return the rows that are not empty, sorted by a hash of their counts."""
+    counts = counts[np.flatnonzero(np.diff(counts.indptr))]
+    keys = np.random.PCG64(0).random_raw(counts.shape[1])
+    return counts[np.argsort(counts.astype(np.uint64) @ keys)]
+
+
+def damped(counts: csr_array) -> csr_array:
+    """A word tends to recur once it is used, so its repeats say less than its presence."""
+    return counts.sqrt().rint().astype(np.int32)
+
+
+def _sampled_count(documents: int, settings: TopicSettings) -> int:
+    if settings.count == "auto":
+        return min(math.ceil(math.sqrt(documents)), MOST_AUTO_TOPICS)
+    return min(settings.count, documents)
+
+
+def _final_topics(fit: Fit, settings: TopicSettings) -> tuple[Floats, Priors]:
+    """Return float32 (topics, terms) counts and their priors, from the largest topic down."""
+    topic_word, alpha = fit.chain.topic_word(), fit.chain.priors.alpha
+    if settings.count == "auto":
+        groups = [list(group) for group in merge_topics(fit)]
+        topic_word = np.array([topic_word[group].sum(axis=0) for group in groups])
+        alpha = np.array([alpha[group].sum() for group in groups])
+    sizes = topic_word.sum(axis=1).round(3)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    return topic_word[order].astype(np.float32), Priors(alpha[order], fit.chain.priors.beta)

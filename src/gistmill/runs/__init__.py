@@ -1,0 +1,1 @@
+"""What a run is to do, and how its steps are called."""

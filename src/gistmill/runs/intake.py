@@ -1,0 +1,167 @@
+"""Compares a listing with the files that a collection knows: what to read, and what to prune."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gistmill.errors import InputError
+from gistmill.fingerprint import reading_version
+from gistmill.readers import registry
+from gistmill.readers.settings import InputSettings
+from gistmill.runs.checking import check_tables, holds_rows
+from gistmill.runs.departures import find_departures, is_gone
+from gistmill.runs.ledger.files import KnownFile, known_files
+from gistmill.runs.listing import Found, covering
+from gistmill.storage.files import may_be_read
+from gistmill.storage.job import Job
+from gistmill.storage.ledger import file_tables
+from gistmill.storage.locations import is_beneath, shown
+from gistmill.storage.manifest import Collection
+from gistmill.storage.objects import digest
+from gistmill.storage.plan import File, Intake, LastReading
+from gistmill.storage.store import Store
+
+
+@dataclass(frozen=True)
+class Known:
+    """A collection's files, by URL."""
+
+    files: dict[str, KnownFile]
+    salt: object  # changes when every file is to be read again
+    outdated: bool = False  # every file is to be read again now
+
+    @staticmethod
+    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> Known:
+        tables = (own.drop_columns("sketch") for own in file_tables(store, collection))
+        return Known(
+            {own.url: own for table in tables for own in known_files(table)}, salt, outdated
+        )
+
+
+def document_intake(
+    known: Known, listing: list[Found], job: Job, settings: InputSettings, prune: bool
+) -> Intake:
+    """A known file keeps its name and source, whichever input leads to it."""
+    present = [found for found in listing if not found.away]
+    files = _changed(
+        known, present, settings, job.source, lambda found, old: old.name or found.name
+    )
+    if files:
+        check_tables(present, {file.url for file in files}.intersection(job.inputs), settings)
+
+    inputs_of = covering(job.inputs)
+    listed = {found.url for found in present}
+    unlisted = [file for url, file in known.files.items() if url not in listed]
+    dropped, shrunk = [], False
+    if prune:
+        dropped = [
+            own
+            for own in unlisted
+            if inputs_of(own.url) or (job.source and own.table == job.source)
+        ]
+        _require_sound(job, listing, dropped, known)
+        shrunk = any(
+            own.shrunk and not own.unreadable for url, own in known.files.items() if url in listed
+        )
+    missing = [file for file in unlisted if not file.gone]
+    urgent = bool(
+        files or dropped or shrunk or any(own.failing and inputs_of(own.url) for own in missing)
+    )
+    departures = find_departures(missing, files, job.inputs) if urgent else {}
+    return Intake(
+        settings=settings,
+        files=files,
+        pruned=list(job.inputs) if prune else [],
+        dropped=[file.url for file in dropped],
+        listed=len(present),
+        urgent=urgent,
+        **departures,
+    )
+
+
+def deletion_intake(known: Known, deleted: Sequence[str], settings: InputSettings) -> Intake:
+    """Read nothing, and drop the documents of these files and folders."""
+    paths_of = covering(deleted)
+    dropped = [url for url in known.files if paths_of(url)] if deleted else []
+    if unknown := set(deleted) - {path for url in dropped for path in paths_of(url)}:
+        raise InputError(
+            f"No document is from {shown(min(unknown))}. If it has been pruned, leave it out."
+        )
+    if present := [url for url in dropped if not is_gone(url)][:1]:
+        raise InputError(f"{shown(present[0])} still exists, so it would be read again. Delete it.")
+    return Intake(settings=settings, dropped=dropped, urgent=bool(dropped))
+
+
+def example_intake(known: Known, listing: list[Found], job: Job, settings: InputSettings) -> Intake:
+    """The examples are always those that the job names now, and a file's path gives its label."""
+    present = [found for found in listing if not found.away]
+    files = _changed(known, present, settings, None, lambda found, old: found.name)
+    dropped = list(known.files.keys() - {found.url for found in present})
+    _require_links(listing, [known.files[url] for url in dropped])
+    urgent = bool(files or dropped)
+    return Intake(
+        settings=settings,
+        files=files,
+        pruned=list(job.examples),
+        dropped=sorted(dropped),
+        urgent=urgent,
+    )
+
+
+def last_reading(file: KnownFile) -> LastReading:
+    fields: dict[str, Any] = {name: getattr(file, name) for name in LastReading.model_fields}
+    return LastReading(**fields)
+
+
+def _changed(
+    known: Known,
+    listing: list[Found],
+    settings: InputSettings,
+    source: str | None,
+    name_of: Callable[[Found, KnownFile], str],
+) -> list[File]:
+    how, unknown = digest(settings, reading_version(), known.salt), KnownFile("")
+    files = []
+    for found in listing:
+        old = known.files.get(found.url, unknown)
+        name = name_of(found, old)
+        version = f"{found.version} {settings.sheet or ''}"
+        stamp = digest(version, name, how)
+        may_be_table = old.table or stamp != old.stamp or not registry.may_be_sheet(name)
+        is_named = source and source != old.table and may_be_table
+        table = (
+            source if is_named and holds_rows(replace(found, name=name), settings) else old.table
+        )
+        is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
+        # Granting access to an object changes nothing in its listing.
+        if is_changed or (old.closed and may_be_read(found.url)):
+            last = None if old is unknown else last_reading(old)
+            marks = {"version": version, "stamp": stamp}
+            files.append(
+                File(url=found.url, name=name, table=table, size=found.size, last=last, **marks)
+            )
+    return files
+
+
+def _require_sound(job: Job, listing: list[Found], dropped: list[KnownFile], known: Known) -> None:
+    """Refuse to prune where a listing may be short for another reason than a deletion."""
+    _require_links(listing, dropped)
+    for found in listing:
+        if not found.listed:
+            raise InputError(f"{shown(found.url)} cannot be listed. Run without --prune.")
+    inputs_of = covering(job.inputs)
+    filled = {url for found in listing if found.size for url in inputs_of(found.url)}
+    if emptied := {url for file in known.files for url in inputs_of(file)} - filled:
+        raise InputError(
+            f"{shown(min(emptied))} is empty, so its documents would be dropped. "
+            "Run without --prune."
+        )
+
+
+def _require_links(listing: list[Found], dropped: list[KnownFile]) -> None:
+    for link in listing:
+        if link.away and any(is_beneath(file.url, link.url) for file in dropped):
+            raise InputError(
+                f"The link {shown(link.url)} leads nowhere, so its documents would be dropped. "
+                "Bring its target back, or delete the link."
+            )

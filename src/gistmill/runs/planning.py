@@ -1,0 +1,149 @@
+"""Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from pathlib import PurePosixPath
+
+from gistmill.configuration import load_settings, named_files
+from gistmill.errors import InputError, StoreError
+from gistmill.fingerprint import code_version
+from gistmill.readers.registry import is_table
+from gistmill.runs.checking import shared_columns
+from gistmill.runs.intake import Known, deletion_intake, document_intake, example_intake
+from gistmill.runs.listing import Found, list_input
+from gistmill.runs.side_files import read_corrections, read_gold_phrases
+from gistmill.storage.job import Job
+from gistmill.storage.locations import canonical, is_beneath, shown
+from gistmill.storage.manifest import Collection
+from gistmill.storage.objects import damaged_paths, digest, refs_in
+from gistmill.storage.plan import Plan
+from gistmill.storage.runs import remembered_job
+from gistmill.storage.snapshots import latest_manifest
+from gistmill.storage.store import Store
+
+_NO_EFFECT_ON_RESULTS = {"output": True, "run": {"workers", "scheduler", "retries", "keep_hours"}}
+
+
+@dataclass(frozen=True)
+class Orders:
+    """What one run is asked to do, beside its job. None of it is remembered."""
+
+    refit: bool = False
+    prune: bool = False
+    erase: bool = False
+    reads: bool = True  # otherwise new and changed inputs are left to the next run
+    deleted: Sequence[str] = ()  # files and folders whose documents are to be dropped
+    waits: bool = False  # an empty folder is an inbox that has had no file yet
+    redone: Sequence[str] = ()  # tasks
+    reruns: dict[str, int] = field(default_factory=dict)
+
+
+def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
+    """List the inputs and compare them with the latest snapshot. Nothing is written."""
+    settings = load_settings(job.config, job.overrides)
+    base = latest_manifest(store)
+    damaged = damaged_paths(store, base) if base else []
+    reruns = (base.reruns if base else {}) | orders.reruns
+    readings = sorted(item for item in reruns.items() if item[0].startswith("ingest"))
+    documents, examples = (
+        _known(store, own, damaged, readings)
+        for own in ((base.documents, base.examples) if base else [Collection()] * 2)
+    )
+
+    side_files = [job.corrections, job.gold_phrases, job.output]
+    own_files = [*side_files, *named_files(job.config, job.overrides)]
+    excluded = [store.url, *(canonical(file) for file in own_files if file)]
+    reads = orders.reads or (documents.outdated and not orders.deleted)
+    # A folder that has been an input before may have been emptied since.
+    inboxes = job.inputs if orders.waits else remembered_job(store).inputs
+    listing = _listing(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
+    labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
+    for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
+    intake = deletion_intake(documents, orders.deleted, for_documents)
+    if reads:
+        intake = document_intake(documents, listing, job, for_documents, orders.prune)
+    of_examples = example_intake(examples, labelled, job, for_examples)
+
+    corrections = read_corrections(job.corrections, settings.input) if job.corrections else []
+    gold_phrases = read_gold_phrases(job.gold_phrases) if job.gold_phrases else {}
+    vectors = _listing([canonical(path)], []) if (path := settings.features.vectors) else []
+    vectors_stamp = digest([file.version for file in vectors])
+    shaping = settings.model_dump(exclude=_NO_EFFECT_ON_RESULTS)  # type: ignore[arg-type]
+    fingerprint = digest(code_version(), shaping, corrections, gold_phrases, vectors_stamp)
+    asked = (
+        orders.refit,
+        orders.erase,
+        orders.redone,
+        damaged,
+        base and base.fingerprint != fingerprint,
+    )
+    return Plan(
+        run=run,
+        job=job,
+        settings=settings,
+        code=code_version(),
+        base=base.snapshot if base else 0,
+        documents=intake,
+        examples=of_examples,
+        corrections=corrections,
+        gold_phrases=gold_phrases,
+        vectors_stamp=vectors_stamp,
+        damaged=damaged,
+        fingerprint=fingerprint,
+        refit=orders.refit,
+        prune=orders.prune,
+        erase=orders.erase,
+        deleted=list(orders.deleted),
+        reads=orders.reads,
+        reruns=reruns,
+        redone=list(orders.redone),
+        idle=not (intake.urgent or (base and (any(asked) or of_examples.urgent))),
+    )
+
+
+def plan_again(store: Store, plan: Plan) -> Plan:
+    """Return a plan for the same request, from the snapshot that is now the latest."""
+    asked = plan.model_dump(include={own.name for own in fields(Orders)})
+    orders = Orders(**asked, waits=True)
+    return make_plan(store, plan.run, plan.job, orders).model_copy(update={"retries": plan.retries})
+
+
+def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -> Known:
+    """A damaged part of the ledger is made again from the other tables, and by reading anew."""
+    needed = refs_in([stored.format_1, [own.documents for own in stored.partitions]])
+    if stored.format_1 and (lost := [ref.path for ref in needed if ref.path in damaged]):
+        raise StoreError(
+            f"{store}/{lost[0]} is damaged, so the store cannot be migrated. Restore it, or "
+            "delete it and let a run of gistmill 0.1.0 make it again."
+        )
+    broken = {ref.path for ref in refs_in([stored.files, stored.holdings])}.intersection(damaged)
+    whole = [own for own in stored.files if not any(ref.path in broken for ref in refs_in(own))]
+    return Known.of(store, stored.model_copy(update={"files": whole}), salt, bool(broken))
+
+
+def _listing(
+    inputs: Sequence[str], excluded: list[str], inboxes: Iterable[str] = ()
+) -> list[Found]:
+    found: dict[str, Found] = {}
+    places, inboxes = {other: canonical(other) for other in excluded}, frozenset(inboxes)
+    for url in inputs:
+        others = [other for other, place in places.items() if not is_beneath(canonical(url), place)]
+        files = list_input(url, others)
+        if url not in inboxes and all(file.away for file in files):
+            raise InputError(
+                f"{shown(url)} leads to no file. Give a file, or a folder with documents."
+            )
+        for file in files:
+            found.setdefault(file.url, file)
+    return list(found.values())
+
+
+def _example_listing(url: str, excluded: list[str]) -> list[Found]:
+    """A folder of documents with no sub-folder is itself one label's folder."""
+    files = _listing([url], excluded)
+    if any("/" in file.name or file.url == url or is_table(file.name) for file in files):
+        return files
+    return [
+        replace(file, name=f"{PurePosixPath(shown(file.url)).parent.name}/{file.name}")
+        for file in files
+    ]

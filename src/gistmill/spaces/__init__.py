@@ -1,0 +1,1 @@
+"""Texts as vectors: term counts, grams, word vectors and signatures."""
