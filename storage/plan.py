@@ -1,7 +1,8 @@
 """What a run will do. It is stored before the work starts, and `retry` executes it again."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from gistmill.errors import StoreError
 from gistmill.readers.settings import InputSettings
@@ -11,6 +12,12 @@ from gistmill.storage.job import Job
 from gistmill.storage.objects import Model, refs_in
 from gistmill.storage.shards import Span
 from gistmill.storage.store import Store
+
+type Step = Callable[..., Any]
+
+
+def step_name(function: Step) -> str:
+    return function.__name__.replace("_", "-")
 
 
 class LastReading(Span):
@@ -70,15 +77,22 @@ class Plan(Model):
     redone: list[str] = []  # the tasks that this run is to redo
     idle: bool = False  # there is nothing to compute
 
+    @property
+    def needs_labels(self) -> bool:
+        """Whether the user asked for labels, so that examples which cannot train are an error."""
+        settings = self.settings
+        asked = self.job.examples, settings.filter.labels, settings.input.label_column
+        return any(asked) or settings.classify.method != "auto"
+
     def finds_damaged(self, value: object) -> bool:
         """Return whether a part of the base snapshot refers to a damaged object."""
         return bool(self.damaged) and any(ref.path in self.damaged for ref in refs_in(value))
 
-    def redoes(self, steps: Iterable[str], part: str | None = None) -> bool:
+    def redoes(self, steps: Iterable[Step], part: str | None = None) -> bool:
         """Return whether a task of these steps is to be redone: any, or that for one partition."""
         return any(
             task == step or (task == f"{step}-{part}" if part else task.startswith(f"{step}-"))
-            for step in steps
+            for step in map(step_name, steps)
             for task in self.redone
         )
 

@@ -3,7 +3,9 @@
 from pydantic import Field
 
 from gistmill.runs.step import Workspace
+from gistmill.spaces.gram_space import untokenised
 from gistmill.spaces.vocabulary import Vocabulary
+from gistmill.storage.manifest import Partition
 from gistmill.storage.objects import Model, Ref
 from gistmill.text.analysis import Annotations, Segments, annotate, assemble, segment
 from gistmill.text.corpus import Corpus
@@ -16,26 +18,32 @@ class Texts(Model):
     documents: Ref = Field(exclude=True)
     digest: str
 
-    def load(self, work: Workspace) -> tuple[list[str], list[str]]:
+    @staticmethod
+    def of(partition: Partition) -> Texts:
+        return Texts(documents=partition.documents, digest=partition.text_digest)
+
+    def columns(self, work: Workspace) -> tuple[list[str], list[str]]:
         table = work.table(self.documents, ["title", "text"])
         return table["title"].to_pylist(), table["text"].to_pylist()
 
+    def load(self, work: Workspace) -> Corpus:
+        return untokenised(*self.columns(work))
 
-def preprocess(work: Workspace, texts: Texts, settings: TextSettings) -> Ref:
-    return work.save(segment(*texts.load(work), settings))
 
+class Analysed(Texts):
+    """The texts, with what `preprocess` and `stem` made of them."""
 
-class Analysed(Model):
-    """The objects that make up a partition's corpus."""
-
-    texts: Texts
     segments: Ref
     annotations: Ref
 
     def load(self, work: Workspace) -> Corpus:
         segments = work.record(self.segments, Segments)
         annotations = work.record(self.annotations, Annotations)
-        return assemble(*self.texts.load(work), segments, annotations)
+        return assemble(*self.columns(work), segments, annotations)
+
+
+def preprocess(work: Workspace, texts: Texts, settings: TextSettings) -> Ref:
+    return work.save(segment(*texts.columns(work), settings))
 
 
 def stem(work: Workspace, segments: Ref, settings: TextSettings) -> Ref:

@@ -12,7 +12,7 @@ from gistmill.spaces.vectors import Kind, WordVectors
 from gistmill.storage.objects import Model, Ref
 from gistmill.text.corpus import Corpus
 
-_ENOUGH_TOKENS = 1_000_000
+_LABELS_IN_GROUP = 10
 
 
 class Embedding(Model):
@@ -23,21 +23,21 @@ class Embedding(Model):
 
 
 def vectors(
-    work: Workspace, examples: Ref, sample: Ref, embedding: Embedding, settings: FeatureSettings
+    work: Workspace,
+    examples: Ref | None,
+    sample: Ref | None,
+    embedding: Embedding,
+    settings: FeatureSettings,
 ) -> Ref:
-    """A few examples are too little text for vectors, so the collection's sample joins them."""
-    corpus = work.record(examples, Examples).corpus
-    if len(corpus.form) < _ENOUGH_TOKENS:
-        corpus = Corpus.concat([corpus, work.record(sample, Corpus)])
+    parts = [work.record(examples, Examples).corpus] if examples else []
+    parts += [work.record(sample, Corpus)] if sample else []
+    corpus = Corpus.concat(parts) if parts[1:] else parts[0]
     kind, seed, budget = embedding.kind, embedding.seed, embedding.budget
     return work.save(word_vectors(corpus, kind, settings, seed, budget))
 
 
 def kmeans(work: Workspace, vectors: Ref, settings: FeatureSettings, seed: int) -> Ref:
     return work.save(fit_space(work.record(vectors, WordVectors), settings, seed))
-
-
-_LABELS_IN_GROUP = 10
 
 
 class Selected(Model):

@@ -1,6 +1,5 @@
 """Trains the classifiers and the filters, compares them, and applies them to partitions."""
 
-import numpy as np
 import pyarrow as pa
 
 from gistmill.methods.classify import classifier as classifying
@@ -9,7 +8,7 @@ from gistmill.methods.classify import training
 from gistmill.methods.classify.classifier import Classifier
 from gistmill.methods.classify.ehfs_lstm import LstmScorer
 from gistmill.methods.classify.examples import Examples
-from gistmill.methods.classify.filters import BACKGROUND, Filters, train_filters
+from gistmill.methods.classify.filters import Filters, train_filters
 from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
 from gistmill.methods.classify.signature import SignatureScorer
 from gistmill.methods.features.selection import Selection
@@ -21,12 +20,13 @@ from gistmill.tasks.analysis import Analysed
 from gistmill.text.corpus import Corpus
 
 
-class Recipe(Model):
+class Training(Model):
     """The settings' `method` is the one to train."""
 
     settings: ClassifySettings
     features: FeatureSettings
     seed: int
+    measure: bool
     space: Ref | None = None
     selection: Ref | None = None
 
@@ -38,25 +38,25 @@ class Comparison(Model):
     report_tables: dict[str, Ref]
 
 
-def train(work: Workspace, examples: Ref, recipe: Recipe) -> Ref:
+def train(work: Workspace, examples: Ref, how: Training) -> Ref:
     classifier = training.train(
-        recipe.settings.method,
+        how.settings.method,
         work.record(examples, Examples),
-        recipe.settings,
-        recipe.features,
-        recipe.seed,
-        space=work.record(recipe.space, SignatureSpace) if recipe.space else None,
-        selection=work.record(recipe.selection, Selection) if recipe.selection else None,
+        how.settings,
+        how.features,
+        how.seed,
+        space=work.record(how.space, SignatureSpace) if how.space else None,
+        selection=work.record(how.selection, Selection) if how.selection else None,
+        measure=how.measure,
     )
     return work.save(classifier)
 
 
 def filters(
-    work: Workspace, examples: Ref, sample: Ref, settings: FilterSettings, seed: int
+    work: Workspace, examples: Ref, sample: Ref, settings: FilterSettings, seed: int, measure: bool
 ) -> Ref:
-    collection = work.record(sample, Corpus)
-    background = collection.take(np.arange(min(len(collection), BACKGROUND)))
-    return work.save(train_filters(work.record(examples, Examples), background, settings, seed))
+    known, background = work.record(examples, Examples), work.record(sample, Corpus)
+    return work.save(train_filters(known, background, settings, seed, measure))
 
 
 def metrics(work: Workspace, classifiers: list[Ref], filters: Ref | None) -> Comparison:

@@ -14,7 +14,7 @@ from gistmill.storage.manifest import Partition
 from gistmill.storage.objects import Model, Ref, digest
 from gistmill.storage.schemas import DOCUMENTS, TEXTS
 from gistmill.storage.shards import Piece, Span, read_pieces
-from gistmill.tasks.sample import holds_chinese
+from gistmill.text.ideographs import HAN
 
 _SIZES = pa.schema([HOLDINGS.field(name) for name in ("address", "size")])
 _FROM_MEMBERS = ("id", "source", "snapshot")
@@ -60,7 +60,8 @@ def merge(work: Workspace, number: int, partitions: list[Partition]) -> Partitio
 def new_partition(work: Workspace, number: int, members: pa.Table, content: pa.Table) -> Partition:
     """Store documents that have no results yet."""
     partition = described(work, number, members, work.save(documents_table(members, content)))
-    return partition.model_copy(update={"chinese": holds_chinese(content)})
+    found = (pc.any(pc.match_substring_regex(content[name], HAN)).as_py() for name in TEXTS.names)
+    return partition.model_copy(update={"chinese": any(found)})
 
 
 def described(work: Workspace, number: int, members: pa.Table, documents: Ref) -> Partition:

@@ -30,6 +30,17 @@ class Ranker(Model):
         topics, model = generation.model, generation.phrase_model
         return Ranker(topics=topics, model=model, settings=settings, degree=degree)
 
+    @staticmethod
+    def saved(
+        work: Workspace,
+        topics: TopicModel,
+        model: PhraseModel,
+        settings: PhraseSettings,
+        degree: TopicDegree | None,
+    ) -> Ranker:
+        refs = {"topics": work.save(topics), "model": work.save(model)}
+        return Ranker(**refs, settings=settings, degree=work.save(degree) if degree else None)
+
 
 def phrase_model(work: Workspace, sample: Ref, vocabulary: Ref, text: TextSettings) -> Ref:
     corpus, terms = work.record(sample, Corpus), work.record(vocabulary, Vocabulary)

@@ -15,7 +15,6 @@ from gistmill.runs.ledger.labels import common_spellings, given_labels, has_labe
 from gistmill.runs.ledger.sampling import sample_examples, sample_texts
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref, digest
-from gistmill.storage.plan import Plan
 from gistmill.text.corpus import Corpus
 
 MAX_LABELS = 2_000
@@ -30,17 +29,8 @@ class ExampleRules(Model):
 
     example_characters: int
     filters: tuple[str, ...]
-    needs_labels: bool  # the user asked for them, so examples that cannot train are an error
-
-    @staticmethod
-    def of(plan: Plan) -> ExampleRules:
-        settings = plan.settings
-        asked = [plan.job.examples, settings.filter.labels, settings.input.label_column]
-        return ExampleRules(
-            example_characters=settings.run.example_characters,
-            filters=settings.filter.labels,
-            needs_labels=any(asked) or settings.classify.method != "auto",
-        )
+    needs_labels: bool  # otherwise examples that cannot train give only a note
+    most_labels: int = MAX_LABELS
 
 
 class Picks(Model):
@@ -106,7 +96,7 @@ def _examples(
     counts = Counter(label for own in labels for label in own)
     try:
         check_labels(counts, rules.filters)
-        if len(counts) > MAX_LABELS:
+        if len(counts) > rules.most_labels:
             raise ExamplesError(
                 f"The examples have {len(counts):,} labels, and the limit is {MAX_LABELS:,}. "
                 "Name another column with --label-column."
@@ -147,15 +137,19 @@ def _placed(work: Workspace, members: dict[str, Ref]) -> Iterator[pa.Table]:
 class Split(Model):
     examples: Ref
     labels: int
+    tokens: int
     classifiable: bool
 
 
-def split_examples(work: Workspace, documents: Ref, picks: Ref, seed: int) -> Split:
+def split_examples(work: Workspace, documents: Ref, picks: Ref, seed: int, hold_out: bool) -> Split:
     known = work.table(picks, ["name", "labels", "rejected"]).to_pydict()
     corpus = work.record(documents, Corpus)
-    examples = make_examples(corpus, known["name"], known["labels"], known["rejected"], seed)
+    examples = make_examples(
+        corpus, known["name"], known["labels"], known["rejected"], seed, hold_out
+    )
     return Split(
         examples=work.save(examples),
         labels=len(examples.label_names),
+        tokens=len(corpus.form),
         classifiable=examples.classifiable,
     )

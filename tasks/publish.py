@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gistmill.arrays import Floats
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.runs.ledger.keys import with_columns
 from gistmill.runs.ledger.labels import respelt
@@ -99,16 +100,19 @@ def _published(work: Workspace, tables: dict[str, pa.Table]) -> Published:
     return Published(tables=refs, tally=tally_of(tables))
 
 
-def _topic_weights(mixtures: Mixtures, ids: list[int]) -> pa.Table:
-    """Return each document's topics, heaviest first. The slight ones' weight goes to the others."""
+def main_topics(mixtures: Mixtures) -> Floats:
+    """Return (documents, topics) weights, in which the slight ones have gone to the others."""
     weights = mixtures.weights.astype(np.float64)
-    least = np.minimum(_LEAST_WEIGHT, weights.max(axis=1, initial=0, keepdims=True))
-    documents, topics = np.nonzero((weights >= least) & (weights > 0))
-    kept = weights[documents, topics]
-    kept /= np.bincount(documents, kept)[documents]
-    table = pa.table(
-        {"document": documents, "topic": np.array(ids, np.int64)[topics], "weight": kept}
-    )
+    weights *= weights >= np.minimum(_LEAST_WEIGHT, weights.max(axis=1, initial=0, keepdims=True))
+    return np.asarray(weights / (weights.sum(axis=1, keepdims=True) + 1e-300))
+
+
+def _topic_weights(mixtures: Mixtures, ids: list[int]) -> pa.Table:
+    """Return each document's topics, heaviest first."""
+    weights = main_topics(mixtures)
+    documents, topics = np.nonzero(weights)
+    columns = {"document": documents, "topic": np.array(ids, np.int64)[topics]}
+    table = pa.table(columns | {"weight": weights[documents, topics]})
     return table.sort_by([("document", "ascending"), ("weight", "descending")])
 
 

@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Ref
-from gistmill.tasks.analysis import Analysed, Texts
+from gistmill.tasks.analysis import Texts
 from gistmill.tasks.picking import Picks
 from gistmill.text.collocations import find_collocations
 from gistmill.text.corpus import Corpus
-from gistmill.text.ideographs import HAN
 from gistmill.text.new_words import with_new_words
 from gistmill.text.settings import TextSettings
 
 
-def excerpt(work: Workspace, analysed: Analysed, picks: Ref, part: str) -> Ref:
+def excerpt(work: Workspace, texts: Texts, picks: Ref, part: str) -> Ref:
     own = work.table(picks, ["part", "row"]).filter(pc.field("part") == part)
-    return work.save(analysed.load(work).take(own["row"].to_numpy()))
+    return work.save(texts.load(work).take(own["row"].to_numpy()))
 
 
 def gather(work: Workspace, excerpts: list[Ref], picks: Picks) -> Ref:
@@ -29,17 +27,12 @@ def gather(work: Workspace, excerpts: list[Ref], picks: Picks) -> Ref:
     return work.save(corpus.take(np.argsort(by_part)))
 
 
-def holds_chinese(documents: pa.Table) -> bool:
-    columns = (documents[name] for name in ("title", "text"))
-    return any(pc.any(pc.match_substring_regex(own, HAN)).as_py() for own in columns)
-
-
 def new_words(work: Workspace, partitions: list[Texts], settings: TextSettings) -> TextSettings:
     """Return the settings, with the Chinese words of these texts that the dictionary lacks."""
 
     def fields() -> Iterator[str]:
         for partition in partitions:
-            for column in partition.load(work):
+            for column in partition.columns(work):
                 yield from column
 
     return with_new_words(settings, fields())

@@ -45,15 +45,11 @@ class StoredCheckpoints:
 
 
 def lda(work: Workspace, sample: Ref, vocabulary: Ref, settings: TopicSettings, seed: int) -> Ref:
+    corpus, terms = work.record(sample, Corpus), work.record(vocabulary, Vocabulary)
+    if not work.is_durable:
+        return work.save(fit_topics(corpus, terms, settings, seed))
     checkpoints = StoredCheckpoints(work.store, f"{work.key}-checkpoint.parquet")
-    model = fit_topics(
-        work.record(sample, Corpus),
-        work.record(vocabulary, Vocabulary),
-        settings,
-        seed,
-        pool=work.pool,
-        checkpoint=checkpoints,
-    )
+    model = fit_topics(corpus, terms, settings, seed, pool=work.pool, checkpoint=checkpoints)
     saved = work.save(model)
     work.store.delete([checkpoints.name])
     return saved

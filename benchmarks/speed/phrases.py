@@ -8,7 +8,7 @@ import numpy as np
 import yake
 
 from benchmarks.harness import Timing, load, seconds, texts_of
-from gistmill.api.phrases import PhraseExtractor
+from gistmill import PhraseExtractor
 from gistmill.methods.phrases.chains import build_chains
 from gistmill.methods.phrases.ranking import rank_phrases
 from gistmill.methods.phrases.settings import PhraseSettings

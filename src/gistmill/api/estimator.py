@@ -1,18 +1,36 @@
-"""What the scikit-learn estimators share: text input, and saving without pickle."""
+"""What the scikit-learn estimators share: settings, texts in memory, and saving without pickle."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-import pyarrow as pa
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from gistmill.errors import InputError, StoreError
+from gistmill.api.inputs import Texts, read_texts
+from gistmill.api.memory import partitions
+from gistmill.errors import ExamplesError, StoreError
+from gistmill.models import labels
+from gistmill.models.corpora import Corpora
 from gistmill.records import Record, from_parquet, to_parquet
+from gistmill.runs.ledger.labels import NO_LABEL
+from gistmill.runs.runner import Memory
+from gistmill.section import Section
+from gistmill.settings import RunSettings, Settings
+from gistmill.spaces.gram_space import untokenised
+from gistmill.storage.manifest import Collection
+from gistmill.text.analysis import analyse
+from gistmill.text.corpus import Corpus
+from gistmill.text.settings import TextSettings
+
+type Words = Sequence[str] | str | PathLike[str]
+"""A list, or the path of a file with one entry a line."""
+type Groups = Sequence[Sequence[str]] | str | PathLike[str]
+"""Lists of words or strings such as "car, automobile", or the path of a file of such lines."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +47,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Write the fitted estimator to one Parquet file."""
         check_is_fitted(self)
         learned = {name: value for name, value in vars(self).items() if name.endswith("_")}
-        saved = SavedEstimator(type(self).__name__, self.get_params(deep=False), learned)
+        parameters = {
+            name: fspath(value) if isinstance(value, PathLike) else value
+            for name, value in self.get_params(deep=False).items()
+        }
+        saved = SavedEstimator(type(self).__name__, parameters, learned)
         Path(path).write_bytes(to_parquet(saved))
 
     @classmethod
@@ -45,7 +67,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
 
 class TextEstimator(Estimator):
-    """An estimator over raw texts."""
+    """An estimator over raw texts, which runs the pipeline's own recipes in memory."""
+
+    language: str
+    random_state: int | None
+    stop_words: Words
+    synonyms: Groups
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -53,17 +80,48 @@ class TextEstimator(Estimator):
         tags.input_tags.two_d_array = False
         return tags
 
+    def _section[S: Section](self, section: type[S], **values: object) -> S:
+        """Return the section with these values, and the parameters that it has a field for."""
+        own = self.get_params(deep=False).items()
+        return section.checked({key: v for key, v in own if key in section.model_fields} | values)
 
-def as_texts(texts: Iterable[str | None]) -> list[str]:
-    """Return a list, array or column as a list of strings, in which a missing value is empty."""
-    advice = "Pass a list, array or column with one string for each document."
-    if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
-        raise InputError(f"Expected one-dimensional texts, not a {type(texts).__name__}. {advice}")
-    values = texts if isinstance(texts, pa.Array | pa.ChunkedArray) else list(texts)
-    if isinstance(values, list) and all(type(value) is str for value in values):
-        return values
-    try:
-        column = pa.array(values, pa.large_string(), from_pandas=True)
-    except (pa.ArrowException, UnicodeError) as error:
-        raise InputError(f"Some texts are not strings ({error}). {advice}") from error
-    return list(column.fill_null("").to_pylist())
+    def _text_settings(self) -> TextSettings:
+        return self._section(TextSettings)
+
+    def _corpora(
+        self,
+        texts: tuple[list[str], list[str]],
+        given: list[list[str] | None] | None = None,
+        tokenised: bool = True,
+        **sections: Section,
+    ) -> tuple[Memory, Corpora]:
+        """Return what a run has after reading a table of these titles, texts and labels."""
+        run = RunSettings.checked({"seed": self.random_state or 0}, seed="random_state")
+        settings = Settings.model_validate({"text": self._text_settings(), "run": run, **sections})
+        stated = [
+            own if own is None else own or [NO_LABEL] for own in given or [None] * len(texts[1])
+        ]
+        memory = Memory()
+        parts = [own for _, own in partitions(*texts, memory, labels=stated)]
+        corpora = Corpora(Collection(partitions=parts), Collection(), settings, tokenised)
+        return memory, corpora.learn_words(memory.run) if tokenised else corpora
+
+    def _trainer(self, memory: Memory, corpora: Corpora, hold_out: bool = True) -> labels.Trainer:
+        """Return what fits models to the labelled texts."""
+        chosen = labels.choose(memory.run, corpora, needs_labels=False, most_labels=sys.maxsize)
+        if not chosen.examples:
+            raise ExamplesError(
+                "The texts that are not empty have fewer than two labels. "
+                "Add another, or use TextFilter."
+            )
+        split = labels.split(memory.run, corpora, chosen.examples, hold_out)
+        return labels.Trainer(memory.run, corpora, split, measure=False)
+
+    def _reading(self) -> TextSettings:
+        """Return how `fit` read its texts. An estimator that 0.1 saved had learned no words."""
+        check_is_fitted(self)
+        return getattr(self, "text_", None) or self._text_settings()
+
+    def _corpus(self, texts: Texts, tokenised: bool = True) -> Corpus:
+        settings, read = self._reading(), read_texts(texts)
+        return analyse(*read, settings) if tokenised else untokenised(*read)

@@ -1,7 +1,5 @@
 """Feature selection and semantic signatures as scikit-learn transformers over texts."""
 
-from collections.abc import Iterable
-from copy import copy
 from os import PathLike, fspath
 from typing import Any, Literal, Self
 
@@ -12,50 +10,33 @@ from scipy.sparse import csr_array
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gistmill.api.estimator import TextEstimator, as_texts
-from gistmill.api.label_input import read_labels
+from gistmill.api.estimator import Groups, TextEstimator, Words
+from gistmill.api.inputs import Texts, read_labels, read_texts
 from gistmill.arrays import Floats
 from gistmill.errors import InputError
-from gistmill.methods.features.selection import select_features
-from gistmill.spaces.pretrained import word_vectors
+from gistmill.methods.features.selection import Selection
+from gistmill.models.corpora import Corpora
+from gistmill.models.labels import Trainer
+from gistmill.runs.runner import Memory
 from gistmill.spaces.settings import FeatureSettings
-from gistmill.spaces.signatures import Standardiser, fit_space
-from gistmill.spaces.vectors import Kind, WordVectors
+from gistmill.spaces.signatures import SignatureSpace, Standardiser
 from gistmill.spaces.vocabulary import positions
-from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
-Texts = Iterable[str | None]
-
 
 class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
-    preset: Literal["default", "paper"]
     vectors: str | PathLike[str] | None
-    language: str
-    random_state: int | None
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the fitted estimator to one Parquet file, which holds the vectors that it needs."""
-        vectors = self.vectors and fspath(self.vectors)
-        TextEstimator.save(copy(self).set_params(vectors=vectors), path)
-
-    def _analyse(self, texts: Texts) -> Corpus:
-        strings = as_texts(texts)
-        return analyse(
-            [""] * len(strings), strings, TextSettings.checked({"language": self.language})
-        )
 
     def _settings(self, **sections: dict[str, Any]) -> FeatureSettings:
         vectors = self.vectors and fspath(self.vectors)
-        return FeatureSettings.checked({"preset": self.preset, "vectors": vectors, **sections})
+        return self._section(FeatureSettings, vectors=vectors, **sections)
 
-    def _word_vectors(
-        self, corpus: Corpus, kind: Kind, settings: FeatureSettings, budget: int
-    ) -> WordVectors:
-        if corpus.lexicon.stop[corpus.form].all():
+    def _sample(self, memory: Memory, corpora: Corpora) -> Corpus:
+        sample = memory.record(corpora.sample(memory.run), Corpus)
+        if sample.lexicon.stop[sample.form].all():
             raise InputError("The texts have no words but stop words. Pass texts with content.")
-        return word_vectors(corpus, kind, settings, self.random_state or 0, budget)
+        return sample
 
 
 class EHFSSelector(_VectorTransformer):
@@ -63,6 +44,7 @@ class EHFSSelector(_VectorTransformer):
 
     `keep`, `duplicate_cosine` and `neighbours` steer MAD, AC and enhancement. `vectors` names a
     `.bin` or `.vec` file to use in place of fastText vectors trained on the texts.
+    `keep_whole` is what the other estimators call `keep`.
 
     >>> texts = ["Rates rose.", "Banks cut rates.", "A late goal.", "The goal won the match."]
     >>> selector = EHFSSelector().fit(texts, ["money", "money", "sport", "sport"])
@@ -78,6 +60,9 @@ class EHFSSelector(_VectorTransformer):
         neighbours: int = 3,
         preset: Literal["default", "paper"] = "default",
         vectors: str | PathLike[str] | None = None,
+        keep_whole: Words = (),
+        stop_words: Words = (),
+        synonyms: Groups = (),
         language: str = "auto",
         random_state: int | None = 0,
     ) -> None:
@@ -86,6 +71,9 @@ class EHFSSelector(_VectorTransformer):
         self.neighbours = neighbours
         self.preset = preset
         self.vectors = vectors
+        self.keep_whole = keep_whole
+        self.stop_words = stop_words
+        self.synonyms = synonyms
         self.language = language
         self.random_state = random_state
 
@@ -93,17 +81,20 @@ class EHFSSelector(_VectorTransformer):
         """Select features, given a label or a list of labels for each text."""
         names = ("keep", "duplicate_cosine", "neighbours")
         settings = self._settings(selection={name: getattr(self, name) for name in names})
-        corpus = self._analyse(texts)
-        labels = read_labels(y, len(corpus))
-        vectors = self._word_vectors(corpus, "fasttext", settings, settings.embedding.quick_budget)
-        label_names = [str(label) for label in labels.classes]
-        self.selection_ = select_features(corpus, labels.marks, label_names, vectors, settings)
+        read = read_texts(texts)
+        memory, corpora = self._corpora(
+            read, read_labels(y, len(read[1])).lists(), features=settings
+        )
+        self._sample(memory, corpora)
+        selected = self._trainer(memory, corpora, hold_out=False).selection()
+        self.selection_ = memory.record(selected.selection, Selection)
+        self.text_ = corpora.settings.text
         return self
 
     def transform(self, texts: Texts) -> csr_array:
         """Return (texts, features) counts."""
         check_is_fitted(self)
-        corpus, terms = self._analyse(texts), self.selection_.terms
+        corpus, terms = self._corpus(texts), self.selection_.terms
         return corpus.counts_in(positions(corpus.lexicon.terms, terms), len(terms))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
@@ -115,6 +106,9 @@ class EHFSSelector(_VectorTransformer):
         """Return what became of each term for each label, as in the `features` table."""
         check_is_fitted(self)
         return self.selection_.table()
+
+    def _text_settings(self) -> TextSettings:
+        return self._section(TextSettings, keep=self.keep_whole)
 
 
 class SemanticSignature(_VectorTransformer):
@@ -133,28 +127,35 @@ class SemanticSignature(_VectorTransformer):
         *,
         preset: Literal["default", "paper"] = "default",
         vectors: str | PathLike[str] | None = None,
+        keep: Words = (),
+        stop_words: Words = (),
+        synonyms: Groups = (),
         language: str = "auto",
         random_state: int | None = 0,
     ) -> None:
         self.clusters = clusters
         self.preset = preset
         self.vectors = vectors
+        self.keep = keep
+        self.stop_words = stop_words
+        self.synonyms = synonyms
         self.language = language
         self.random_state = random_state
 
     def fit(self, texts: Texts, y: object = None) -> Self:
         """Learn the clusters, and each one's usual weight. Labels are ignored."""
         settings = self._settings(signature={"clusters": self.clusters})
-        corpus = self._analyse(texts)
-        vectors = self._word_vectors(corpus, "word2vec", settings, settings.embedding.budget)
-        self.space_ = fit_space(vectors, settings, self.random_state or 0)
-        self.standardiser_ = Standardiser.fit(self.space_.embed(corpus))
+        memory, corpora = self._corpora(read_texts(texts), features=settings)
+        sample = self._sample(memory, corpora)
+        self.space_ = memory.record(Trainer(memory.run, corpora).space(), SignatureSpace)
+        self.standardiser_ = Standardiser.fit(self.space_.embed(sample))
+        self.text_ = corpora.settings.text
         return self
 
     def transform(self, texts: Texts) -> Floats:
         """Return (texts, clusters) signatures; zeros for a text with no known word."""
         check_is_fitted(self)
-        return self.standardiser_.apply(self.space_.embed(self._analyse(texts)))
+        return self.standardiser_.apply(self.space_.embed(self._corpus(texts)))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """Return each cluster's number and typical words."""

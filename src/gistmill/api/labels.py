@@ -5,25 +5,26 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gistmill.api.estimator import as_texts
-from gistmill.api.label_input import read_labels
-from gistmill.api.learner import Learner, Texts
+from gistmill.api.estimator import Groups, TextEstimator, Words
+from gistmill.api.inputs import Texts, read_labels, read_texts
 from gistmill.arrays import Bools, Floats
 from gistmill.errors import ExamplesError, SettingsError
 from gistmill.methods.classify.catalogue import METHODS
-from gistmill.methods.classify.classifier import explain
-from gistmill.methods.classify.filters import explain_match, train_filters
+from gistmill.methods.classify.classifier import Classifier, explain
+from gistmill.methods.classify.filters import Filters, explain_match
 from gistmill.methods.classify.knn import KnnScorer
 from gistmill.methods.classify.method import Evidence, index_of
 from gistmill.methods.classify.relevance import sigmoid
 from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
-from gistmill.methods.classify.training import best, train_alone
+from gistmill.methods.classify.training import best
 from gistmill.spaces.settings import FeatureSettings
+from gistmill.text.settings import TextSettings
 
 
-class TextClassifier(Learner):
+class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     """Gives each text one label, or all that apply, with calibrated probabilities.
 
     `method` is `auto`, `knn`, `ngram`, `signature`, `lsa-svm`, `ehfs-lstm`, or `all` to use the
@@ -49,6 +50,9 @@ class TextClassifier(Learner):
         ngram_range: tuple[int, int] = (2, 4),
         dimensions: int = 300,
         features: FeatureSettings | None = None,
+        keep: Words = (),
+        stop_words: Words = (),
+        synonyms: Groups = (),
         language: str = "auto",
         random_state: int | None = 0,
     ) -> None:
@@ -61,6 +65,9 @@ class TextClassifier(Learner):
         self.ngram_range = ngram_range
         self.dimensions = dimensions
         self.features = features
+        self.keep = keep
+        self.stop_words = stop_words
+        self.synonyms = synonyms
         self.language = language
         self.random_state = random_state
 
@@ -69,23 +76,21 @@ class TextClassifier(Learner):
 
         A text whose label is missing is skipped. An empty list means that no label applies.
         """
-        settings = self._settings(ClassifySettings)
-        corpus = self._corpus(texts, any(map(_needs_tokens, settings.methods)))
-        given = read_labels(labels, len(corpus))
-        names = [list(map(_label_name, np.flatnonzero(own).tolist())) for own in given.marks]
-        examples = self._examples(corpus, names, given.given)
-        if not examples.classifiable:
-            raise ExamplesError(
-                "The examples have fewer than two labels. Add another, or use TextFilter."
-            )
-        features = self.features or FeatureSettings()
-        self.classifier_ = best(
-            train_alone(method, examples, settings, features, self._seed)
-            for method in settings.methods
+        settings, read = self._section(ClassifySettings), read_texts(texts)
+        given, features = read_labels(labels, len(read[1])), self.features or FeatureSettings()
+        tokenised = _needs_tokens(self._text_settings(), *settings.methods)
+        memory, corpora = self._corpora(
+            read, given.lists(), tokenised, classify=settings, features=features
         )
-        self.classes_ = given.classes
-        self.columns_ = np.array(list(map(int, examples.label_names)))  # of its labels in classes_
-        self.form_ = "lists" if given.form == "single" and self.threshold else given.form
+        trainer = self._trainer(memory, corpora)
+        self.classifier_ = best(
+            memory.record(trainer.classifier(method), Classifier) for method in settings.methods
+        )
+        self.text_, self.classes_ = corpora.settings.text, given.classes
+        column = {name: index for index, name in enumerate(given.names)}
+        self.columns_ = np.array([column[name] for name in self.classifier_.labels])  # in classes_
+        several = self.classifier_.calibration.multilabel
+        self.form_ = "lists" if given.form == "single" and several else given.form
         return self
 
     def add_examples(self, texts: Texts, labels: Any) -> Self:
@@ -104,7 +109,7 @@ class TextClassifier(Learner):
         first = max(map(int, scorer.names)) + 1
         self.classifier_ = replace(
             classifier,
-            labels=[_label_name(column) for column in range(len(every))],
+            labels=list(map(str, every)),
             scorer=scorer.extended(corpus.take(rows), list(map(str, first + rows)), targets),
             calibration=classifier.calibration.widened(len(every)),
         )
@@ -113,7 +118,10 @@ class TextClassifier(Learner):
         return self
 
     def predict(self, texts: Texts) -> Any:
-        """Return labels in the form that `fit` was given; with a `threshold`, as lists."""
+        """Return labels in the form that `fit` was given; as lists if a text can have several.
+
+        It can with a `threshold`, or if many texts were given twice, under different labels.
+        """
         chosen, probabilities = self._decide(texts)
         if self.form_ == "matrix":
             return chosen.astype(int)
@@ -128,8 +136,8 @@ class TextClassifier(Learner):
 
     def score(self, texts: Texts, labels: Any, sample_weight: Floats | None = None) -> float:
         """Return the share of texts whose labels are exactly right."""
-        strings = as_texts(texts)
-        gold, own = (read_labels(y, len(strings)) for y in (labels, self.predict(strings)))
+        predicted = self.predict(texts)
+        gold, own = (read_labels(y, len(predicted)) for y in (labels, predicted))
         pairs = zip(gold.marks, own.marks, strict=True)
         right = [set(gold.classes[wanted]) == set(own.classes[found]) for wanted, found in pairs]
         return float(np.average(right, weights=sample_weight))
@@ -144,7 +152,9 @@ class TextClassifier(Learner):
     def _decide(self, texts: Texts) -> tuple[Bools, Floats]:
         check_is_fitted(self)
         classifier = self.classifier_
-        scores = classifier.scorer.scores(self._corpus(texts, _needs_tokens(classifier.method)))
+        scores = classifier.scorer.scores(
+            self._corpus(texts, _needs_tokens(self._reading(), classifier.method))
+        )
         chosen, probabilities = np.zeros((2, len(scores), len(self.classes_)))
         chosen[:, self.columns_], probabilities[:, self.columns_] = classifier.calibration.decide(
             scores
@@ -152,7 +162,7 @@ class TextClassifier(Learner):
         return chosen > 0, probabilities
 
 
-class TextFilter(Learner):
+class TextFilter(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     """Selects the texts that are like the relevant examples.
 
     It aims at the best F1, or at a target `precision` or `recall`. `preset="paper"` is an SVM in a
@@ -170,6 +180,9 @@ class TextFilter(Learner):
         recall: float | None = None,
         preset: Literal["default", "paper"] = "default",
         dimensions: int = 300,
+        keep: Words = (),
+        stop_words: Words = (),
+        synonyms: Groups = (),
         language: str = "auto",
         random_state: int | None = 0,
     ) -> None:
@@ -177,6 +190,9 @@ class TextFilter(Learner):
         self.recall = recall
         self.preset = preset
         self.dimensions = dimensions
+        self.keep = keep
+        self.stop_words = stop_words
+        self.synonyms = synonyms
         self.language = language
         self.random_state = random_state
 
@@ -185,18 +201,19 @@ class TextFilter(Learner):
 
         The rest are the background: a sample of the stream, which may hold relevant texts too.
         """
-        settings = self._settings(FilterSettings, labels=["relevant"])
-        corpus = self._corpus(texts, self.preset == "paper")
-        given = read_labels(relevant, len(corpus))
+        settings, read = self._section(FilterSettings, labels=["relevant"]), read_texts(texts)
+        given = read_labels(relevant, len(read[1]))
         classes = given.classes.tolist()
         if given.form != "single" or True not in classes or not set(classes) <= {False, True}:
             raise ExamplesError(
                 "Mark at least one text as relevant with True, and each other with False or None."
             )
-        names = [["relevant"] if marked else [] for marked in given.marks[:, -1]]
-        examples = self._examples(corpus, names, given.given)
-        background = corpus.take(np.flatnonzero(~given.given))
-        self.filters_ = train_filters(examples, background, settings, self._seed)
+        names = [own and ["relevant"] * (own[0] == given.names[-1]) for own in given.lists()]
+        tokenised = _needs_tokens(self._text_settings(), self._method)
+        memory, corpora = self._corpora(read, names, tokenised, filter=settings)
+        filters = self._trainer(memory, corpora).filters()
+        assert filters
+        self.filters_, self.text_ = memory.record(filters, Filters), corpora.settings.text
         self.classes_ = np.array([0, 1], given.classes.dtype)
         return self
 
@@ -219,13 +236,16 @@ class TextFilter(Learner):
 
     def _logits(self, texts: Texts) -> Floats:
         check_is_fitted(self)
-        return self.filters_.selector.logits(self._corpus(texts, self.preset == "paper"))[:, 0]
+        corpus = self._corpus(texts, _needs_tokens(self._reading(), self._method))
+        return self.filters_.selector.logits(corpus)[:, 0]
+
+    @property
+    def _method(self) -> str:
+        """The classifier that reads texts as this filter does."""
+        return "lsa-svm" if self.preset == "paper" else "auto"
 
 
-def _label_name(column: int) -> str:
-    """Return a name that sorts as the column does."""
-    return f"{column:09}"
-
-
-def _needs_tokens(method: str) -> bool:
-    return METHODS[method].needs != "characters"
+def _needs_tokens(text: TextSettings, *methods: str) -> bool:
+    """A method that reads characters needs words only to apply the user's lists."""
+    reads_terms = any(METHODS[method].needs != "characters" for method in methods)
+    return reads_terms or bool(text.stop_words or text.synonyms)

@@ -12,6 +12,8 @@ from gistmill.results.hits import Hits, SearchOptions
 from gistmill.results.snapshot import Snapshot, latest_snapshot
 
 if TYPE_CHECKING:
+    from gistmill.api.annotator import Annotator
+    from gistmill.api.inputs import Texts
     from gistmill.results.explanation import Explanation
     from gistmill.results.searcher import Searcher
 
@@ -54,7 +56,10 @@ class Results:
             return rows.read_all()
 
     def export(self, name: str, path: str | Path, since: int | None = None) -> None:
-        """Write a table to a .csv, .xlsx, .jsonl or .parquet file, at a path or URL."""
+        """Write a table to a .csv, .xlsx, .jsonl or .parquet file, at a path or URL.
+
+        The name "model" writes the models instead, as a file for `load_model`.
+        """
         from gistmill.results.export import export
 
         export(self._snapshot, name, path, since)
@@ -72,6 +77,13 @@ class Results:
         number = self._catalogue.find(str(id), source)
         return self._searcher.similar(number, options)
 
+    def annotate(self, texts: Texts) -> pa.Table:
+        """Return the result columns of `annotated` for new texts. The store is not changed.
+
+        `texts` are strings, (title, text) pairs, or a table with `text` and perhaps `title`.
+        """
+        return self._annotator.annotate(texts)
+
     def show(self, id: str, source: str | None = None) -> Explanation:
         """Return a document's phrases, chains, topics, labels and matches, with their reasons.
 
@@ -80,6 +92,13 @@ class Results:
         from gistmill.results.explanation import explain
 
         return explain(self._catalogue, self._catalogue.find(str(id), source))
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        from gistmill.api.annotator import Annotator
+        from gistmill.results.model_file import ModelFile
+
+        return Annotator(ModelFile.of(self._snapshot))
 
     @cached_property
     def _catalogue(self) -> Catalogue:

@@ -12,6 +12,11 @@ from gistmill.cli.pipes import piped, print_json
 from gistmill.cli.searching import Id, Json, Source
 from gistmill.cli.terminal import errors, output, plain
 
+_TableFile = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet."),
+]
+
 
 def export(
     table: Annotated[
@@ -19,13 +24,11 @@ def export(
         typer.Argument(
             metavar="TABLE",
             help="annotated (your rows, with the results as new columns), documents, phrases, "
-            "chains, topics, document_topics, predictions, matches, features or metrics.",
+            "chains, topics, document_topics, predictions, matches, features or metrics. "
+            "Or model: the fitted models as one file, for `annotate --model`.",
         ),
     ],
-    file: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet."),
-    ] = None,
+    file: _TableFile = None,
     since: Annotated[
         int | None,
         typer.Option(min=0, metavar="SNAPSHOT", help="Only documents added or changed after it."),
@@ -45,6 +48,31 @@ def export(
     else:
         with open_table(snapshot, table, since) as rows, piped() as pipe:
             write_jsonl(rows, pipe)
+
+
+def annotate(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs or URLs.")
+    ],
+    model: Annotated[
+        str | None, typer.Option(metavar="FILE", help="From `export model`, in place of a store.")
+    ] = None,
+    file: _TableFile = None,
+    id_column: options.IdColumn = None,
+    text_columns: options.TextColumns = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="input.KEY=VALUE", help="How to read. Repeatable."),
+    ] = None,
+    store: options.Store = STORE,
+) -> None:
+    """Apply the stored models to new documents, with no server and no change to the store."""
+    from gistmill.cli.annotating import annotate_files
+    from gistmill.configuration import parse_assignments
+
+    columns = {"input.id_column": id_column, "input.text_column": text_columns}
+    given = parse_assignments(assignments or ()) | {key: own for key, own in columns.items() if own}
+    annotate_files(inputs, model, store, given, file)
 
 
 def show(
@@ -93,7 +121,7 @@ def report(
     store: options.Store = STORE,
 ) -> None:
     """Write the HTML report, and print its path."""
-    from gistmill.results.destination import destination
+    from gistmill.results.destination import destination, inputs_of
     from gistmill.results.snapshot import latest_snapshot
     from gistmill.storage.locations import canonical, shown
     from gistmill.storage.store import REPORT
@@ -101,13 +129,14 @@ def report(
 
     snapshot = latest_snapshot(store)
     url = canonical(file or f"{snapshot.store.url}/{REPORT}")
-    with destination(snapshot, url) as page:
+    with destination(url, inputs_of(snapshot)) as page:
         page.write(render_report(snapshot).encode())
     output.print(plain(shown(url)), soft_wrap=True)
 
 
 COMMANDS: list[Callable[..., None]] = [
     export,
+    annotate,
     show,
     searching.search,
     searching.similar,

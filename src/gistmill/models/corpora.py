@@ -1,25 +1,84 @@
-"""The partitions as analysed text. Each is analysed when a step first needs it."""
+"""The partitions as the models read them. A step runs when a model first needs its result."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from gistmill.runs.runner import Runner
+from gistmill.settings import Settings
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import Ref
-from gistmill.tasks.analysis import Analysed, Texts, preprocess, stem
+from gistmill.tasks.analysis import Analysed, Texts, df_table, preprocess, stem, vocabulary
 from gistmill.tasks.picking import Picks, draw_sample, part_name
-from gistmill.tasks.sample import excerpt, gather
+from gistmill.tasks.sample import collocations, excerpt, gather, new_words
 from gistmill.text.settings import TextSettings
+
+STEPS = (
+    preprocess,
+    stem,
+    df_table,
+    vocabulary,
+    draw_sample,
+    excerpt,
+    gather,
+    new_words,
+    collocations,
+)
+_MERGED_AT_ONCE = 32
+
+
+def analyse(run: Runner, partition: Partition, settings: TextSettings) -> Analysed:
+    texts = Texts.of(partition)
+    segments = run(preprocess, texts, settings)
+    return Analysed(**dict(texts), segments=segments, annotations=run(stem, segments, settings))
 
 
 @dataclass(frozen=True)
 class Corpora:
+    """The documents and the examples, with the settings to learn from them by."""
+
     documents: Collection
     examples: Collection
-    settings: TextSettings
-    _stems: dict[tuple[TextSettings, str], Ref] = field(default_factory=dict)
+    settings: Settings
+    tokenised: bool = True  # a model that reads only characters can do without
 
-    def with_settings(self, settings: TextSettings) -> Corpora:
-        return replace(self, settings=settings)
+    def read_as(self, text: TextSettings) -> Corpora:
+        return replace(self, settings=self.settings.model_copy(update={"text": text}))
+
+    def learn_words(self, run: Runner) -> Corpora:
+        """Return the corpora, read with the collection's new Chinese words and collocations."""
+        corpora = self
+        if texts := [Texts.of(own) for own in self.documents.partitions if own.chinese]:
+            corpora = self.read_as(run(new_words, texts, self.settings.text))
+        if self.settings.text.collocations:
+            plain = corpora.sample(run.part("plain"))
+            corpora = self.read_as(run(collocations, plain, corpora.settings.text))
+        return corpora
+
+    def count_terms(self, run: Runner) -> Ref:
+        """Return the documents' vocabulary, from a DF table for each partition."""
+
+        def count(partition: Partition) -> Ref:
+            own = run.part(part_name(partition.number))
+            return own(df_table, analyse(own, partition, self.settings.text))
+
+        return _merged(run, run.each("Analysing text", count, self.documents.partitions))
+
+    def sample(self, run: Runner) -> Ref:
+        """Return a bounded sample of the documents. It copies their text, so it is never kept."""
+        picks = run(draw_sample, self.members(), self.settings.run.sample_characters)
+        return self.gathered(run, "sample", picks)
+
+    def gathered(self, run: Runner, purpose: str, picks: Picks) -> Ref:
+        """Return the picked documents as one corpus."""
+        partitions = self._parts()
+
+        def take(part: str) -> Ref:
+            partition, _ = partitions[part]
+            texts = Texts.of(partition)
+            if self.tokenised:
+                texts = analyse(run.part(part), partition, self.settings.text)
+            return run.part(f"{purpose}-{part}")(excerpt, texts, picks.table, part)
+
+        return run.part(purpose)(gather, run.each(None, take, picks.parts), picks)
 
     def members(self) -> dict[str, Ref]:
         """Return those of each partition of the documents, by its name."""
@@ -30,41 +89,21 @@ class Corpora:
         parts = self._parts().items()
         return {name: own.members for name, (own, examples) in parts if own.labelled or examples}
 
-    def analysed(self, run: Runner, partition: Partition, examples: bool = False) -> Analysed:
-        name = part_name(partition.number, examples)
-        texts = Texts(documents=partition.documents, digest=partition.text_digest)
-        segments = run.part(name)(preprocess, texts, self.settings)
-        stems = self._stems[self.settings, name] = run.part(name)(stem, segments, self.settings)
-        return Analysed(texts=texts, segments=segments, annotations=stems)
-
-    def sample(self, run: Runner, characters: int) -> Ref:
-        """Return a bounded sample of the documents. It copies their text, so it is never kept."""
-        return self.gathered(run, "sample", run(draw_sample, self.members(), characters))
-
-    def gathered(self, run: Runner, purpose: str, picks: Picks) -> Ref:
-        """Return the picked documents as one corpus."""
-        partitions = self._parts()
-
-        def take(part: str) -> Ref:
-            analysed = self.analysed(run, *partitions[part])
-            return run.part(f"{purpose}-{part}")(excerpt, analysed, picks.table, part)
-
-        return run.part(purpose)(gather, run.each(None, take, picks.parts), picks)
-
-    def with_stems(self, collection: Collection, examples: bool) -> Collection:
-        """Return a collection whose partitions keep the stems that this run has used."""
-
-        def cached(partition: Partition) -> Partition:
-            stems = self._stems.get((self.settings, part_name(partition.number, examples)))
-            return partition.model_copy(update={"cache": stems or partition.cache})
-
-        return collection.model_copy(
-            update={"partitions": list(map(cached, collection.partitions))}
-        )
-
     def _parts(self) -> dict[str, tuple[Partition, bool]]:
         return {
             part_name(partition.number, examples): (partition, examples)
             for collection, examples in ((self.documents, False), (self.examples, True))
             for partition in collection.partitions
         }
+
+
+def _merged(run: Runner, tables: list[Ref]) -> Ref:
+    """Merge DF tables as a tree, so that no task holds them all."""
+    if len(tables) <= _MERGED_AT_ONCE:
+        return run(vocabulary, tables)
+
+    def merge(start: int) -> Ref:
+        group = tables[start : start + _MERGED_AT_ONCE]
+        return run.part(f"{start}-of-{len(tables)}")(vocabulary, group)
+
+    return _merged(run, run.each(None, merge, range(0, len(tables), _MERGED_AT_ONCE)))

@@ -1,7 +1,7 @@
 """A file that the user asked for: it appears whole or not at all, and never replaces an input."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -15,14 +15,14 @@ from gistmill.storage.objects import digest
 from gistmill.storage.store import sync
 
 
-def destination(snapshot: Snapshot, location: str | Path) -> AbstractContextManager[BinaryIO]:
+def destination(location: str | Path, inputs: Iterable[str]) -> AbstractContextManager[BinaryIO]:
     """Check a path or URL that the user gave, and return what writes it."""
     url = canonical(location)
     fs, path = file_system(url)
     if fs.isdir(path):
         raise InputError(f"{shown(url)} is a folder. Give --output a file's name.")
-    if fs.exists(path) and any(_is_same(url, own) for own in _inputs(snapshot)):
-        raise InputError(f"{shown(url)} is an input of this store. Give --output another name.")
+    if fs.exists(path) and any(_is_same(url, own) for own in inputs):
+        raise InputError(f"{shown(url)} is an input. Give --output another name.")
     return new_file(url)
 
 
@@ -57,7 +57,7 @@ def new_file(url: str) -> Iterator[BinaryIO]:
         killed.unlink(missing_ok=True)
 
 
-def _inputs(snapshot: Snapshot) -> Iterator[str]:
+def inputs_of(snapshot: Snapshot) -> Iterator[str]:
     manifest, job = snapshot.manifest, snapshot.manifest.job
     for collection in (manifest.documents, manifest.examples):
         for table in file_tables(snapshot.store, collection):

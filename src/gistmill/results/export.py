@@ -1,18 +1,23 @@
 """Writes a result table to a file."""
 
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
 from gistmill.errors import InputError
+from gistmill.records import to_parquet
 from gistmill.results.annotated import annotated
-from gistmill.results.destination import destination, new_file
+from gistmill.results.destination import destination, inputs_of, new_file
 from gistmill.results.formats import write_csv, write_jsonl, write_parquet
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import stream
 from gistmill.results.workbook import write_xlsx
 
+type Rows = AbstractContextManager[pa.RecordBatchReader]
+MODEL = "model"
 _WRITERS = {
     ".csv": write_csv,
     ".xlsx": write_xlsx,
@@ -22,19 +27,27 @@ _WRITERS = {
 
 
 def export(snapshot: Snapshot, table: str, path: str | Path, since: int | None = None) -> None:
-    """Write a table to a path or URL, in the format that its extension names.
+    """Write the models, or a table in the format that its extension names, to a path or URL.
 
     `since` keeps only the documents that were added or changed after that snapshot.
     """
+    if table != MODEL:
+        return write(partial(open_table, snapshot, table, since), path, inputs_of(snapshot))
+    from gistmill.results.model_file import ModelFile
+
+    with destination(path, inputs_of(snapshot)) as file:
+        file.write(to_parquet(ModelFile.of(snapshot)))
+    return None
+
+
+def write(open_rows: Callable[[bool], Rows], path: str | Path, inputs: Iterable[str]) -> None:
+    """`open_rows` takes whether cells of text may become numbers and dates."""
     suffix = Path(path).suffix.lower()
     if suffix not in _WRITERS:
         raise InputError(
             f'"{Path(path).name}" names no format. End it in one of {", ".join(_WRITERS)}.'
         )
-    with (
-        open_table(snapshot, table, since, typed=suffix == ".xlsx") as rows,
-        destination(snapshot, path) as file,
-    ):
+    with destination(path, inputs) as file, open_rows(suffix == ".xlsx") as rows:
         _WRITERS[suffix](rows, file)
 
 
@@ -47,9 +60,11 @@ def export_changes(snapshot: Snapshot, number: int, url: str) -> None:
 
 def open_table(
     snapshot: Snapshot, table: str, since: int | None = None, typed: bool = False
-) -> AbstractContextManager[pa.RecordBatchReader]:
+) -> Rows:
     """Open a stored table or the `annotated` view, as a stream of rows."""
+    if table == MODEL:
+        raise InputError("The model is a file, and no table. Give it a name with --output FILE.")
     if table == "annotated":
         return annotated(snapshot, since, typed)
-    rows: AbstractContextManager[pa.RecordBatchReader] = stream(snapshot, table, since)
+    rows: Rows = stream(snapshot, table, since)
     return rows

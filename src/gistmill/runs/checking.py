@@ -37,8 +37,8 @@ def shared_columns(
     if not examples:
         return settings, settings
     labelled = settings.model_copy(update={"label_column": settings.label_column or None})
-    for_documents, lacking = _fitting(documents, set(job.inputs), settings)
-    for_examples, also_lacking = _fitting(examples, set(job.examples), labelled)
+    for_documents, lacking = fitting_columns(documents, set(job.inputs), settings)
+    for_examples, also_lacking = fitting_columns(examples, set(job.examples), labelled)
     if lacking & also_lacking:
         misnamed = InputSettings(**settings.model_dump(exclude=lacking - also_lacking))
         check_tables(documents, set(job.inputs), misnamed)
@@ -54,7 +54,7 @@ def holds_rows(file: Found, settings: InputSettings) -> bool:
     return False
 
 
-def _fitting(
+def fitting_columns(
     listing: list[Found], named: set[str], settings: InputSettings
 ) -> tuple[InputSettings, set[str]]:
     """Return the settings without the fewest named columns that the tables lack, and those."""

@@ -5,7 +5,7 @@ import mimetypes
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -17,7 +17,7 @@ from fsspec.utils import glob_translate
 from gistmill.errors import InputError
 from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.runs.ledger.moves import parents
-from gistmill.storage.locations import file_system, file_url, is_beneath, is_local, shown
+from gistmill.storage.locations import canonical, file_system, file_url, is_beneath, is_local, shown
 from gistmill.storage.store import MARKER
 
 _VERSION_FIELDS = ("ETag", "etag", "generation", "LastModified", "Last-Modified", "mtime", "modify")
@@ -31,6 +31,24 @@ class Found:
     version: str  # changes when the file does
     listed: bool = True  # false for a folder that may not be opened
     away: bool = False  # a link that leads nowhere
+
+
+def list_inputs(
+    inputs: Sequence[str], excluded: list[str], inboxes: Iterable[str] = ()
+) -> list[Found]:
+    """Return the files of several inputs, each once. Only the `inboxes` may have none."""
+    found: dict[str, Found] = {}
+    places, inboxes = {other: canonical(other) for other in excluded}, frozenset(inboxes)
+    for url in inputs:
+        others = [other for other, place in places.items() if not is_beneath(canonical(url), place)]
+        files = list_input(url, others)
+        if url not in inboxes and all(file.away for file in files):
+            raise InputError(
+                f"{shown(url)} leads to no file. Give a file, or a folder with documents."
+            )
+        for file in files:
+            found.setdefault(file.url, file)
+    return list(found.values())
 
 
 def list_input(url: str, excluded: list[str]) -> list[Found]:

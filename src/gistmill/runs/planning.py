@@ -1,19 +1,19 @@
 """Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import PurePosixPath
 
 from gistmill.configuration import load_settings, named_files
-from gistmill.errors import InputError, StoreError
+from gistmill.errors import StoreError
 from gistmill.fingerprint import code_version
 from gistmill.readers.registry import is_table
 from gistmill.runs.checking import shared_columns
 from gistmill.runs.intake import Known, deletion_intake, document_intake, example_intake
-from gistmill.runs.listing import Found, list_input
+from gistmill.runs.listing import Found, list_inputs
 from gistmill.runs.side_files import read_corrections, read_gold_phrases
 from gistmill.storage.job import Job
-from gistmill.storage.locations import canonical, is_beneath, shown
+from gistmill.storage.locations import canonical, shown
 from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import damaged_paths, digest, refs_in
 from gistmill.storage.plan import Plan
@@ -56,7 +56,7 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
     reads = orders.reads or (documents.outdated and not orders.deleted)
     # A folder that has been an input before may have been emptied since.
     inboxes = job.inputs if orders.waits else remembered_job(store).inputs
-    listing = _listing(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
+    listing = list_inputs(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
     labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
     for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
     intake = deletion_intake(documents, orders.deleted, for_documents)
@@ -66,7 +66,7 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
 
     corrections = read_corrections(job.corrections, settings.input) if job.corrections else []
     gold_phrases = read_gold_phrases(job.gold_phrases) if job.gold_phrases else {}
-    vectors = _listing([canonical(path)], []) if (path := settings.features.vectors) else []
+    vectors = list_inputs([canonical(path)], []) if (path := settings.features.vectors) else []
     vectors_stamp = digest([file.version for file in vectors])
     shaping = settings.model_dump(exclude=_NO_EFFECT_ON_RESULTS)  # type: ignore[arg-type]
     fingerprint = digest(code_version(), shaping, corrections, gold_phrases, vectors_stamp)
@@ -121,26 +121,9 @@ def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -
     return Known.of(store, stored.model_copy(update={"files": whole}), salt, bool(broken))
 
 
-def _listing(
-    inputs: Sequence[str], excluded: list[str], inboxes: Iterable[str] = ()
-) -> list[Found]:
-    found: dict[str, Found] = {}
-    places, inboxes = {other: canonical(other) for other in excluded}, frozenset(inboxes)
-    for url in inputs:
-        others = [other for other, place in places.items() if not is_beneath(canonical(url), place)]
-        files = list_input(url, others)
-        if url not in inboxes and all(file.away for file in files):
-            raise InputError(
-                f"{shown(url)} leads to no file. Give a file, or a folder with documents."
-            )
-        for file in files:
-            found.setdefault(file.url, file)
-    return list(found.values())
-
-
 def _example_listing(url: str, excluded: list[str]) -> list[Found]:
     """A folder of documents with no sub-folder is itself one label's folder."""
-    files = _listing([url], excluded)
+    files = list_inputs([url], excluded)
     if any("/" in file.name or file.url == url or is_table(file.name) for file in files):
         return files
     return [

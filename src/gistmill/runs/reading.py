@@ -71,6 +71,15 @@ def opened(
         yield Reading(documents, size, digest, extends_last, is_export=is_export, notes=notes)
 
 
+def documents_in(url: str, name: str, settings: InputSettings) -> Iterator[Document]:
+    """Read a file that is no part of a collection."""
+    try:
+        with open_file(url) as stream:
+            yield from registry.read(stream, name, size_of(stream), settings)
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        yield Document(name, reason=f"{name} cannot be opened ({error.strerror or error}).")
+
+
 def _digest(stream: BinaryIO, size: int, file: File, settings: InputSettings) -> tuple[str, bool]:
     state, last = xxh3_64((settings.sheet or "").encode()), file.last
 

@@ -6,9 +6,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
-from typing import Any, Concatenate, Protocol
+from typing import Any, Concatenate, Protocol, cast
 
+import pyarrow as pa
+
+from gistmill.records import Record
 from gistmill.runs.step import Call, Workspace, step_name
+from gistmill.storage.objects import Ref
 
 progress = logging.getLogger("gistmill.progress")
 _MOST_FAILURES = 16  # after which the cause is hardly one partition
@@ -34,6 +38,7 @@ class Runner:
     suffix: str = ""
     here: bool = False
     _results: dict[str, Future[Any]] = field(default_factory=dict)
+    by_task: dict[str, Any] = field(default_factory=dict)  # the results so far
 
     def __call__[**P, Result](
         self, function: Callable[Concatenate[Workspace, P], Result], *args: P.args, **_: P.kwargs
@@ -42,13 +47,14 @@ class Runner:
         name = step + self.suffix
         call = Call(function, args, sum(self.reruns.get(own, 0) for own in {step, name}))
         own: Future[Result] = Future()
-        shared: Future[Result] = self._results.setdefault(call.key, own)
+        shared: Future[Result] = self._results.setdefault(call.digest, own)
         if shared is own:
             try:
                 own.set_result(self.executor.execute(call, name, self.here))
             except BaseException as error:
                 own.set_exception(error)
-        return shared.result()
+        result = self.by_task[name] = shared.result()
+        return result
 
     def part(self, name: str) -> Runner:
         """Return a runner whose tasks have this after their step's name."""
@@ -62,6 +68,8 @@ class Runner:
         self, title: str | None, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> list[Result]:
         """Do the work for all items side by side. One's failure does not stop the others."""
+        if self.executor.width == 1:
+            return list(map(work, items))
         outcomes: list[bool] = []
         lock = threading.Lock()
 
@@ -96,3 +104,35 @@ class Runner:
         branches: list[Callable[[], Any]] = [one, other]
         first, second = self.each(None, lambda branch: branch(), branches)
         return first, second
+
+
+class Memory(Workspace):
+    """Runs steps in this thread, with no store: their objects stay in memory as they are."""
+
+    is_durable = False
+    width = 1
+
+    def __init__(self) -> None:
+        self._objects: list[Any] = []
+        self._results: dict[str, Future[Any]] = {}
+
+    @property
+    def run(self) -> Runner:
+        return Runner(self, {}, _results=self._results)
+
+    def execute(self, call: Call, name: str, here: bool) -> Any:
+        return call.function(self, *call.arguments)
+
+    def workers_see(self, url: str) -> bool:
+        return True
+
+    def table(self, ref: Ref, columns: Sequence[str] | None = None) -> pa.Table:
+        table = self._objects[int(ref.path)]
+        return table if columns is None else table.select(columns)
+
+    def record[R: Record](self, ref: Ref, kind: type[R]) -> R:
+        return cast(R, self._objects[int(ref.path)])
+
+    def save(self, value: pa.Table | Record) -> Ref:
+        self._objects.append(value)
+        return Ref(path=str(len(self._objects) - 1), size=0)

@@ -6,7 +6,7 @@ a receipt with its return value. While the receipt and the objects are whole, it
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import count
 from typing import Any, cast, get_type_hints
@@ -15,28 +15,24 @@ import pyarrow as pa
 from pydantic import TypeAdapter
 
 from gistmill.fingerprint import code_version
-from gistmill.methods.topics.pool import Pool, ThreadPool
+from gistmill.methods.topics.pool import Pool
 from gistmill.records import Record, to_parquet
 from gistmill.storage import objects
 from gistmill.storage.objects import Ref
+from gistmill.storage.plan import step_name as step_name
 from gistmill.storage.store import Store
 from gistmill.text.corpus import Corpus
 
 _KEPT_BYTES = 8_000_000  # a record up to this size stays in the worker's memory
 
 
-def step_name(function: Callable[..., Any]) -> str:
-    return function.__name__.replace("_", "-")
-
-
-@dataclass(frozen=True)
 class Workspace:
     """What a running step reads and writes through."""
 
-    store: Store
-    key: str
-    pool: Pool = field(default_factory=ThreadPool)
-    _numbers: count[int] = field(default_factory=count)
+    is_durable = True  # what it holds outlasts the process
+
+    def __init__(self, store: Store, key: str, pool: Pool) -> None:
+        self.store, self.key, self.pool, self._numbers = store, key, pool, count()
 
     def table(self, ref: Ref, columns: Sequence[str] | None = None) -> pa.Table:
         return objects.read_table(self.store, ref, columns)
@@ -62,10 +58,12 @@ class Call:
     rerun: int = 0
 
     @cached_property
+    def digest(self) -> str:
+        return objects.digest(step_name(self.function), self.arguments, self.rerun)
+
+    @cached_property
     def key(self) -> str:
-        name = step_name(self.function)
-        identity = objects.digest(name, code_version(), self.arguments, self.rerun)
-        return f"objects/{name}/{identity}"
+        return f"objects/{step_name(self.function)}/{objects.digest(self.digest, code_version())}"
 
     def stored_result(self, store: Store) -> Any:
         """Return what an earlier computation gave, or None if that is not all there."""

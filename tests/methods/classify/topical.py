@@ -2,10 +2,16 @@
 
 import numpy as np
 
+from gistmill.methods.classify.classifier import Classifier
 from gistmill.methods.classify.examples import make_examples
 from gistmill.methods.classify.settings import ClassifySettings
-from gistmill.methods.classify.training import train_alone
+from gistmill.models.corpora import Corpora
+from gistmill.models.labels import Trainer
+from gistmill.runs.runner import Memory
+from gistmill.settings import Settings
 from gistmill.spaces.settings import FeatureSettings
+from gistmill.storage.manifest import Collection
+from gistmill.tasks.picking import Split
 from gistmill.text.analysis import analyse
 from gistmill.text.settings import TextSettings
 
@@ -61,7 +67,15 @@ def examples_of(texts, labels, rejected=None):
 
 
 def trained(examples, method="auto", **settings):
-    return train_alone(method, examples, ClassifySettings(**settings), QUICK, 0)
+    """Train on the examples alone, as if they were text enough for word vectors."""
+    memory, settings = (
+        Memory(),
+        Settings(classify=ClassifySettings(method=method, **settings), features=QUICK),
+    )
+    labels = len(examples.label_names)
+    split = Split(examples=memory.save(examples), labels=labels, tokens=2**30, classifiable=True)
+    trainer = Trainer(memory.run, Corpora(Collection(), Collection(), settings), split)
+    return memory.record(trainer.classifier(method), Classifier)
 
 
 def labels_in(predictions):

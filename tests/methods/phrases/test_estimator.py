@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from gistmill.api import phrases as estimator
-from gistmill.api.phrases import PhraseExtractor
+from gistmill import PhraseExtractor
+from gistmill.api import memory
 from gistmill.errors import InputError, SettingsError
 
 
@@ -33,7 +33,7 @@ def test_fit_transform_is_fit_then_transform_for_any_container(fitted, articles,
 
 def test_batches_change_nothing(fitted, articles, monkeypatch):
     expected = fitted.transform(articles)
-    monkeypatch.setattr(estimator, "BATCH", 5000)
+    monkeypatch.setattr(memory, "PARTITION_CHARACTERS", 5000)
     assert clone(fitted).fit_transform(articles) == expected
 
 

@@ -79,12 +79,11 @@ def make_examples(
     labels: list[list[str]],
     rejected: list[list[str]],
     seed: int,
-    as_given: bool = False,
+    hold_out: bool = True,
 ) -> Examples:
     """Return examples, with a fifth of each class held out. Equal texts stay together.
 
     A document with rejected labels alone is a negative for those, and unknown for the rest.
-    `as_given` holds nothing out, and leaves each copy of a text its own labels.
     """
     label_names = sorted({label for own in labels for label in own})
     refused = indicators(rejected, label_names)
@@ -93,9 +92,8 @@ def make_examples(
         [bool(yes) or not no for yes, no in zip(labels, rejected, strict=True)], bool
     )
     digest = content_digests(corpus, seed)
-    if not as_given:
-        targets[complete] = _join_copies(targets[complete], digest[complete])
-    held_out, fold = _split(digest, targets, complete, hold_out=not as_given)
+    targets[complete] = _join_copies(targets[complete], digest[complete])
+    held_out, fold = _split(digest, targets, complete, hold_out)
     multilabel = bool((targets[complete].sum(axis=1) != 1).any())
     known = complete[:, None] | refused
     return Examples(corpus, names, label_names, targets, known, multilabel, held_out, fold, digest)

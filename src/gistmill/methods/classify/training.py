@@ -16,11 +16,10 @@ from gistmill.methods.classify.examples import FOLDS, Examples
 from gistmill.methods.classify.method import Scorer, TrainingSet
 from gistmill.methods.classify.registry import FITS
 from gistmill.methods.classify.settings import ClassifySettings
-from gistmill.methods.features.selection import Selection, select_features
+from gistmill.methods.features.selection import Selection
 from gistmill.spaces.gram_space import untokenised
-from gistmill.spaces.pretrained import word_vectors
 from gistmill.spaces.settings import FeatureSettings
-from gistmill.spaces.signatures import SignatureSpace, fit_space
+from gistmill.spaces.signatures import SignatureSpace
 
 _ENOUGH_VALIDATED = 2000  # examples, after which no further fold is run
 _MOST_VALIDATED = 5000  # examples of one fold
@@ -105,25 +104,6 @@ def train(
         ),
         languages=dict(sorted(Counter(languages).items())),
     )
-
-
-def train_alone(
-    method: str,
-    examples: Examples,
-    settings: ClassifySettings,
-    features: FeatureSettings,
-    seed: int,
-) -> Classifier:
-    """Train a method, after the word vectors and features that it needs, on the examples alone."""
-    needs, corpus, rows = METHODS[method].needs, examples.corpus, examples.training_rows
-    budget, space, selection = features.embedding.budget, None, None
-    if needs == "space":
-        space = fit_space(word_vectors(corpus, "word2vec", features, seed, budget), features, seed)
-    if needs == "selection":
-        vectors = word_vectors(corpus, "fasttext", features, seed, budget)
-        labelled = corpus.take(rows), examples.targets[rows], examples.label_names
-        selection = select_features(*labelled, vectors, features)
-    return train(method, examples, settings, features, seed, space, selection)
 
 
 def best(classifiers: Iterable[Classifier]) -> Classifier:

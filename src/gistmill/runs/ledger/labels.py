@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from gistmill.arrays import Bools
 from gistmill.runs.ledger.keys import with_columns
 
+NO_LABEL = ""  # marks an example to which no label applies
 _COLUMNS = ("labels", "accepted", "rejected")
 
 
@@ -54,7 +55,7 @@ def given_labels(table: pa.Table) -> list[list[str]]:
 
 def _given(labels: list[str], accepted: list[str], rejected: list[str]) -> list[str]:
     kept = [] if accepted and len(labels) == 1 else labels
-    return [label for label in dict.fromkeys(kept + accepted) if label not in rejected]
+    return [label for label in dict.fromkeys(kept + accepted) if label not in (*rejected, NO_LABEL)]
 
 
 def _folded(label: str) -> str:
