@@ -18,9 +18,8 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.harness import load, print_table, texts_of
 from gistmill import TextClassifier, TextFilter
-from gistmill.methods.classify.lsa_svm import fit_in_semantic_space
+from gistmill.methods.classify.lsa_svm import TermScorer, fit_in_semantic_space
 from gistmill.methods.classify.svm import fit_svm, label_costs
-from gistmill.methods.classify.term_space import TermScorer, tfidf
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
 from gistmill.text.settings import TextSettings
@@ -115,7 +114,7 @@ def paper_protocol(data: Path, seed: int) -> dict[str, float]:
     seen, unseen = (analyse([""] * len(texts), texts, TextSettings()) for texts in (train, test))
     targets, vocabulary = relevant[:, None], Vocabulary.of(seen)
     costs = label_costs(targets, None, 1.0)
-    on_terms = TermScorer(vocabulary, *fit_svm(tfidf(vocabulary, seen), targets, costs, 0, 0.03))
+    on_terms = TermScorer(vocabulary, *fit_svm(vocabulary.tfidf(seen), targets, costs, 0, 0.03))
     on_axes = fit_in_semantic_space(seen, targets, costs, 300, 0)
     selected = {
         "SVM on terms": on_terms.scores(unseen)[:, 0] > 0,

@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 
 from gistmill.search.index import Index
-from gistmill.search.spaces import fit_clusters, idf, lsa_space, signature_space, tfidf_space
+from gistmill.search.spaces import (
+    fit_clusters,
+    importance_of,
+    lsa_space,
+    signature_space,
+    tfidf_space,
+)
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import Standardiser
 from gistmill.text.analysis import analyse
@@ -19,7 +25,6 @@ TEXTS = [
     "comet telescope",
     "telescope comets comet",
 ]
-ORDER = np.arange(len(TEXTS))
 
 
 def corpus_of(texts):
@@ -44,21 +49,21 @@ def test_merged_parts_count_as_the_whole_does(index):
 def test_a_word_that_no_document_counts_does_not_lengthen_the_query():
     index = Index.of(corpus_of(["Give it to us, doctor."]))
     query = index.count(corpus_of(["US doctor"]))
-    assert tfidf_space(index, idf(index)).cosines(query) == pytest.approx(
-        tfidf_space(index, idf(index)).cosines(index.count(corpus_of(["doctor"])))
+    assert tfidf_space(index, importance_of(index)).cosines(query) == pytest.approx(
+        tfidf_space(index, importance_of(index)).cosines(index.count(corpus_of(["doctor"])))
     )
 
 
 def test_lsa_is_the_cosine_on_the_main_singular_vectors(index):
-    vectors = tfidf_space(index, idf(index)).vectors.toarray()
+    vectors = tfidf_space(index, importance_of(index)).vectors.toarray()
     points = unit(vectors @ np.linalg.svd(vectors)[2][:3].T)
-    space = lsa_space(index, ORDER, seed=0)
+    space = lsa_space(index, seed=0)
     assert space.cosines(index.counts[:1]) == pytest.approx(points @ points[0], abs=1e-4)
     assert space.cosines(index.count(corpus_of(["automobile"])))[2] > 0.9
 
 
 def test_signatures_from_counts_are_those_of_the_texts(index):
-    clusters = fit_clusters(index, ORDER, FeatureSettings(), seed=0)
+    clusters = fit_clusters(index, FeatureSettings(), seed=0)
     values = clusters.embed(corpus_of(TEXTS))
     points = unit(Standardiser.fit(values).apply(values))
     cosines = signature_space(index, clusters).cosines(index.counts[:1])

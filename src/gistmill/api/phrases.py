@@ -12,7 +12,6 @@ from gistmill.api.estimator import TextEstimator, as_texts
 from gistmill.methods.phrases.chains import build_chains
 from gistmill.methods.phrases.model import fit_phrase_model
 from gistmill.methods.phrases.ranking import rank_phrases
-from gistmill.methods.phrases.reading import sample_rows
 from gistmill.methods.phrases.settings import PhraseSettings
 from gistmill.methods.phrases.training import fit_degree
 from gistmill.methods.topics.fitting import SAMPLE_WORDS, fit_topics
@@ -106,7 +105,7 @@ class PhraseExtractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=Non
         corpora = list(_analysed(texts, text_settings))
         vocabulary = Vocabulary.merge([Vocabulary.of(corpus) for corpus in corpora])
         collection = Corpus.concat(corpora)
-        sample = collection.take(sample_rows(collection, SAMPLE_WORDS))
+        sample = collection.take(collection.sample_rows(SAMPLE_WORDS))
         self.topics_ = fit_topics(sample, vocabulary, topic_settings, self.random_state)
         self.model_ = fit_phrase_model(sample, vocabulary, text_settings)
         self.degree_ = None

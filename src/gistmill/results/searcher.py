@@ -33,7 +33,7 @@ class Searcher:
         with ThreadPoolExecutor(_READERS) as pool:
             parts = pool.map(lambda own: read_record(self._store, own, Index), indexes)
         self._index = Index.merge(list(parts))
-        self._idf = spaces.idf(self._index)
+        self._idf = spaces.importance_of(self._index)
         self._space = cache(self._fit_space)
         self._with_label = lru_cache(partial(subsets.with_label, catalogue))
         self._with_topic = lru_cache(partial(subsets.with_topic, catalogue))
@@ -121,13 +121,13 @@ class Searcher:
         if name == "tfidf":
             return spaces.tfidf_space(self._index, self._idf)
         settings, labels = self._manifest.settings, self._manifest.models.labels
-        order, seed = np.argsort(self._catalogue.ranks), settings.run.seed
+        seed = settings.run.seed
         if name == "lsa":
-            return spaces.lsa_space(self._index, order, seed)
+            return spaces.lsa_space(self._index, seed)
         from gistmill.spaces.signatures import SignatureSpace
 
         if labels and labels.space:
             clusters = read_record(self._store, labels.space, SignatureSpace)
         else:
-            clusters = spaces.fit_clusters(self._index, order, settings.features, seed)
+            clusters = spaces.fit_clusters(self._index, settings.features, seed)
         return spaces.signature_space(self._index, clusters)

@@ -3,23 +3,21 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from gistmill.arrays import Floats, Ints
-from gistmill.methods.classify.term_space import unit_vectors
 from gistmill.search.index import Index
 from gistmill.spaces.settings import FeatureSettings
+from gistmill.spaces.signatures import SignatureSpace, Standardiser, fit_space
+from gistmill.spaces.tfidf import LSA_TERMS, idf, semantic_axes, unit_rows, unit_vectors
+from gistmill.spaces.vectors import WordVectors
 from gistmill.spaces.vocabulary import positions
-
-if TYPE_CHECKING:
-    from gistmill.spaces.signatures import SignatureSpace
+from gistmill.text.sampling import count_hashes, sample_rows
 
 _FITTED_DOCUMENTS = 20_000
-_FITTED_TERMS = 30_000
 _DIMENSIONS = 200
 _BLOCK = 8192  # documents embedded at a time, which bounds the arrays in between
 
@@ -38,10 +36,10 @@ class Space:
         return np.asarray(self.vectors @ dense[0])
 
 
-def idf(index: Index) -> Floats:
-    """Return 1 + ln((1 + N) / (1 + df)), or 0 for a term that only occurs as a stop word."""
+def importance_of(index: Index) -> Floats:
+    """Return each term's IDF, or 0 for one that only occurs as a stop word."""
     frequency = index.document_frequency()
-    return np.where(frequency > 0, 1 + np.log((1 + len(index)) / (1 + frequency)), 0)
+    return np.where(frequency > 0, idf(len(index), frequency), 0)
 
 
 def tfidf_space(index: Index, importance: Floats) -> Space:
@@ -56,60 +54,48 @@ def tfidf_space(index: Index, importance: Floats) -> Space:
     return Space(embed(index.counts), embed)
 
 
-def lsa_space(index: Index, order: Ints, seed: int) -> Space:
-    """Project TF-IDF vectors on their main axes.
-
-    `order` lists the documents in a way that does not depend on how they were partitioned.
-    """
-    importance, (terms, axes) = idf(index), _term_axes(index, order, seed)
+def lsa_space(index: Index, seed: int) -> Space:
+    """Project TF-IDF vectors on their main axes."""
+    importance, (terms, axes) = importance_of(index), _term_axes(index, seed)
     return _dense_space(index, lambda counts: unit_vectors(counts, importance)[:, terms] @ axes)
 
 
 def signature_space(index: Index, clusters: SignatureSpace) -> Space:
     """Compare how much more than usual each cluster of words is raised."""
-    from gistmill.spaces.signatures import Standardiser
-
     columns = positions(clusters.vectors.terms, index.terms)
-    semantic = clusters.semantic[columns >= 0]
+    known = np.flatnonzero(columns >= 0)
+    entries = np.ones(len(known), np.int32), (columns[known], known.astype(np.int32))
+    to_own_terms = csr_array(entries, shape=(len(index.terms), len(columns)))
 
-    def weigh(counts: csr_array) -> Floats:
-        weights = counts[:, columns[columns >= 0]].astype(np.float32)
-        if not clusters.literal:
-            weights.data = 1 + np.log(weights.data)
-        return np.asarray(weights @ semantic / np.maximum(weights.sum(axis=1), 1)[:, None])
+    def embed(counts: csr_array) -> Floats:
+        return clusters.embed_counts(counts @ to_own_terms)
 
-    standardiser = Standardiser.fit(weigh(index.counts))
-    return _dense_space(index, lambda counts: standardiser.apply(weigh(counts)))
+    standardiser = Standardiser.fit(embed(index.counts))
+    return _dense_space(index, lambda counts: standardiser.apply(embed(counts)))
 
 
-def fit_clusters(index: Index, order: Ints, settings: FeatureSettings, seed: int) -> SignatureSpace:
+def fit_clusters(index: Index, settings: FeatureSettings, seed: int) -> SignatureSpace:
     """Cluster the terms, with their places on the LSA axes for word vectors."""
-    from gistmill.spaces.signatures import fit_space
-    from gistmill.spaces.vectors import WordVectors, unit_rows
-
-    terms, axes = _term_axes(index, order, seed)
+    terms, axes = _term_axes(index, seed)
     names = index.terms.take(terms).to_pylist()
     # Terms that always occur together differ only by noise, and must count as one point.
     return fit_space(WordVectors(names, names, unit_rows(axes).round(3)), settings, seed)
 
 
-def _term_axes(index: Index, order: Ints, seed: int) -> tuple[Ints, Floats]:
+def _term_axes(index: Index, seed: int) -> tuple[Ints, Floats]:
     """Return the most widespread terms, the commonest first, and their (terms, axes) places."""
-    from gistmill.methods.classify.lsa_svm import semantic_axes
-
     frequency, alphabetical = index.document_frequency(), pc.sort_indices(index.terms).to_numpy()
     terms = alphabetical[np.argsort(-frequency[alphabetical], kind="stable")].astype(np.int64)
-    terms = terms[frequency[terms] > 0][:_FITTED_TERMS]
-    sample = index.counts[order[:: math.ceil(len(order) / _FITTED_DOCUMENTS)]]
-    vectors = unit_vectors(sample, idf(index))[:, terms].sorted_indices()
+    hashes = count_hashes(index.counts, np.argsort(terms))
+    sample = index.counts[sample_rows(hashes, budget=_FITTED_DOCUMENTS)]
+    terms = terms[frequency[terms] > 0][:LSA_TERMS]
+    vectors = unit_vectors(sample, importance_of(index))[:, terms].sorted_indices()
     # With as many axes as documents, no two words would be drawn together.
     dimensions = min(_DIMENSIONS, math.ceil(math.sqrt(len(index))))
     return terms, semantic_axes(vectors, dimensions, seed)[0]
 
 
 def _dense_space(index: Index, project: Callable[[csr_array], Floats]) -> Space:
-    from gistmill.spaces.vectors import unit_rows
-
     def embed(counts: csr_array) -> Floats:
         return unit_rows(project(counts)).astype(np.float32)
 

@@ -12,8 +12,10 @@ from gistmill.kernels import kernel
 from gistmill.records import Record
 from gistmill.spaces.grams import WORD, GramCounts, GramKinds, count_grams
 from gistmill.spaces.products import divergence, label_sums
+from gistmill.spaces.tfidf import idf
 from gistmill.text.corpus import Corpus
 from gistmill.text.languages.registry import UNDETERMINED
+from gistmill.text.sampling import length_limit
 
 _MAX_GRAMS = 2**18
 _MAX_WEIGHTS = 2**24  # grams × labels
@@ -83,7 +85,7 @@ def fit_gram_space(
     per_character = kinds.longest - kinds.shortest + 1 + kinds.words
     counts = count_grams(shorten(texts, _MAX_ENTRIES // per_character), kinds)
     grams, frequency = _commonest(counts.grams, min(_MAX_GRAMS, _MAX_WEIGHTS // labels))
-    importance = 1 + np.log((1 + len(texts)) / (1 + frequency))
+    importance = idf(len(texts), frequency)
     space = GramSpace(kinds, grams, importance)
     frequencies = space.look_up(counts)
     if classes is not None:
@@ -96,11 +98,8 @@ def fit_gram_space(
 
 def shorten(texts: Sequence[str], budget: int) -> Sequence[str]:
     """Cut the longest texts to one length, so that all of them hold at most `budget` characters."""
-    lengths = np.sort(np.array([len(text) for text in texts], np.int64))
-    shorter = np.cumsum(lengths) - lengths
-    limits = (budget - shorter) // np.arange(len(lengths), 0, -1)
-    too_long = np.flatnonzero(lengths > limits)
-    return [text[: limits[too_long[0]]] for text in texts] if len(too_long) else texts
+    limit = length_limit(np.array([len(text) for text in texts], np.int64), budget)
+    return [text[:limit] for text in texts]
 
 
 def _commonest(grams: Ints, limit: int) -> tuple[Ints, Ints]:

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from gistmill.arrays import Floats
 from gistmill.records import Record
 from gistmill.spaces.settings import FeatureSettings
-from gistmill.spaces.vectors import WordVectors, unit_rows
+from gistmill.spaces.tfidf import unit_rows
+from gistmill.spaces.vectors import WordVectors
 from gistmill.spaces.vocabulary import positions
 from gistmill.text.corpus import Corpus
 
@@ -40,8 +42,13 @@ class SignatureSpace(Record, name="SignatureSpace"):
         A document with no known word gets zeros.
         """
         terms = self.vectors.terms
-        weights = corpus.counts_in(positions(corpus.lexicon.terms, terms), len(terms))
-        weights = weights.astype(np.float32)
+        return self.embed_counts(
+            corpus.counts_in(positions(corpus.lexicon.terms, terms), len(terms))
+        )
+
+    def embed_counts(self, counts: csr_array) -> Floats:
+        """The same for (documents, terms) counts of the terms that have vectors."""
+        weights = counts.astype(np.float32)
         if not self.literal:
             weights.data = 1 + np.log(weights.data)
         return np.asarray(weights @ self.semantic / np.maximum(weights.sum(axis=1), 1)[:, None])

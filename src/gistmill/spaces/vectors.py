@@ -8,10 +8,11 @@ from threadpoolctl import threadpool_limits
 
 from gistmill.arrays import Floats, Ints
 from gistmill.records import Record
-from gistmill.spaces.sequences import sequence_hashes, term_sequences
 from gistmill.spaces.settings import FeatureSettings
-from gistmill.spaces.vocabulary import Vocabulary
+from gistmill.spaces.tfidf import unit_rows
+from gistmill.spaces.vocabulary import Vocabulary, term_sequences
 from gistmill.text.corpus import Corpus
+from gistmill.text.sampling import content_hashes, sample_rows
 
 Kind = Literal["word2vec", "fasttext"]
 
@@ -91,16 +92,10 @@ def whiten(values: Floats) -> Floats:
         return np.asarray(centred @ (axes / np.sqrt(variances + 1e-3 * variances.mean() + 1e-12)))
 
 
-def unit_rows(values: Floats) -> Floats:
-    """Scale each row to length 1; a row of zeros stays."""
-    lengths = np.linalg.norm(values, axis=1, keepdims=True)
-    return np.asarray(values / np.where(lengths > 0, lengths, 1))
-
-
 def _sample_passages(sequences: list[Ints], max_tokens: int, seed: int) -> list[Ints]:
     """Return the first passage of every distinct text, then the second, until there are enough."""
-    _, distinct = np.unique(sequence_hashes(sequences, seed), return_index=True)
-    remaining = [sequences[document] for document in distinct]
+    hashes = content_hashes((tokens.tobytes() for tokens in sequences), seed=seed)
+    remaining = [sequences[document] for document in sample_rows(hashes)]
     passages = []
     while remaining := [tokens for tokens in remaining if len(tokens)]:
         for tokens in remaining:

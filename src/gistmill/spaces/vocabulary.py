@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.records import Record
+from gistmill.spaces.tfidf import idf, unit_vectors
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Corpus
 
@@ -93,12 +94,15 @@ class Vocabulary(Record, name="Vocabulary"):
         )
 
     def idf(self) -> Floats:
-        """Return 1 + log((1 + N) / (1 + df)), which is positive even with one document."""
-        return 1 + np.log((1 + self.documents) / (1 + self.document_frequency))
+        return idf(self.documents, self.document_frequency)
 
     def counts(self, corpus: Corpus) -> csr_array:
         """Return (documents, terms) int32 counts of these terms, with sorted indices."""
         return corpus.counts_in(self.lookup(corpus.lexicon.terms), len(self))
+
+    def tfidf(self, corpus: Corpus) -> csr_array:
+        """Return (documents, terms) vectors of unit length."""
+        return unit_vectors(self.counts(corpus), self.idf())
 
     @cached_property
     def _index(self) -> dict[str, int]:
@@ -108,6 +112,14 @@ class Vocabulary(Record, name="Vocabulary"):
 def positions(terms: Sequence[str] | pa.Array, known: Sequence[str] | pa.Array) -> Ints:
     """Return each term's int32 index in `known`, or -1 if it is not there."""
     return np.array(pc.index_in(_strings(terms), _strings(known)).fill_null(-1), np.int32)
+
+
+def term_sequences(corpus: Corpus, terms: Sequence[str]) -> list[Ints]:
+    """Return each document's words as indices into `terms`, without stop words and other terms."""
+    lexicon = corpus.lexicon
+    tokens = np.where(lexicon.stop, -1, positions(lexicon.terms, terms)[lexicon.term])[corpus.form]
+    kept = np.flatnonzero(tokens >= 0)
+    return np.split(tokens[kept], np.searchsorted(kept, corpus.document_starts[1:]))[:-1]
 
 
 def _strings(values: Sequence[str] | pa.Array) -> pa.Array:

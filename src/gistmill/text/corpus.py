@@ -3,12 +3,14 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Ints
 from gistmill.records import Record
+from gistmill.text.sampling import content_hashes, sample_rows
 
 
 class Tag(IntEnum):
@@ -77,6 +79,15 @@ class Corpus(Record, name="Corpus"):
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @cached_property
+    def hashes(self) -> Ints:
+        """(documents,) uint64 hashes of title and text."""
+        return content_hashes(self.titles, self.texts)
+
+    def sample_rows(self, tokens: int) -> Ints:
+        """Return the rows of distinct documents with about this many tokens, by rising hash."""
+        return sample_rows(self.hashes, np.diff(self.document_starts), tokens)
 
     def take(self, rows: Ints) -> Corpus:
         """Return these documents, in this order, with a lexicon of their words alone."""

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from heapq import heappop, heappush
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from gistmill.text.characters import Kind, code_points, kinds_of
 from gistmill.text.cohesion import find_words
 from gistmill.text.ideographs import dictionary_pieces, has_chinese, simplify_codes
+from gistmill.text.sampling import content_hashes, sample_rows
 from gistmill.text.settings import TextSettings
 
 _CONTEXTS = 3  # in which a collection must use a word
@@ -35,17 +34,17 @@ def with_new_words(settings: TextSettings, texts: Iterable[str]) -> TextSettings
 
 
 def _sample(texts: Iterable[str]) -> str:
-    """Return the distinct texts with the lowest hashes, joined. Memory stays within the bound."""
-    kept: dict[int, str] = {}
-    highest: list[int] = []  # a heap of the negated hashes
-    characters = 0
+    """Return a sample of the texts, joined. It is thinned on the way, which bounds memory."""
+    held: list[str] = []
+    added = 0  # characters since it was last thinned
     for text in texts:
-        key = xxh3_64_intdigest(code_points(text).data)
-        if key not in kept:
-            kept[key] = text[:_MOST_OF_ONE]
-            heappush(highest, -key)
-            characters += len(kept[key])
-        # What stays is the shortest prefix that fills the bound, whatever the order of the texts.
-        while characters - len(kept[-highest[0]]) >= _MOST_CHARACTERS:
-            characters -= len(kept.pop(-heappop(highest)))
-    return "\n".join(kept[key] for key in sorted(kept))
+        held.append(text[:_MOST_OF_ONE])
+        added += len(held[-1])
+        if added > _MOST_CHARACTERS:
+            held, added = _thinned(held), 0
+    return "\n".join(_thinned(held))
+
+
+def _thinned(texts: list[str]) -> list[str]:
+    lengths = np.array(list(map(len, texts)), np.int64)
+    return [texts[row] for row in sample_rows(content_hashes(texts), lengths, _MOST_CHARACTERS)]

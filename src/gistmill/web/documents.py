@@ -16,6 +16,7 @@ from gistmill.arrays import Floats, Ints
 from gistmill.results.snapshot import Snapshot
 from gistmill.runs.ledger.keys import column, document_keys, is_first, with_columns
 from gistmill.storage.objects import read_table
+from gistmill.text.sampling import content_hashes, hash_order, length_limit
 
 MOST_DOCUMENTS = 4000
 MOST_BYTES = 10_000_000  # of the documents and their results, as JSON
@@ -109,8 +110,8 @@ def shown_documents(snapshot: Snapshot) -> ShownDocuments | None:
 
 
 def _rank(snapshot: Snapshot, parts: list[_Part]) -> tuple[Ints, Featured]:
-    """Return each document's place: featured ones first, then the others at random."""
-    documents = _read(snapshot, parts, "documents", ["words", "snapshot"])
+    """Return each document's place: featured ones first, then the rest by their ids' hashes."""
+    documents = _read(snapshot, parts, "documents", ["id", "words", "snapshot"])
     words = column(documents, "words")
     trust = words / (words + _HALF_TRUSTED_WORDS)
     typical = _leaders(_read(snapshot, parts, "document_topics"), trust, _LEADERS)
@@ -119,7 +120,7 @@ def _rank(snapshot: Snapshot, parts: list[_Part]) -> tuple[Ints, Featured]:
     is_new = column(documents, "snapshot") == snapshot.manifest.snapshot
     matches_each = MOST_DOCUMENTS // 4 // max(len(snapshot.manifest.tally.matches), 1)
     matched = _leaders(_read(snapshot, parts, "matches"), np.where(is_new, 1e6, 1), matches_each)
-    shuffled = np.random.default_rng(0).permutation(len(documents))
+    shuffled = hash_order(content_hashes(documents["id"].to_pylist()))
     new = shuffled[is_new[shuffled]][: MOST_DOCUMENTS // 2]
 
     wanted = np.concatenate(
@@ -184,10 +185,7 @@ def _shortened(documents: pa.Table) -> pa.Table:
     """Cut the longest texts so that all fit, and sort the documents by their numbers."""
     lengths = pc.utf8_length(documents["text"]).to_numpy().astype(np.int64)
     room = TEXT_BYTES * lengths.sum() / max(pc.sum(pc.binary_length(documents["text"])).as_py(), 1)
-    # The largest limit for which the sum of min(length, limit) is at most `room`.
-    rising = np.sort(lengths)
-    limits = (room - (np.cumsum(rising) - rising)) / np.arange(len(rising), 0, -1)
-    limit = min(int(limits.max()), _LONGEST_TEXT)
+    limit = min(length_limit(lengths, room), _LONGEST_TEXT)
     return with_columns(
         documents,
         id=pc.utf8_slice_codeunits(documents["id"], 0, _LONGEST_NAME),

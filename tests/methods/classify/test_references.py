@@ -14,11 +14,11 @@ from sklearn.svm import LinearSVC
 
 from gistmill.methods.classify.calibration import blend_shares
 from gistmill.methods.classify.evaluation import Outcomes, score_labels
-from gistmill.methods.classify.lsa_svm import semantic_axes
 from gistmill.methods.classify.svm import BIAS_VARIANCE, fit_svm, label_costs
 from gistmill.spaces.gram_space import GramSpace, shorten
 from gistmill.spaces.grams import WORD, GramKinds, count_grams, locate_grams
 from gistmill.spaces.products import block_of, label_sums, multiply
+from gistmill.spaces.tfidf import semantic_axes
 from tests.methods.classify.topical import corpus_of, each, examples_of, trained, write
 
 VECTORS = random_array((80, 30), density=0.2, format="csr", dtype=np.float32, rng=0)

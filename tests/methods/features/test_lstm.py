@@ -11,11 +11,10 @@ from scipy.special import expit
 from gistmill.methods.classify import ehfs_lstm
 from gistmill.methods.classify.method import TrainingSet
 from gistmill.methods.classify.settings import ClassifySettings
-from gistmill.methods.features.lstm import Lstm, prominence, shares
+from gistmill.methods.features.lstm import Lstm, padded, prominence, shares
 from gistmill.methods.features.lstm_gradients import forward
 from gistmill.methods.features.selection import select_features
 from gistmill.records import to_parquet
-from gistmill.spaces.sequences import padded
 from gistmill.spaces.settings import FeatureSettings
 from tests.methods.features.themes import LABELS, WORDS, corpus_of, themed_texts, themed_vectors
 

@@ -10,7 +10,8 @@ from gensim.models.fasttext import save_facebook_model
 from gistmill.errors import SettingsError
 from gistmill.spaces.pretrained import load_vectors
 from gistmill.spaces.settings import FeatureSettings
-from gistmill.spaces.vectors import train_vectors, unit_rows, whiten
+from gistmill.spaces.tfidf import unit_rows
+from gistmill.spaces.vectors import train_vectors, whiten
 from tests.methods.features.themes import WORDS, corpus_of, themed_texts
 
 DEFAULT, PAPER = FeatureSettings(), FeatureSettings(preset="paper")

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gistmill.spaces.vectors import WordVectors, unit_rows
+from gistmill.spaces.tfidf import unit_rows
+from gistmill.spaces.vectors import WordVectors
 from gistmill.text.analysis import analyse
 from gistmill.text.settings import TextSettings
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from gistmill.arrays import Floats, Ints
 from gistmill.methods.classify.method import Evidence, Scorer, TrainingSet, strongest
 from gistmill.methods.features.lstm import Epoch, Lstm
-from gistmill.spaces.sequences import term_sequences
+from gistmill.spaces.vocabulary import term_sequences
 from gistmill.text.corpus import Corpus
 
 _CURVE = pa.schema(

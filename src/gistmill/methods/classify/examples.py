@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import ExamplesError
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
+from gistmill.text.sampling import assign_folds, content_hashes, hash_order
 
 FOLDS = 5
 _NEVER = -1  # the fold of an example that must always be trained on
@@ -47,8 +47,7 @@ class Examples(Record, name="Examples"):
     def rows(self, mask: Bools) -> Ints:
         """Return these examples' rows, in an order that depends only on what they hold."""
         rows = np.flatnonzero(mask)
-        labels = np.packbits(np.hstack([self.targets[rows], self.known[rows]]), axis=1)
-        return rows[np.lexsort([*labels.T, self.digest[rows]])]
+        return rows[hash_order(self.digest[rows], np.hstack([self.targets, self.known])[rows])]
 
 
 def check_labels(counts: Mapping[str, int], filters: Sequence[str]) -> None:
@@ -92,7 +91,7 @@ def make_examples(
     complete = np.array(
         [bool(yes) or not no for yes, no in zip(labels, rejected, strict=True)], bool
     )
-    digest = content_digests(corpus, seed)
+    digest = normalised_hashes(corpus, seed)
     if not as_given:
         targets[complete] = _join_copies(targets[complete], digest[complete])
     held_out, fold = _split(digest, targets, complete, hold_out=not as_given)
@@ -110,12 +109,11 @@ def indicators(labels: Sequence[Sequence[str]], label_names: Sequence[str]) -> B
     return marks
 
 
-def content_digests(corpus: Corpus, seed: int) -> Ints:
-    """Return a hash of each document that ignores letter case and spacing."""
+def normalised_hashes(corpus: Corpus, seed: int) -> Ints:
+    """Return the hash of each document in lower case and without its spacing."""
     pairs = zip(corpus.titles, corpus.texts, strict=True)
     contents = (f"{title} {text}".lower().encode(errors="replace") for title, text in pairs)
-    digests = [xxh3_64_intdigest(content.translate(None, b" \t\r\n"), seed) for content in contents]
-    return np.array(digests, np.uint64)
+    return content_hashes((own.translate(None, b" \t\r\n") for own in contents), seed=seed)
 
 
 def _join_copies(targets: Bools, digest: Ints) -> Bools:
@@ -138,7 +136,7 @@ def _union(targets: Bools, text: Ints, texts: int) -> Bools:
 
 
 def _split(digest: Ints, targets: Bools, complete: Bools, hold_out: bool) -> tuple[Bools, Ints]:
-    """Deal out the distinct texts like cards, class by class, each under its rarest label."""
+    """Return which examples are held out, and their folds. A text counts under its rarest label."""
     distinct, text = np.unique(digest, return_inverse=True)
     labels = _union(targets, text, len(distinct))
     labels = np.column_stack([labels, ~labels.any(axis=1)])
@@ -147,12 +145,10 @@ def _split(digest: Ints, targets: Bools, complete: Bools, hold_out: bool) -> tup
     testable = np.ones(len(distinct), bool)
     testable[text[~complete]] = False
     held_out, fold = np.zeros(len(distinct), bool), np.full(len(distinct), _NEVER, np.int8)
-    dealt = 0
+    validated = np.zeros(len(distinct), bool)
     for own in np.unique(stratum):
         members = np.flatnonzero((stratum == own) & testable)
         held_out[members[FOLDS - 1 :: FOLDS]] = hold_out
-        members = members[~held_out[members]]
-        if len(members) > 1:
-            fold[members] = (dealt + np.arange(len(members))) % FOLDS
-            dealt += len(members)
+        validated[members] = ~held_out[members] & (len(members) > 1)
+    fold[validated] = assign_folds(stratum[validated], FOLDS)
     return held_out[text], fold[text]

@@ -9,7 +9,7 @@ from gistmill.arrays import Bools, Floats, Ints
 from gistmill.errors import ExamplesError
 from gistmill.methods.classify.auto import KINDS
 from gistmill.methods.classify.evaluation import Outcomes, with_method
-from gistmill.methods.classify.examples import Examples, check_labels, content_digests
+from gistmill.methods.classify.examples import Examples, check_labels, normalised_hashes
 from gistmill.methods.classify.gram_scorer import GramScorer
 from gistmill.methods.classify.lsa_svm import fit_in_semantic_space
 from gistmill.methods.classify.method import Evidence, Scorer, index_of
@@ -20,6 +20,7 @@ from gistmill.methods.classify.svm import label_costs
 from gistmill.records import Record
 from gistmill.spaces.gram_space import fit_gram_space, whole_texts
 from gistmill.text.corpus import Corpus
+from gistmill.text.sampling import sample_rows
 
 BACKGROUND = 8000  # the most documents of the collection that a filter learns from
 _NO_EVIDENCE = -100.0  # a logit below every threshold
@@ -65,7 +66,7 @@ def train_filters(
     columns = [examples.label_names.index(label) for label in labels]
     targets, known = examples.targets[:, columns], examples.known[:, columns]
     groups = np.select([targets, known], [Group.RELEVANT, Group.IRRELEVANT], Group.BACKGROUND)
-    others = background.take(_strangers(background, examples, seed))
+    others = background.take(_sample_background(background, examples, seed))
 
     def learn(mask: Bools) -> Selector:
         rows = examples.rows(mask)
@@ -103,10 +104,11 @@ def explain_match(filters: Filters, document: Corpus, profile: str) -> list[Evid
     return filters.selector.scorer.explain(document, index_of(profile, filters.labels))
 
 
-def _strangers(background: Corpus, examples: Examples, seed: int) -> Ints:
-    """Return the rows of a sample of distinct documents that are not examples, by content."""
-    digests, rows = np.unique(content_digests(background, seed), return_index=True)
-    return rows[~np.isin(digests, content_digests(examples.corpus, seed))][:BACKGROUND]
+def _sample_background(background: Corpus, examples: Examples, seed: int) -> Ints:
+    """Return the rows of a sample of distinct documents that are not examples."""
+    hashes = normalised_hashes(background, seed)
+    rows = np.flatnonzero(~np.isin(hashes, normalised_hashes(examples.corpus, seed)))
+    return rows[sample_rows(hashes[rows], budget=BACKGROUND)]
 
 
 def _fit(corpus: Corpus, groups: Ints, settings: FilterSettings, seed: int) -> Selector:

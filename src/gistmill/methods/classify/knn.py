@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, vstack
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.kernels import kernel
 from gistmill.methods.classify.method import Evidence, Scorer, TrainingSet, strongest
-from gistmill.methods.classify.term_space import unit_vectors
 from gistmill.spaces.products import Rows, rows_of
+from gistmill.spaces.tfidf import idf, unit_vectors
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.corpus import Corpus
 
@@ -73,9 +73,10 @@ class KnnScorer(Scorer, name="KnnScorer"):
     @cached_property
     def _importance(self) -> Floats:
         vocabulary = self.vocabulary
-        if self.weighting == "tfidf":
-            return np.log(vocabulary.documents / vocabulary.document_frequency)
-        return np.ones(len(vocabulary)) if self.weighting == "tf" else vocabulary.idf()
+        if self.weighting == "tf":
+            return np.ones(len(vocabulary))
+        smooth = self.weighting == "log-tfidf"
+        return idf(vocabulary.documents, vocabulary.document_frequency, smooth)
 
     @cached_property
     def _postings(self) -> Rows:

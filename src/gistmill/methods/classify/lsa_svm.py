@@ -4,20 +4,38 @@ With X ≈ U S Vᵀ, a text x folds in as xᵀU, or as xᵀU S⁻¹ by the paper
 so the profile w is stored as weights on terms and U is never needed again.
 """
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from threadpoolctl import threadpool_limits
 
 from gistmill.arrays import Bools, Floats
-from gistmill.methods.classify.method import TrainingSet
+from gistmill.methods.classify.method import Evidence, Scorer, TrainingSet, strongest
 from gistmill.methods.classify.svm import fit_svm, label_costs
-from gistmill.methods.classify.term_space import TermScorer, tfidf, with_stop_words
 from gistmill.spaces.products import divergence, label_sums
+from gistmill.spaces.tfidf import LSA_TERMS, semantic_axes
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.corpus import Corpus
 
-_MAX_TERMS = 30_000
 _FOCUS = 0.25
+
+
+@dataclass(frozen=True)
+class TermScorer(Scorer, name="TermScorer"):
+    vocabulary: Vocabulary  # which may hold stop words
+    weights: Floats  # (terms, labels) float32
+    bias: Floats  # (labels,) float32
+
+    def scores(self, corpus: Corpus) -> Floats:
+        vectors = self.vocabulary.tfidf(with_stop_words(corpus))
+        known = np.diff(vectors.indptr) > 0
+        return np.where(known[:, None], vectors @ self.weights + self.bias, np.nan)
+
+    def explain(self, document: Corpus, label: int) -> list[Evidence]:
+        vector = self.vocabulary.tfidf(document)
+        words = [self.vocabulary.words[term] for term in vector.indices]
+        return strongest("term", words, vector.data * self.weights[vector.indices, label])
 
 
 def fit(training: TrainingSet) -> TermScorer:
@@ -44,8 +62,8 @@ def fit_in_semantic_space(
     """
     vocabulary = Vocabulary.of(corpus)
     rank = np.argsort(np.argsort(-vocabulary.document_frequency, kind="stable"))
-    vocabulary = vocabulary.keep(rank < _MAX_TERMS)
-    vectors = tfidf(vocabulary, with_stop_words(corpus))
+    vocabulary = vocabulary.keep(rank < LSA_TERMS)
+    vectors = vocabulary.tfidf(with_stop_words(corpus))
     if not len(vocabulary):
         return TermScorer(vocabulary, *fit_svm(vectors, targets, costs, seed))
     emphasis = divergence(label_sums(vectors, targets, count=True)).astype(np.float32) ** focus
@@ -65,14 +83,6 @@ def fit_in_semantic_space(
     return TermScorer(vocabulary, np.einsum("td,dl->tl", axes, profiles * scale), bias)
 
 
-def semantic_axes(vectors: csr_array, dimensions: int, seed: int) -> tuple[Floats, Floats]:
-    """Return U as (terms, axes) and S as (axes,), with fewer axes if the rank is lower."""
-    import sklearn  # first and whole: two threads that each start with a submodule can clash
-    import sklearn.utils.extmath
-
-    with threadpool_limits(1):
-        _, singular_values, axes = sklearn.utils.extmath.randomized_svd(
-            vectors, min(dimensions, *vectors.shape), n_iter=3, random_state=seed
-        )
-    real = singular_values > 1e-4 * singular_values[0]
-    return np.ascontiguousarray(axes[real].T), singular_values[real]
+def with_stop_words(corpus: Corpus) -> Corpus:
+    """Return a corpus in which stop words and numbers count as terms."""
+    return replace(corpus, lexicon=replace(corpus.lexicon, stop=np.zeros_like(corpus.lexicon.stop)))

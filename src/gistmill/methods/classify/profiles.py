@@ -13,6 +13,7 @@ from gistmill.methods.classify.relevance import Group, choose_cut, fit_relevance
 from gistmill.methods.classify.settings import FilterSettings
 from gistmill.methods.classify.svm import fit_svm
 from gistmill.spaces.products import block_of, label_sums, multiply
+from gistmill.text.sampling import assign_folds
 
 _FOLDS = LANES - 1  # the folds' models and the final one are trained side by side
 _ROUNDS = 3
@@ -55,7 +56,7 @@ def _fit_in_folds(
     vectors: csr_array, groups: Ints, targets: Bools, costs: Floats, seed: int
 ) -> tuple[Floats, float, Floats]:
     """Blend an SVM with naive Bayes; return its weights and bias, and out-of-fold scores."""
-    fold = np.argsort(np.argsort(groups, kind="stable")) % _FOLDS
+    fold = assign_folds(groups, _FOLDS)
     left_out = fold[:, None] == np.arange(LANES)
     sides = np.broadcast_to(targets[:, None], left_out.shape)
     margins, bias = fit_svm(vectors, sides, costs[:, None] * ~left_out, seed)

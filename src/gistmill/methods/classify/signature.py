@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from gistmill.arrays import Floats
 from gistmill.methods.classify.method import Evidence, Scorer, TrainingSet, strongest
 from gistmill.spaces.signatures import SignatureSpace, Standardiser
-from gistmill.spaces.vectors import unit_rows
+from gistmill.spaces.tfidf import unit_rows
 from gistmill.text.corpus import Corpus
 
 _RIDGE = 1.0

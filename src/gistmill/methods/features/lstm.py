@@ -10,7 +10,6 @@ from threadpoolctl import threadpool_limits
 
 from gistmill.arrays import Floats, Ints
 from gistmill.records import Record
-from gistmill.spaces.sequences import padded
 
 type Array = Any  # of NumPy or of JAX
 
@@ -90,3 +89,11 @@ def shares(tokens: Ints, pooled: bool, emphasis: Floats | float = 1.0) -> Floats
     weights = present * emphasis
     totals = weights.cumsum(axis=1)[:, -1:]  # unlike a sum, rounded alike for any padding
     return np.asarray(weights / np.maximum(totals, 1), np.float32)
+
+
+def padded(sequences: Sequence[Ints], width: int) -> Ints:
+    """Return (sequences, width) tokens, with -1 after each sequence's end."""
+    tokens = np.full((len(sequences), width), -1, np.int32)
+    for row, sequence in zip(tokens, sequences, strict=True):
+        row[: len(sequence)] = sequence
+    return tokens

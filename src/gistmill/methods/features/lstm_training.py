@@ -9,10 +9,10 @@ import jax
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.methods.features.lstm import Epoch, Lstm, prominence, shares
+from gistmill.methods.features.lstm import Epoch, Lstm, padded, prominence, shares
 from gistmill.methods.features.lstm_gradients import Loss, first_state, measure, step
-from gistmill.spaces.sequences import padded, sequence_hashes
 from gistmill.spaces.settings import FeatureSettings, LstmSettings
+from gistmill.text.sampling import content_hashes, hash_order, sample_rows
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def train_lstm(
     settings, pooled = features.lstm, features.preset != "paper"
     loss, random = Loss(multilabel, _SMOOTHING if pooled else 0.0), np.random.default_rng(seed)
     delivered = _untrained(vectors, targets, settings.units, pooled, random)
-    training, validation = _split(sequences, targets, settings.validation, seed)
+    training, validation = _set_aside(sequences, targets, settings.validation, seed)
     if not len(training):
         return delivered, []
     most = settings.epochs if len(validation) else min(settings.epochs, _UNVALIDATED_EPOCHS)
@@ -86,18 +86,19 @@ def _untrained(
     return Lstm(vectors, {name: own.astype(np.float32) for name, own in weights.items()}, pooled)
 
 
-def _split(sequences: list[Ints], targets: Bools, share: float, seed: int) -> tuple[Ints, Ints]:
+def _set_aside(sequences: list[Ints], targets: Bools, share: float, seed: int) -> tuple[Ints, Ints]:
     """Return the rows to train on and to validate on, in an order that depends on content alone.
 
-    Equal sequences stay on one side, empty ones are left out, and every label is trained on.
+    The second are a sample. Equal sequences stay on one side, empty ones are left out, and every
+    label is trained on.
     """
-    hashes = sequence_hashes(sequences, seed)
-    rows = np.lexsort([*np.packbits(targets, axis=1).T, hashes])
+    hashes = content_hashes((tokens.tobytes() for tokens in sequences), seed=seed)
+    rows = hash_order(hashes, targets)
     rows = rows[[len(sequences[row]) > 0 for row in rows]]
     hashes, targets = hashes[rows], targets[rows]
-    distinct = np.unique(hashes)
-    count = min(int(share * len(distinct)), _MAX_VALIDATED)
-    validated = np.isin(hashes, distinct[: count if count >= _MIN_VALIDATED else 0])
+    count = min(int(share * len(np.unique(hashes))), _MAX_VALIDATED)
+    sample = sample_rows(hashes, budget=count if count >= _MIN_VALIDATED else 0)
+    validated = np.isin(hashes, hashes[sample])
     untrained = ~targets[~validated].any(axis=0)
     validated &= ~np.isin(hashes, hashes[targets[:, untrained].any(axis=1)])
     return rows[~validated], rows[validated]

@@ -13,7 +13,7 @@ from gistmill.methods.phrases.declension import count_forms
 from gistmill.methods.phrases.genre import usual_style
 from gistmill.methods.phrases.keys import KeyCounts, digests
 from gistmill.methods.phrases.mentions import Mentions
-from gistmill.methods.phrases.reading import Reading, sample_rows
+from gistmill.methods.phrases.reading import Reading
 from gistmill.records import Record
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
@@ -30,7 +30,7 @@ class PhraseModel(Record, name="PhraseModel", renamed={"passages": "boilerplate"
     text_settings: TextSettings
     documents: int  # in the collection
     vocabulary: KeyCounts  # of the collection: documents
-    sampled: Ints  # (sample,) sorted fingerprints of the sample's distinct documents
+    sampled: Ints  # (sample,) sorted hashes of the sample's distinct documents
     languages: dict[str, int]  # how many of those are in each language
     boilerplate: Boilerplate
     words: KeyCounts  # of the sample: the columns of `word_usage`
@@ -44,14 +44,14 @@ def fit_phrase_model(
     sample: Corpus, vocabulary: Vocabulary, text_settings: TextSettings
 ) -> PhraseModel:
     """Count the words, phrases and repeated passages of a sample. Both presets use the same."""
-    reading = Reading(sample.take(sample_rows(sample, MOST_TOKENS)))
+    reading = Reading(sample.take(sample.sample_rows(MOST_TOKENS)))
     boilerplate = find_boilerplate(reading)
     candidates = find_candidates(reading, boilerplate)
     return PhraseModel(
         text_settings=text_settings,
         documents=vocabulary.documents,
         vocabulary=KeyCounts.of(digests(vocabulary.terms)[:, 0], vocabulary.document_frequency, 2),
-        sampled=reading.fingerprints,
+        sampled=reading.corpus.hashes,
         languages=dict(sorted(Counter(reading.corpus.languages).items())),
         boilerplate=boilerplate,
         words=KeyCounts.of(reading.words.key, least=2, **word_usage(candidates)),

@@ -13,7 +13,6 @@ from gistmill.methods.phrases.display import typical_mentions, written
 from gistmill.methods.phrases.mentions import ranks
 from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.ranking import shortlist
-from gistmill.methods.phrases.reading import sample_rows
 from gistmill.methods.phrases.settings import PhraseSettings
 from gistmill.methods.phrases.signals.measure import measure
 from gistmill.methods.phrases.word_topics import WordTopics
@@ -43,7 +42,7 @@ def topic_phrases(
     """
     if not len(topics):
         return []
-    rows = sample_rows(sample, MOST_TOKENS)
+    rows = sample.sample_rows(MOST_TOKENS)
     sample = sample.take(rows)
     mixtures = Mixtures(mixtures.weights[rows], mixtures.known[rows], mixtures.unknown[rows])
     candidates = shortlist(sample, model, settings)

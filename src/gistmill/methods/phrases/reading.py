@@ -10,7 +10,6 @@ from operator import or_
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xxhash import xxh3_64_intdigest
 
 from gistmill.arrays import Bools, Ints
 from gistmill.methods.phrases.keys import digests, span_keys
@@ -192,13 +191,6 @@ class Reading:
         return self.corpus.form[self.word_tokens]
 
     @cached_property
-    def fingerprints(self) -> Ints:
-        """(documents,) hashes of title and text."""
-        documents = zip(self.corpus.titles, self.corpus.texts, strict=True)
-        contents = (f"{title}\0{text}".encode(errors="surrogatepass") for title, text in documents)
-        return np.fromiter(map(xxh3_64_intdigest, contents), np.uint64, len(self.corpus))
-
-    @cached_property
     def _digests(self) -> tuple[Ints, Ints]:
         """Digests of terms, and each token's row among them. Two kinds of term are respelt.
 
@@ -233,11 +225,3 @@ class Reading:
     @cached_property
     def _shapes(self) -> dict[Shape, Bools]:
         return {}
-
-
-def sample_rows(corpus: Corpus, tokens: int) -> Ints:
-    """Return the rows of distinct documents with about this many tokens, by their fingerprints."""
-    reading = Reading(corpus)
-    _, rows = np.unique(reading.fingerprints, return_index=True)
-    lengths = reading.lengths[rows]
-    return rows[: np.searchsorted(lengths.cumsum(), tokens) + 1]

@@ -46,7 +46,7 @@ def fit_degree(
     document = candidates.mentions.document
     taught = np.isin(document, document[is_gold])
     measured = measure(candidates.keep(taught), chains, topics, mixtures, model)
-    order = np.argsort(candidates.reading.fingerprints[document[taught]], kind="stable")
+    order = np.argsort(candidates.reading.corpus.hashes[document[taught]], kind="stable")
     shipped, is_gold = default_degree(), is_gold[taught][order]
     signals, log_odds = {n: measured[n][order] for n in shipped.signals}, shipped.log_odds(measured)
     added = boost(signals, is_gold, np.ones(len(order)), log_odds[order], TREES, RATE)

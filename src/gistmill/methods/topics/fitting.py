@@ -18,6 +18,7 @@ from gistmill.methods.topics.shards import part_count
 from gistmill.methods.topics.terms import choose_terms
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.corpus import Corpus
+from gistmill.text.sampling import count_hashes
 
 SAMPLE_WORDS = 8_000_000  # a sample of this many running words is enough for any usual count
 MOST_AUTO_TOPICS = 25
@@ -74,8 +75,7 @@ def fit_topics(
 def _in_content_order(counts: csr_array) -> csr_array:
     """Return the rows that are not empty, sorted by a hash of their counts."""
     counts = counts[np.flatnonzero(np.diff(counts.indptr))]
-    keys = np.random.PCG64(0).random_raw(counts.shape[1])
-    return counts[np.argsort(counts.astype(np.uint64) @ keys)]
+    return counts[np.argsort(count_hashes(counts, np.arange(counts.shape[1])))]
 
 
 def damped(counts: csr_array) -> csr_array:

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sized
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xxhash import xxh3_64_intdigest
 
 from gistmill.arrays import Bools, Ints
+from gistmill.text.sampling import content_hash
 
 LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
 
 
 def key_of(*parts: str) -> int:
     """Return a signed hash, which Parquet's int64 can hold."""
-    return xxh3_64_intdigest("\0".join(parts).encode()) - (1 << 63)
+    return content_hash(*parts) - (1 << 63)
 
 
 def keys_of(values: Iterable[str]) -> Ints:

@@ -6,18 +6,17 @@ import numpy as np
 import pyarrow as pa
 
 from gistmill.arrays import Ints
-from gistmill.runs.ledger.keys import column, is_first
+from gistmill.runs.ledger.keys import column
 from gistmill.runs.ledger.layout import ROW_COST
+from gistmill.text.sampling import sample_rows, within_budget
 
 _ALWAYS_KEPT = 200  # examples of each label
 
 
 def sample_texts(entries: pa.Table, characters: int) -> Ints:
     """Return the rows of distinct texts in the order of their hashes, until there is enough."""
-    content = column(entries, "content")
-    rows = np.flatnonzero(is_first(content) & (column(entries, "size") > 0))
-    rows = rows[np.argsort(content[rows])]
-    return _within(rows, entries, characters)
+    rows = np.flatnonzero(column(entries, "size") > 0)
+    return rows[sample_rows(column(entries, "content")[rows], _costs(entries)[rows], characters)]
 
 
 def sample_examples(entries: pa.Table, labels: list[list[str]], characters: int) -> Ints:
@@ -31,10 +30,11 @@ def sample_examples(entries: pa.Table, labels: list[list[str]], characters: int)
     for position, row in enumerate(order.tolist()):
         early[position] = min((counts[label] for label in labels[row]), default=0) < _ALWAYS_KEPT
         counts.update(labels[row])
-    chosen = _within(np.concatenate([order[early], order[~early]]), entries, characters)
+    chosen = within_budget(
+        np.concatenate([order[early], order[~early]]), _costs(entries), characters
+    )
     return order[np.isin(order, chosen)]
 
 
-def _within(rows: Ints, entries: pa.Table, characters: int) -> Ints:
-    costs = column(entries, "size")[rows] + ROW_COST
-    return rows[np.cumsum(costs) - costs < characters]
+def _costs(entries: pa.Table) -> Ints:
+    return column(entries, "size") + ROW_COST

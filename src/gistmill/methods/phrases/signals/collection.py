@@ -8,11 +8,12 @@ from gistmill.methods.phrases.keys import KeyCounts, digests
 from gistmill.methods.phrases.mentions import Mentions
 from gistmill.methods.phrases.model import PhraseModel, phrase_usage, word_usage
 from gistmill.methods.phrases.signals import Signals
+from gistmill.spaces.tfidf import idf
 
 
 def signals(candidates: Candidates, model: PhraseModel) -> Signals:
     mentions, reading = candidates.mentions, candidates.reading
-    sampled = np.isin(reading.fingerprints, model.sampled)
+    sampled = np.isin(reading.corpus.hashes, model.sampled)
     peers = np.array([model.languages.get(code, 0) for code in reading.corpus.languages])
     yield from _rarity(candidates, model, peers * model.documents / max(len(model.sampled), 1))
 
@@ -32,7 +33,7 @@ def signals(candidates: Candidates, model: PhraseModel) -> Signals:
     own = phrase_usage(candidates)
     usage = _elsewhere(model.phrases, mentions, own, sampled)
     others, possible = usage["documents"], np.maximum(peers - sampled, 0)[mentions.document]
-    weight = mentions.count * np.log((possible + 2) / (np.minimum(others, possible) + 1))
+    weight = mentions.count * idf(possible + 2, np.minimum(others, possible) + 1, smooth=False)
     yield "others", others
     yield "others_share", others / (possible + 1)
     yield "tfidf", mentions.against_best(weight)
@@ -50,9 +51,10 @@ def _rarity(candidates: Candidates, model: PhraseModel, population: Floats) -> S
     mentions, reading = candidates.mentions, candidates.reading
     words, keys = reading.words, digests(reading.corpus.lexicon.terms)[:, 0]
     holders = model.vocabulary.lookup(keys)["documents"][reading.term[reading.word_tokens]]
-    idf = np.log(np.maximum((population[words.document] + 1) / np.maximum(holders, 1), 1.1))
-    yield from candidates.summarise(idf).named("idf", "first", "least")
-    weight = words.against_best(idf * words.count)
+    rarity = idf(population[words.document] + 1, np.maximum(holders, 1), smooth=False)
+    rarity = np.maximum(rarity, np.log(1.1))
+    yield from candidates.summarise(rarity).named("idf", "first", "least")
+    weight = words.against_best(rarity * words.count)
     summary = candidates.summarise(weight)
     yield from summary.named("words_tfidf", "first", "least", "most")
     yield "words_tfidf", mentions.against_best(summary.total)
