@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,6 +24,7 @@ _MAX_WEIGHTS = 2**24  # grams × labels
 _MAX_ENTRIES = 80_000_000  # of all training texts together, which bounds memory
 _PREFIX_BITS = 18
 _PROBES = 4
+_AFTER_TITLE = "\n\n"
 _UNKNOWN = 0.3  # an unknown gram's importance, as a share of the median known one's
 _RARITY_POWER, _DIVERGENCE_POWER = 0.75, 0.4
 
@@ -59,7 +62,7 @@ class GramSpace(Record, name="GramSpace"):
 
 
 def untokenised(titles: list[str], texts: list[str]) -> Corpus:
-    """Return a corpus without tokens, which is all that a method on characters reads."""
+    """Return a corpus without tokens, which a method on characters needs only for word lists."""
     return replace(
         Corpus.concat([]),
         titles=titles,
@@ -71,8 +74,43 @@ def untokenised(titles: list[str], texts: list[str]) -> Corpus:
 
 
 def whole_texts(corpus: Corpus) -> list[str]:
+    """Return each title and text as one string, with the user's stop words and synonyms replaced.
+
+    A substitute stands between spaces, so that it does not run into a word of another script.
+    """
     pairs = zip(corpus.titles, corpus.texts, strict=True)
-    return [f"{title}\n\n{text}" if title else text for title, text in pairs]
+    texts = [f"{title}{_AFTER_TITLE}{text}" if title else text for title, text in pairs]
+    if not (substitutes := corpus.lexicon.substitutes):
+        return texts
+    tokens = np.flatnonzero(np.array(list(map(bool, substitutes)))[corpus.form])
+    columns = *_unreplaced_spans(corpus, tokens), corpus.form[tokens]
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    for document, own in groupby(rows, itemgetter(0)):
+        text, pieces, done = texts[document], list[str](), 0
+        for _, start, end, form in own:
+            pieces += text[done:start], substitutes[form]
+            done = end
+        texts[document] = " ".join([*pieces, text[done:]])
+    return texts
+
+
+def token_spans(document: Corpus) -> tuple[Ints, Ints]:
+    """Return where each token of a corpus of one document starts and ends in its whole text."""
+    _, start, end = _unreplaced_spans(document, np.arange(len(document.form)))
+    if not (substitutes := document.lexicon.substitutes):
+        return start, end
+    length = np.array(list(map(len, substitutes)))[document.form]
+    growth = np.where(length > 0, length + 2 - (end - start), 0)
+    return start + growth.cumsum() - growth, end + growth.cumsum()
+
+
+def _unreplaced_spans(corpus: Corpus, tokens: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return these tokens' documents, and their starts and ends with title and text joined."""
+    document = np.searchsorted(corpus.document_starts, tokens, "right") - 1
+    in_text = tokens - corpus.document_starts[document] >= corpus.title_lengths[document]
+    titles = np.array([len(title + _AFTER_TITLE) if title else 0 for title in corpus.titles])
+    shift = in_text * titles[document]
+    return document, corpus.start[tokens] + shift, corpus.end[tokens] + shift
 
 
 def fit_gram_space(

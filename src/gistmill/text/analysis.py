@@ -1,6 +1,7 @@
 """Raw text to a Corpus: `segment` finds the words, and `annotate` says what each one is."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import call, itemgetter
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from gistmill.arrays import Ints
 from gistmill.records import Record
 from gistmill.text.compounds import join_compounds
-from gistmill.text.corpus import Corpus, Lexicon, compact, number
+from gistmill.text.corpus import IGNORED, Corpus, Lexicon, compact, number
 from gistmill.text.detection import USUAL_CODES, Detection, detect
 from gistmill.text.settings import TextSettings
 from gistmill.text.tagging import tag_tokens
@@ -98,9 +99,26 @@ def annotate(segments: Segments, settings: TextSettings) -> Annotations:
     words = list(map(call, map(readers.__getitem__, segments.form_languages), spellings))
     lemmas, stems, roles, stop = (map(itemgetter(part), words) for part in range(4))
     term, terms = number(stems)
-    lexicon = Lexicon(segments.forms, list(lemmas), term, np.fromiter(stop, bool), terms)
+    substitutes = None
+    if settings.stop_words or settings.synonyms:
+        listed = {code: _substitutes(code, settings) for code in readers}
+        substitutes = [
+            listed[code].get((stem, is_stop), "")
+            for code, (_, stem, _, is_stop) in zip(segments.form_languages, words, strict=True)
+        ]
+    lexicon = Lexicon(
+        segments.forms, list(lemmas), term, np.fromiter(stop, bool), terms, substitutes
+    )
     tag = tag_tokens(np.fromiter(roles, np.uint8), segments.form, segments.boundary)
     return Annotations(tag, lexicon)
+
+
+@lru_cache(32)
+def _substitutes(code: str, settings: TextSettings) -> dict[tuple[str, bool], str]:
+    """Return what replaces a language's listed words, by term and whether it is a stop word."""
+    read = reader(code, settings)
+    synonyms = {(read(own)[1], False): group[0] for group in settings.synonyms for own in group}
+    return synonyms | {(read(own)[1], True): IGNORED for own in settings.stop_words}
 
 
 def assemble(

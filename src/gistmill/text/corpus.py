@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +12,8 @@ from scipy.sparse import csr_array
 from gistmill.arrays import Bools, Ints
 from gistmill.records import Record
 from gistmill.text.sampling import content_hashes, sample_rows
+
+IGNORED = " "
 
 
 class Tag(IntEnum):
@@ -48,13 +51,18 @@ class Lexicon(Record, name="Lexicon"):
     term: Ints  # (forms,) int32 index into `terms`
     stop: Bools  # (forms,) stop words and numbers: never counted, never inside a phrase
     terms: list[str]  # (terms,) distinct stems, lemmas or forms, after synonyms
+    # (forms,) what the user's lists put in a form's place, for methods that read characters: "" for
+    # nothing, IGNORED for a stop word, or the first of its synonyms. None if there are no lists.
+    substitutes: list[str] | None = None
 
     @staticmethod
-    def of(entries: Sequence[tuple[str, str, str, bool]]) -> Lexicon:
+    def of(
+        entries: Sequence[tuple[str, str, str, bool]], substitutes: list[str] | None = None
+    ) -> Lexicon:
         """Return the lexicon with these (form, lemma, term, stop) entries."""
         forms, lemmas, stems, stop = zip(*entries, strict=True) if entries else [()] * 4
         term, terms = number(stems)
-        return Lexicon(list(forms), list(lemmas), term, np.array(stop, bool), terms)
+        return Lexicon(list(forms), list(lemmas), term, np.array(stop, bool), terms, substitutes)
 
     def entries(self) -> Iterable[tuple[str, str, str, bool]]:
         terms = [self.terms[index] for index in self.term.tolist()]
@@ -98,6 +106,7 @@ class Corpus(Record, name="Corpus"):
         tokens = np.arange(starts[-1]) + np.repeat(shift, lengths)
         form, used = compact(self.form[tokens], len(self.lexicon.forms))
         term, used_terms = compact(self.lexicon.term[used], len(self.lexicon.terms))
+        substitutes = self.lexicon.substitutes
         return Corpus(
             titles=[self.titles[row] for row in rows],
             texts=[self.texts[row] for row in rows],
@@ -115,13 +124,21 @@ class Corpus(Record, name="Corpus"):
                 term=term,
                 stop=self.lexicon.stop[used],
                 terms=[self.lexicon.terms[index] for index in used_terms],
+                substitutes=substitutes and [substitutes[index] for index in used],
             ),
         )
 
     @staticmethod
     def concat(parts: Sequence[Corpus]) -> Corpus:
         """Return the parts' documents, in order, with one lexicon."""
-        entry, entries = number(entry for part in parts for entry in part.lexicon.entries())
+        entry, entries = number(
+            pair
+            for part in parts
+            for pair in zip(
+                part.lexicon.entries(), part.lexicon.substitutes or repeat(""), strict=False
+            )
+        )
+        substitutes = [substitute for _, substitute in entries]
         first_entries = _offsets([len(part.lexicon.forms) for part in parts])
         forms = (
             entry[first + part.form] for part, first in zip(parts, first_entries, strict=False)
@@ -137,7 +154,9 @@ class Corpus(Record, name="Corpus"):
             boundary=_join((part.boundary for part in parts), np.uint8),
             start=_join((part.start for part in parts), np.int32),
             end=_join((part.end for part in parts), np.int32),
-            lexicon=Lexicon.of(entries),
+            lexicon=Lexicon.of(
+                [own for own, _ in entries], substitutes if any(substitutes) else None
+            ),
         )
 
     def counts(self) -> csr_array:

@@ -9,7 +9,7 @@ import numpy as np
 from gistmill.arrays import Floats
 from gistmill.kernels.lanes import LANES
 from gistmill.methods.classify.method import Evidence, Scorer, strongest
-from gistmill.spaces.gram_space import GramSpace, whole_texts
+from gistmill.spaces.gram_space import GramSpace, token_spans, whole_texts
 from gistmill.spaces.grams import WORD, batches, count_grams, locate_grams
 from gistmill.spaces.products import block_of, multiply
 from gistmill.text.corpus import Corpus
@@ -47,9 +47,8 @@ class GramScorer(Scorer, name="GramScorer"):
         parts = np.append(vector * self.weights[:, :, label].sum(axis=1), 0)[columns]
         parts /= np.bincount(columns)[columns]
         running = np.cumulative_sum(np.bincount(ends, parts, len(text)), include_initial=True)
-        in_text = np.arange(len(document.form)) >= document.title_lengths[0]
-        shift = in_text * (len(text) - len(document.texts[0]))
-        by_token = running[document.end + shift] - running[document.start + shift]
+        start, end = token_spans(document)
+        by_token = running[end] - running[start]
         lexicon = document.lexicon
         by_form = np.bincount(document.form, by_token, len(lexicon.forms)) * ~lexicon.stop
         by_word: Counter[str] = Counter()

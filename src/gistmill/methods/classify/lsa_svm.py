@@ -16,7 +16,7 @@ from gistmill.methods.classify.svm import fit_svm, label_costs
 from gistmill.spaces.products import divergence, label_sums
 from gistmill.spaces.tfidf import LSA_TERMS, semantic_axes
 from gistmill.spaces.vocabulary import Vocabulary
-from gistmill.text.corpus import Corpus
+from gistmill.text.corpus import IGNORED, Corpus
 
 _FOCUS = 0.25
 
@@ -84,5 +84,8 @@ def fit_in_semantic_space(
 
 
 def with_stop_words(corpus: Corpus) -> Corpus:
-    """Return a corpus in which stop words and numbers count as terms."""
-    return replace(corpus, lexicon=replace(corpus.lexicon, stop=np.zeros_like(corpus.lexicon.stop)))
+    """Return a corpus in which numbers and all stop words but the user's own count as terms."""
+    lexicon, stop = corpus.lexicon, np.zeros_like(corpus.lexicon.stop)
+    if lexicon.substitutes:
+        stop = np.array([own == IGNORED for own in lexicon.substitutes])
+    return replace(corpus, lexicon=replace(lexicon, stop=stop))

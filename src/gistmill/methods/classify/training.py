@@ -17,7 +17,7 @@ from gistmill.methods.classify.method import Scorer, TrainingSet
 from gistmill.methods.classify.registry import FITS
 from gistmill.methods.classify.settings import ClassifySettings
 from gistmill.methods.features.selection import Selection, select_features
-from gistmill.spaces.gram_space import untokenised
+from gistmill.spaces.gram_space import untokenised, whole_texts
 from gistmill.spaces.pretrained import word_vectors
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import SignatureSpace, fit_space
@@ -44,9 +44,8 @@ def train(
     traits = METHODS[method]
     languages = examples.corpus.languages
     if traits.needs == "characters":
-        examples = replace(
-            examples, corpus=untokenised(examples.corpus.titles, examples.corpus.texts)
-        )
+        texts = whole_texts(examples.corpus)  # once, and not again in every fold
+        examples = replace(examples, corpus=untokenised([""] * len(texts), texts))
     usable = np.asarray(examples.known.any(axis=1) if traits.partial else examples.complete)
     training = usable & ~examples.held_out
     multilabel = examples.multilabel or settings.threshold is not None
