@@ -98,7 +98,8 @@ def examples(guises: Iterable[Collection], for_news: bool) -> Examples:
     random, settings, parts = np.random.default_rng(0), PhraseSettings(), []
     for collection in guises:
         candidates = shortlist(collection.corpus, collection.model, settings)
-        signals = measure(candidates, collection.chains(settings), *collection.context, for_news)
+        chains = collection.chains(settings)
+        signals = measure(candidates, chains, *collection.context, settings, for_news)
         gold = match_gold(candidates, collection.gold, collection.model)
         matters = gold | (signals["position.first"] < 150) | (signals["frequency.count"] > 3)
         chance = np.where(matters, 1, LATE_SHARE)

@@ -14,6 +14,10 @@ def context(result):
     return result.chains, result.topics, result.mixtures, result.model
 
 
+def measured(result, settings):
+    return measure(shortlist(result.corpus, result.model, settings), *context(result), settings)
+
+
 @pytest.fixture(scope="module")
 def result(run, articles):
     return run(articles)
@@ -21,12 +25,24 @@ def result(run, articles):
 
 @pytest.fixture(scope="module")
 def signals(result):
-    return measure(shortlist(result.corpus, result.model, result.settings), *context(result))
+    return measured(result, result.settings)
 
 
 def test_shipped_degree_was_fitted_on_the_present_signals(signals):
     assert default_degree().signals == list(signals)
     assert {name.partition(".")[0] for name in signals} == set(GROUPS)
+
+
+@pytest.mark.parametrize("leading", [1, 2, 100])
+def test_topic_signals_sum_over_the_leading_topics(run, articles, leading):
+    result = run([*articles, "The oven. The galaxy. The garlic. The goal."], leading_topics=leading)
+    topics, weights = result.topics, result.mixtures.weights[-1]
+    heaviest = np.argsort(-weights)[:leading]
+    counts = topics.counts[:, topics.terms.index("goal")]
+    in_document = (weights * counts / (topics.counts.sum(axis=1) + 1))[heaviest].sum()
+    overall = (counts.sum() + 1) / (topics.counts.sum() + 1)
+    lift = measured(result, result.settings)["topic.lift_first"][-1]
+    assert lift == pytest.approx(in_document / overall, rel=1e-4)
 
 
 def test_kernel_matches_walking_the_trees(signals):

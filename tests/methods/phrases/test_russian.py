@@ -299,7 +299,9 @@ def test_model_without_russian_counts_still_ranks(run):
 def test_news_is_scored_by_its_own_trees_and_by_those_of_a_users_gold(run):
     result = run([STORY, RIVERS])
     context = result.chains, result.topics, result.mixtures, result.model
-    signals = measure(shortlist(result.corpus, result.model, result.settings), *context)
+    signals = measure(
+        shortlist(result.corpus, result.model, result.settings), *context, result.settings
+    )
     shipped, is_news = default_degree(), signals[GENRE] == NEWS
     assert shipped.news.signals == list(signals)
     own = np.where(

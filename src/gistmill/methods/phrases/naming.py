@@ -8,7 +8,7 @@ import numpy as np
 from gistmill.arrays import Floats, Ints
 from gistmill.methods.phrases.candidates import Candidates
 from gistmill.methods.phrases.chains import build_chains
-from gistmill.methods.phrases.degree import default_degree
+from gistmill.methods.phrases.degree import TopicDegree, default_degree
 from gistmill.methods.phrases.display import typical_mentions, written
 from gistmill.methods.phrases.mentions import ranks
 from gistmill.methods.phrases.model import PhraseModel
@@ -34,11 +34,13 @@ def topic_phrases(
     mixtures: Mixtures,
     model: PhraseModel,
     settings: PhraseSettings,
+    degree: TopicDegree | None = None,
     count: int = 10,
 ) -> list[list[str]]:
     """Return up to `count` phrases for each topic, drawn from its documents' best phrases.
 
     No phrase is given to two topics, and none repeats the words of an earlier one of its topic.
+    `degree` replaces the shipped one.
     """
     if not len(topics):
         return []
@@ -47,13 +49,14 @@ def topic_phrases(
     mixtures = Mixtures(mixtures.weights[rows], mixtures.known[rows], mixtures.unknown[rows])
     candidates = shortlist(sample, model, settings)
     chains = build_chains(sample, topics, mixtures, settings)
-    degree = default_degree().probability(measure(candidates, chains, topics, mixtures, model))
-    wanted = ranks(candidates.mentions.document, degree) < max(
-        30, count * len(topics) / len(sample)
-    )
+    signals = measure(candidates, chains, topics, mixtures, model, settings)
+    chance = (degree or default_degree()).probability(signals)
+    each = max(30, count * len(topics) / len(sample))
+    wanted = ranks(candidates.mentions.document, chance) < each
     candidates = candidates.keep(wanted)
-    topic, support = _support(candidates, topics, mixtures)
-    phrase, lead, score = _phrase_scores(candidates, topic, support * degree[wanted] ** 0.7)
+    leading = WordTopics.of(candidates.reading, topics, mixtures, settings.leading_topics)
+    topic, support = _support(candidates, leading)
+    phrase, lead, score = _phrase_scores(candidates, topic, support * chance[wanted] ** 0.7)
 
     order = np.lexsort((-score, topic[lead]))
     is_near_top = ranks(topic[lead][order], score[order]) < CONSIDERED * count
@@ -78,9 +81,8 @@ def topic_names(topics: TopicModel, phrases: list[list[str]]) -> list[str]:
     return names
 
 
-def _support(candidates: Candidates, topics: TopicModel, mixtures: Mixtures) -> tuple[Ints, Floats]:
+def _support(candidates: Candidates, leading: WordTopics) -> tuple[Ints, Floats]:
     """Return the topic of each candidate in its document, and how well it speaks for that topic."""
-    leading = WordTopics.of(candidates.reading, topics, mixtures)
     word = candidates.words[0][candidates.words[1][:-1]]
     affinity = np.stack([candidates.summarise(row).mean for row in leading.affinity])
     support = np.sqrt(leading.weight[:, word]) * affinity

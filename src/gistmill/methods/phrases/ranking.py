@@ -61,7 +61,7 @@ def rank_phrases(
         scores, credit = scores[chosen], credit[chosen]
     else:
         degree = degree or default_degree()
-        signals = measure(candidates, chains, topics, mixtures, model)
+        signals = measure(candidates, chains, topics, mixtures, model, settings)
         chosen, scores = choose(candidates, degree.probability(signals), settings.count)
         credit = degree.explain({name: values[chosen] for name, values in signals.items()})
 

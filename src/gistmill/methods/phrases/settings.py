@@ -21,7 +21,7 @@ class PhraseSettings(Section, name="PhraseSettings"):
     """Phrases never to show, in any inflection. Longer phrases that contain one remain."""
 
     leading_topics: int = Field(3, ge=1, le=100)
-    """How many of a document's topics give its topic words."""
+    """How many of a document's topics give its topic words and signals, and get its phrases."""
 
     topic_words: int = Field(30, ge=1, le=1000)
     """How many words each leading topic gives."""

@@ -45,7 +45,7 @@ def fit_degree(
         )
     document = candidates.mentions.document
     taught = np.isin(document, document[is_gold])
-    measured = measure(candidates.keep(taught), chains, topics, mixtures, model)
+    measured = measure(candidates.keep(taught), chains, topics, mixtures, model, settings)
     order = np.argsort(candidates.reading.corpus.hashes[document[taught]], kind="stable")
     shipped, is_gold = default_degree(), is_gold[taught][order]
     signals, log_odds = {n: measured[n][order] for n in shipped.signals}, shipped.log_odds(measured)

@@ -10,8 +10,6 @@ from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
 from gistmill.spaces.vocabulary import positions
 
-LEADING = 3
-
 
 @dataclass(frozen=True)
 class WordTopics:
@@ -24,10 +22,10 @@ class WordTopics:
     affinity: Floats  # (leading, words) p(topic | word); likewise
 
     @staticmethod
-    def of(reading: Reading, topics: TopicModel, mixtures: Mixtures) -> WordTopics:
+    def of(reading: Reading, topics: TopicModel, mixtures: Mixtures, count: int) -> WordTopics:
         lexicon, document = reading.corpus.lexicon, reading.words.document
         term = positions(lexicon.terms, topics.terms)[lexicon.term[reading.word_forms]]
-        order = leading_topics(mixtures, LEADING)
+        order = leading_topics(mixtures, count)
         topic = order.T.take(document, axis=1)
         weight = np.take_along_axis(mixtures.weights, order, 1).T.take(document, axis=1)
         counts = topics.counts[topic, term] * (term >= 0)

@@ -7,6 +7,7 @@ from gistmill.methods.phrases.candidates import Candidates
 from gistmill.methods.phrases.chains import Chains
 from gistmill.methods.phrases.degree import GENRE, NEWS
 from gistmill.methods.phrases.model import PhraseModel
+from gistmill.methods.phrases.settings import PhraseSettings
 from gistmill.methods.phrases.signals import (
     chain,
     collection,
@@ -26,6 +27,7 @@ def measure(
     topics: TopicModel,
     mixtures: Mixtures,
     model: PhraseModel,
+    settings: PhraseSettings,
     for_news: bool = False,
 ) -> dict[str, Floats]:
     """Return each signal's (candidates,) float32 values, under the name `group.signal`.
@@ -37,7 +39,7 @@ def measure(
         "position": position.signals(candidates),
         "form": form.signals(candidates, model),
         "collection": collection.signals(candidates, model),
-        "topic": topic.signals(candidates, topics, mixtures),
+        "topic": topic.signals(candidates, topics, mixtures, settings.leading_topics),
         "chain": chain.signals(candidates, chains),
     }
     measured = {

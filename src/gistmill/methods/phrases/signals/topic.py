@@ -9,9 +9,9 @@ from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
 
 
-def signals(candidates: Candidates, topics: TopicModel, mixtures: Mixtures) -> Signals:
+def signals(candidates: Candidates, topics: TopicModel, mixtures: Mixtures, count: int) -> Signals:
     mentions, words = candidates.mentions, candidates.reading.words
-    leading = WordTopics.of(candidates.reading, topics, mixtures)
+    leading = WordTopics.of(candidates.reading, topics, mixtures, count)
     # Σ p(topic | document)·p(topic | word): whether the word is about what the document is about.
     fit = candidates.summarise(words.against_best((leading.weight * leading.affinity).sum(axis=0)))
     yield from fit.named("fit", "first", "mean")
