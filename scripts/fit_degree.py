@@ -19,7 +19,7 @@ from gistmill.methods.phrases.boosting import boost
 from gistmill.methods.phrases.degree import GROUPS, TopicDegree
 from gistmill.methods.phrases.ranking import shortlist
 from gistmill.methods.phrases.settings import PhraseSettings
-from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.signals import measure
 from gistmill.methods.phrases.training import match_gold
 from gistmill.records import to_parquet
 from scripts.gold_corpora import CORPORA, Collection

@@ -14,8 +14,7 @@ from benchmarks.harness import load, print_table, texts_of
 from benchmarks.speed.topics import spelt_out
 from gistmill import GibbsLDA
 from gistmill.arrays import Floats, Ints
-from gistmill.methods.topics.coherence import npmi
-from gistmill.methods.topics.fitting import damped, fit_topics
+from gistmill.methods.topics.fitting import damped, fit_topics, npmi
 from gistmill.methods.topics.inference import fold_in
 from gistmill.methods.topics.model import TopicModel, leading_terms
 from gistmill.methods.topics.rounds import run_chain

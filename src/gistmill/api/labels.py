@@ -17,7 +17,7 @@ from gistmill.methods.classify.classifier import explain
 from gistmill.methods.classify.filters import explain_match, train_filters
 from gistmill.methods.classify.knn import KnnScorer
 from gistmill.methods.classify.method import Evidence, index_of
-from gistmill.methods.classify.relevance import sigmoid
+from gistmill.methods.classify.profiles import sigmoid
 from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
 from gistmill.methods.classify.training import best, train_alone
 from gistmill.spaces.settings import FeatureSettings

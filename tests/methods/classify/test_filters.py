@@ -4,7 +4,7 @@ from pydantic import ValidationError
 
 from gistmill.errors import ExamplesError
 from gistmill.methods.classify.filters import Filters, explain_match, match, train_filters
-from gistmill.methods.classify.relevance import Group, fit_relevance, sigmoid
+from gistmill.methods.classify.profiles import Group, fit_relevance, sigmoid
 from gistmill.methods.classify.settings import FilterSettings
 from gistmill.records import from_parquet, to_parquet
 from tests.methods.classify.topical import WORDS, corpus_of, each, examples_of, write

@@ -12,7 +12,7 @@ from gistmill.methods.classify import ehfs_lstm
 from gistmill.methods.classify.method import TrainingSet
 from gistmill.methods.classify.settings import ClassifySettings
 from gistmill.methods.features.lstm import Lstm, padded, prominence, shares
-from gistmill.methods.features.lstm_gradients import forward
+from gistmill.methods.features.lstm_training import forward
 from gistmill.methods.features.selection import select_features
 from gistmill.records import to_parquet
 from gistmill.spaces.settings import FeatureSettings

@@ -5,7 +5,7 @@ from gistmill.errors import ExamplesError
 from gistmill.methods.phrases.boosting import boost
 from gistmill.methods.phrases.degree import GROUPS, TopicDegree, default_degree
 from gistmill.methods.phrases.ranking import rank_phrases, shortlist
-from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.signals import measure
 from gistmill.methods.phrases.training import fit_degree
 from gistmill.records import from_parquet, to_parquet
 

@@ -12,7 +12,7 @@ from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.naming import topic_phrases
 from gistmill.methods.phrases.ranking import rank_phrases, shortlist
 from gistmill.methods.phrases.reading import Reading
-from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.signals import measure
 from gistmill.methods.phrases.training import fit_degree
 from gistmill.methods.topics.inference import fold_in
 from gistmill.records import from_parquet, to_parquet

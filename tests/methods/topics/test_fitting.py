@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from gistmill.methods.topics.coherence import npmi
+from gistmill.methods.topics.fitting import npmi
 from gistmill.methods.topics.identity import stable_ids
 from gistmill.methods.topics.model import TopicModel, leading_terms
 from gistmill.methods.topics.settings import PAPER

@@ -1,21 +1,28 @@
 """A trained classifier: its labels for new documents, its reasons and its metrics."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 import pyarrow as pa
 
-import gistmill.methods.classify.registry  # noqa: F401  (a stored classifier may hold any method's scorer)
 from gistmill.arrays import Floats
 from gistmill.methods.classify.calibration import Calibration
+from gistmill.methods.classify.catalogue import METHODS
 from gistmill.methods.classify.evaluation import Outcomes, with_method
-from gistmill.methods.classify.method import Evidence, Scorer, index_of
+from gistmill.methods.classify.method import Evidence, Scorer, TrainingSet, index_of
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
 from gistmill.text.languages.registry import UNDETERMINED
 
 _EXAMPLES_PER_LABEL = 5  # that a language needs, unless it has a quarter of all examples
+
+# Every method is imported here, since a stored classifier may hold the scorer of any.
+FITS: dict[str, Callable[[TrainingSet], Scorer]] = {
+    name: import_module(f"gistmill.methods.classify.{method.module}").fit
+    for name, method in METHODS.items()
+}
 
 
 @dataclass(frozen=True)

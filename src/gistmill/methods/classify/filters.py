@@ -13,8 +13,7 @@ from gistmill.methods.classify.examples import Examples, check_labels, normalise
 from gistmill.methods.classify.gram_scorer import GramScorer
 from gistmill.methods.classify.lsa_svm import fit_in_semantic_space
 from gistmill.methods.classify.method import Evidence, Scorer, index_of
-from gistmill.methods.classify.profiles import fit_profile
-from gistmill.methods.classify.relevance import Group, sigmoid
+from gistmill.methods.classify.profiles import Group, fit_profile, sigmoid
 from gistmill.methods.classify.settings import FilterSettings
 from gistmill.methods.classify.svm import label_costs
 from gistmill.records import Record

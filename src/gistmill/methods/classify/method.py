@@ -1,7 +1,7 @@
 """What a classification method is: a `fit` function that returns a scorer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -62,9 +62,6 @@ class Scorer(Record, ABC, name="Scorer"):
     def blended(self, shares: Floats) -> Scorer:
         """Return the scorer whose scores are the sum of these multiples of the opinions."""
         return self
-
-
-Fit = Callable[[TrainingSet], Scorer]
 
 
 def index_of(label: str, labels: list[str]) -> int:

@@ -10,11 +10,10 @@ import numpy as np
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.methods.classify.calibration import blend_shares, calibrate, has_evidence
 from gistmill.methods.classify.catalogue import METHODS
-from gistmill.methods.classify.classifier import Classifier
+from gistmill.methods.classify.classifier import FITS, Classifier
 from gistmill.methods.classify.evaluation import Outcomes, averaged_f1
 from gistmill.methods.classify.examples import FOLDS, Examples
 from gistmill.methods.classify.method import Scorer, TrainingSet
-from gistmill.methods.classify.registry import FITS
 from gistmill.methods.classify.settings import ClassifySettings
 from gistmill.methods.features.selection import Selection, select_features
 from gistmill.spaces.gram_space import untokenised, whole_texts

@@ -1,1 +1,1 @@
-"""Word vectors, semantic signatures and hybrid feature selection."""
+"""Hybrid feature selection, and the LSTM that reads the selected features."""

@@ -1,5 +1,6 @@
 """The phrases that each document could be given."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from gistmill.methods.phrases.reading import Reading, Shape
 from gistmill.text.formalities import in_formalities
 
 LONGEST = 80  # characters
+
+type Signals = Iterator[tuple[str, Floats | Ints | Bools]]
+"""Names, each with a value for every candidate."""
 
 
 class Summary(NamedTuple):

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from gistmill.arrays import Ints
+from gistmill.arrays import Bools, Ints
 from gistmill.methods.phrases.reading import Reading, Shape
 from gistmill.text.cohesion import FUNCTION_WORDS
 from gistmill.text.corpus import Tag
@@ -15,6 +15,10 @@ from gistmill.text.ideographs import FOREIGN_NAME, simplify
 from gistmill.text.languages.chinese import SURNAMES
 from gistmill.text.languages.registry import language_named
 from gistmill.text.words import plain_reader
+
+_BEFORE_NOUN = ["对", "对于", "关于", "的"]
+_REPEATED = 3  # mentions in one document
+_OBJECTS = 0.15  # the least share of them that are objects
 
 
 class Part(IntFlag):
@@ -77,7 +81,7 @@ def parts_of_speech(reading: Reading) -> Ints:
     return parts
 
 
-def is_judged_by_make(form: str) -> bool:
+def _is_judged_by_make(form: str) -> bool:
     """Return whether a word is on no list, and so rare that only its characters tell its part."""
     import rjieba
 
@@ -190,3 +194,22 @@ def _listed(name: str) -> frozenset[str]:
     """Return the `predicates`, which hardly ever form part of a term, or the `verbal_nouns`."""
     path = files("gistmill.methods.phrases") / "data" / f"{name}.zh.txt"
     return frozenset(path.read_text("utf-8").split())
+
+
+def used_as_terms(reading: Reading, parts: Ints, adjacent: Bools) -> Bools:
+    """Return (tokens,) which words are made like a piece of a clause, yet serve as terms: 拼多多.
+
+    Their document repeats them, and has them as objects.
+    """
+    tokens = np.flatnonzero((parts == Part.PREDICATE.value) | (parts & Part.VERBAL.value > 0))
+    tokens = tokens[reading.words.count[reading.word[tokens]] >= _REPEATED]
+    tokens = tokens[reading.of_forms(_is_judged_by_make, tokens) > 0]
+    governs = reading.among(_BEFORE_NOUN) | (reading.tagged(Tag.VERB) & reading.content)
+    # A verb would go on to an object, a count or a particle of aspect.
+    follows = reading.tagged(Tag.NOUN, Tag.PROPER) & reading.content
+    follows |= reading.tagged(Tag.NUMBER, Tag.DETERMINER)
+    follows = (follows | reading.shaped(Shape.ASPECT)) & adjacent
+    is_object = governs[tokens - 1] & adjacent[tokens] & ~np.append(follows, False)[tokens + 1]
+    word, found = reading.word[tokens], np.zeros(len(parts), bool)
+    found[tokens] = np.bincount(word, is_object)[word] >= _OBJECTS * reading.words.count[word]
+    return found

@@ -6,8 +6,7 @@ from html import unescape
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
-from gistmill.methods.phrases.chinese_terms import used_as_terms
-from gistmill.methods.phrases.chinese_words import Part, parts_of_speech
+from gistmill.methods.phrases.chinese_words import Part, parts_of_speech, used_as_terms
 from gistmill.methods.phrases.reading import Reading, Shape
 from gistmill.text.corpus import Boundary, Tag
 from gistmill.text.languages.russian_phrases import GENITIVE, cases

@@ -14,7 +14,7 @@ from gistmill.methods.phrases.mentions import ranks
 from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.ranking import shortlist
 from gistmill.methods.phrases.settings import PhraseSettings
-from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.signals import measure
 from gistmill.methods.phrases.word_topics import WordTopics
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel

@@ -15,7 +15,7 @@ from gistmill.methods.phrases.paper import paper_degree, paper_selection
 from gistmill.methods.phrases.reading import Reading, Shape
 from gistmill.methods.phrases.selection import choose
 from gistmill.methods.phrases.settings import PhraseSettings
-from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.signals import measure
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
 from gistmill.text.corpus import Corpus, Tag

@@ -14,7 +14,7 @@ from gistmill.methods.phrases.keys import BASE
 from gistmill.methods.phrases.model import PhraseModel, phrase_keys
 from gistmill.methods.phrases.ranking import shortlist
 from gistmill.methods.phrases.settings import PhraseSettings
-from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.signals import measure
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
 from gistmill.text.corpus import Corpus

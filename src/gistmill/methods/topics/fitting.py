@@ -1,13 +1,13 @@
 """From a sample of documents to a topic model."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from gistmill.arrays import Floats
-from gistmill.methods.topics.coherence import npmi
+from gistmill.arrays import Floats, Ints
 from gistmill.methods.topics.merging import merge_topics
 from gistmill.methods.topics.model import TopicModel, leading_terms
 from gistmill.methods.topics.pool import Pool
@@ -99,3 +99,23 @@ def _final_topics(fit: Fit, settings: TopicSettings) -> tuple[Floats, Priors]:
     sizes = topic_word.sum(axis=1).round(3)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     return topic_word[order].astype(np.float32), Priors(alpha[order], fit.chain.priors.beta)
+
+
+def npmi(counts: csr_array, topics: Sequence[Ints]) -> Floats:
+    """Return each topic's mean NPMI over pairs of its terms, by (documents, terms) counts.
+
+    NPMI = log(p(a, b) / (p(a) p(b))) / -log p(a, b): -1 for words that never meet, and 0 for
+    independent words, which those found in every document are.
+    """
+    present = (counts > 0).astype(np.int32).tocsc()
+    scores = np.zeros(len(topics))
+    for topic, terms in enumerate(topics):
+        if len(terms) < 2:
+            continue
+        shares = (present[:, terms].T @ present[:, terms]).toarray() / counts.shape[0]
+        first, second = np.triu_indices(len(terms), 1)
+        joint, chance = shares[first, second], shares[first, first] * shares[second, second]
+        mixed = (joint > 0) & (joint < 1)
+        pairs = np.log(joint[mixed] / chance[mixed]) / -np.log(joint[mixed])
+        scores[topic] = (pairs.sum() - (joint == 0).sum()) / len(joint)
+    return scores.round(6)

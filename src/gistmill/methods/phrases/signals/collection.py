@@ -1,17 +1,20 @@
-"""How the collection's other documents use a phrase and its words."""
+"""What the collection says of a phrase: how other documents use it, and the topics of its words."""
 
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.methods.phrases.candidates import Candidates
+from gistmill.methods.phrases.candidates import Candidates, Signals
 from gistmill.methods.phrases.keys import KeyCounts, digests
 from gistmill.methods.phrases.mentions import Mentions
 from gistmill.methods.phrases.model import PhraseModel, phrase_usage, word_usage
-from gistmill.methods.phrases.signals import Signals
+from gistmill.methods.phrases.word_topics import WordTopics
+from gistmill.methods.topics.inference import Mixtures
+from gistmill.methods.topics.model import TopicModel
 from gistmill.spaces.tfidf import idf
 
 
-def signals(candidates: Candidates, model: PhraseModel) -> Signals:
+def collection_signals(candidates: Candidates, model: PhraseModel) -> Signals:
+    """Yield how the collection's other documents use a phrase and its words."""
     mentions, reading = candidates.mentions, candidates.reading
     sampled = np.isin(reading.corpus.hashes, model.sampled)
     peers = np.array([model.languages.get(code, 0) for code in reading.corpus.languages])
@@ -69,3 +72,20 @@ def _elsewhere(
     """Return the sample's counts without a document's own, as a new document would see them."""
     counts, counted = table.lookup(mentions.key), sampled[mentions.document]
     return {name: np.maximum(counts[name] - own[name] * counted, 0) for name in own}
+
+
+def topic_signals(
+    candidates: Candidates, topics: TopicModel, mixtures: Mixtures, count: int
+) -> Signals:
+    """Yield how well a phrase's words fit its document's leading topics."""
+    mentions, words = candidates.mentions, candidates.reading.words
+    leading = WordTopics.of(candidates.reading, topics, mixtures, count)
+    # Σ p(topic | document)·p(topic | word): whether the word is about what the document is about.
+    fit = candidates.summarise(words.against_best((leading.weight * leading.affinity).sum(axis=0)))
+    yield from fit.named("fit", "first", "mean")
+    yield "weighted_fit", mentions.against_best(fit.total * mentions.count)
+
+    probability = (leading.weight * leading.probability).sum(axis=0)
+    yield "probability", candidates.summarise(words.against_best(probability)).most
+    overall = np.append(topics.counts.sum(axis=0) + 1, 1)[leading.term] / (topics.counts.sum() + 1)
+    yield from candidates.summarise(probability / overall).named("lift", "first", "least", "most")

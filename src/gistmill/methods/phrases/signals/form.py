@@ -5,11 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.methods.phrases.candidates import Candidates
+from gistmill.methods.phrases.candidates import Candidates, Signals
 from gistmill.methods.phrases.genre import genres
 from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.reading import Reading, Shape
-from gistmill.methods.phrases.signals import Signals
 from gistmill.methods.phrases.wordnet import UNKNOWN, wordnet
 from gistmill.text.corpus import Boundary, Tag
 from gistmill.text.ideographs import simplify
@@ -17,7 +16,7 @@ from gistmill.text.ideographs import simplify
 NO_DICTIONARY = -5  # in place of the general uses of a word
 
 
-def signals(candidates: Candidates, model: PhraseModel) -> Signals:
+def form_signals(candidates: Candidates, model: PhraseModel) -> Signals:
     yield from _make_up(candidates, model)
     yield from _spelling(candidates)
     yield from _dictionary(candidates)

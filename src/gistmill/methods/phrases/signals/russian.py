@@ -5,16 +5,15 @@ import re
 import numpy as np
 
 from gistmill.arrays import Floats, Ints
-from gistmill.methods.phrases.candidates import Candidates
+from gistmill.methods.phrases.candidates import Candidates, Signals
 from gistmill.methods.phrases.mentions import ranks
-from gistmill.methods.phrases.signals import Signals
 from gistmill.text.corpus import Boundary, Tag, number
 
 ROOTS = (4, 5)  # letters
 _ACTION, _FIELD = re.compile("(?:ние|тие|ость)$"), re.compile("(?:ия|изм|ика|ство)$")
 
 
-def signals(candidates: Candidates) -> Signals:
+def russian_signals(candidates: Candidates) -> Signals:
     yield from _roots(candidates)
     yield from _standing(candidates)
     yield from _form(candidates)
