@@ -36,7 +36,7 @@ LATE_SHARE = 0.25  # of the rare, late and wrong candidates that are kept, with 
 
 
 @dataclass(frozen=True)
-class Examples:
+class LabelledCandidates:
     """A corpus's candidates, as seen in collections of many sizes."""
 
     signals: dict[str, Floats]
@@ -44,8 +44,8 @@ class Examples:
     weight: Floats
 
     @staticmethod
-    def concat(parts: Sequence[Examples]) -> Examples:
-        return Examples(
+    def concat(parts: Sequence[LabelledCandidates]) -> LabelledCandidates:
+        return LabelledCandidates(
             {name: np.concatenate([p.signals[name] for p in parts]) for name in parts[0].signals},
             np.concatenate([part.gold for part in parts]),
             np.concatenate([part.weight for part in parts]),
@@ -53,7 +53,7 @@ class Examples:
 
 
 def collections(data: Path, name: str) -> Iterator[Collection]:
-    """Yield a corpus in the guises in which users bring text, so that the degree suits them all."""
+    """Yield a corpus in the forms in which users bring text, so that the degree suits them all."""
     table = load(data, name, "train", "dev")
     table = table.take(np.random.default_rng(0).permutation(len(table)))
     whole = Collection.of(table)
@@ -88,15 +88,15 @@ def without_dictionary(collection: Collection) -> Collection:
     return replace(collection, corpus=corpus)
 
 
-def all_examples(data: Path) -> dict[str, Examples]:
+def all_examples(data: Path) -> dict[str, LabelledCandidates]:
     corpora = {name: examples(collections(data, name), name in NEWS) for name in CORPORA}
     tags = examples([as_tags(data)], for_news=True)
     return corpora | {TAGS: replace(tags, weight=TAGS_WEIGHT * tags.weight)}
 
 
-def examples(guises: Iterable[Collection], for_news: bool) -> Examples:
+def examples(variants: Iterable[Collection], for_news: bool) -> LabelledCandidates:
     random, settings, parts = np.random.default_rng(0), PhraseSettings(), []
-    for collection in guises:
+    for collection in variants:
         candidates = shortlist(collection.corpus, collection.model, settings)
         chains = collection.chains(settings)
         signals = measure(candidates, chains, *collection.context, settings, for_news)
@@ -105,13 +105,13 @@ def examples(guises: Iterable[Collection], for_news: bool) -> Examples:
         chance = np.where(matters, 1, LATE_SHARE)
         kept = random.random(len(gold)) < chance
         signals = {signal: values[kept] for signal, values in signals.items()}
-        parts.append(Examples(signals, gold[kept], 1 / chance[kept]))
-    corpus = Examples.concat(parts)
+        parts.append(LabelledCandidates(signals, gold[kept], 1 / chance[kept]))
+    corpus = LabelledCandidates.concat(parts)
     # A large corpus counts for more than a small one, but much less than in proportion.
     return replace(corpus, weight=corpus.weight * (8000 / corpus.gold.sum()) ** 0.7)
 
 
-def fit(corpora: dict[str, Examples], groups: Sequence[str] = GROUPS) -> TopicDegree:
+def fit(corpora: dict[str, LabelledCandidates], groups: Sequence[str] = GROUPS) -> TopicDegree:
     """Return a degree over these groups of signals.
 
     The only Russian corpus is a newspaper that tags with single words. It trains trees of its own,
@@ -119,11 +119,13 @@ def fit(corpora: dict[str, Examples], groups: Sequence[str] = GROUPS) -> TopicDe
     """
     general = [part for name, part in corpora.items() if name not in NEWS]
     news = [part for name, part in corpora.items() if name in NEWS]
-    degree = fit_trees(Examples.concat(general), groups, TREES, FITS)
-    return replace(degree, news=fit_trees(Examples.concat(news), groups, NEWS_TREES, 1))
+    degree = fit_trees(LabelledCandidates.concat(general), groups, TREES, FITS)
+    return replace(degree, news=fit_trees(LabelledCandidates.concat(news), groups, NEWS_TREES, 1))
 
 
-def fit_trees(examples: Examples, groups: Sequence[str], trees: int, fits: int) -> TopicDegree:
+def fit_trees(
+    examples: LabelledCandidates, groups: Sequence[str], trees: int, fits: int
+) -> TopicDegree:
     """Return the mean of several fits, which draw different candidates and signals."""
     signals = {n: values for n, values in examples.signals.items() if n.split(".")[0] in groups}
     prior = np.full(len(examples.gold), PRIOR)
@@ -134,7 +136,7 @@ def fit_trees(examples: Examples, groups: Sequence[str], trees: int, fits: int) 
     return degree
 
 
-def validate(data: Path, corpora: dict[str, Examples]) -> Iterator[list[str]]:
+def validate(data: Path, corpora: dict[str, LabelledCandidates]) -> Iterator[list[str]]:
     for name in CORPORA:
         degree = fit({other: part for other, part in corpora.items() if other != name})
         held_out = Collection.of(load(data, name, "train", "dev"))

@@ -19,7 +19,13 @@ from gistmill.methods.classify.method import TrainingSet
 from gistmill.methods.classify.settings import ClassifySettings
 from gistmill.methods.classify.training import train
 from gistmill.methods.features.counts import ClassCounts, count_classes
-from gistmill.methods.features.ehfs import Outcome, Stage, deduplicate, enhance, select_by_deviation
+from gistmill.methods.features.ehfs import (
+    Stage,
+    TermOutcome,
+    deduplicate,
+    enhance,
+    select_by_deviation,
+)
 from gistmill.methods.features.selection import combine, select_features
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import fit_space
@@ -115,10 +121,10 @@ def by_tfidf(counts: ClassCounts, hfs: Stage) -> Stage:
     """Keep for each label as many terms as HFS does, by the label's TF times the IDF."""
     parts = list(hfs.by_label())
     for part in parts:
-        quota = np.count_nonzero(part.outcome <= Outcome.KEPT_BY_DF)
+        quota = np.count_nonzero(part.outcome <= TermOutcome.KEPT_BY_DF)
         weights = part.tf * np.log(counts.sizes.sum() / counts.total_df[part.term])
-        part.outcome[:] = Outcome.DROPPED_BY_MAD
-        part.outcome[np.argsort(-weights, kind="stable")[:quota]] = Outcome.KEPT_BY_TF
+        part.outcome[:] = TermOutcome.DROPPED_BY_MAD
+        part.outcome[np.argsort(-weights, kind="stable")[:quota]] = TermOutcome.KEPT_BY_TF
     return Stage.concat(parts)
 
 

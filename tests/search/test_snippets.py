@@ -1,7 +1,7 @@
-from gistmill.search.snippets import Sought, highlights, snippet
+from gistmill.search.snippets import QueryTerm, highlights, snippet
 
 FILLER = "lorem ipsum dolor " * 40
-CAT, DOG = Sought({"cat", "Cats"}, 1.0), Sought({"dog"}, 1.0)
+CAT, DOG = QueryTerm({"cat", "Cats"}, 1.0), QueryTerm({"dog"}, 1.0)
 
 
 def test_the_passage_has_the_most_distinct_terms_and_whole_words():
@@ -19,4 +19,4 @@ def test_a_text_without_the_terms_shows_its_start():
 
 def test_only_whole_words_are_marked_except_in_chinese():
     assert highlights("cat, concat cats Cats", [CAT]) == [(0, 3), (17, 21)]
-    assert highlights("我的cat爱学习。", [CAT, Sought({"学习"}, 1.0)]) == [(2, 5), (6, 8)]
+    assert highlights("我的cat爱学习。", [CAT, QueryTerm({"学习"}, 1.0)]) == [(2, 5), (6, 8)]

@@ -14,7 +14,7 @@ from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.hits import Hit, Hits, SearchOptions, SpaceName
 from gistmill.search import spaces
 from gistmill.search.index import Index
-from gistmill.search.snippets import Sought, highlights, snippet
+from gistmill.search.snippets import QueryTerm, highlights, snippet
 from gistmill.storage.objects import read_record
 from gistmill.text.settings import TextSettings
 
@@ -106,7 +106,7 @@ class Searcher:
             hits.append(Hit(row["id"], row["source"], row["title"], score, passage, spans))
         return hits
 
-    def _shared_terms(self, query: csr_array, numbers: Ints) -> list[list[Sought]]:
+    def _shared_terms(self, query: csr_array, numbers: Ints) -> list[list[QueryTerm]]:
         """Return the most telling terms that each document has in common with the query."""
         weights = (1 + np.log(query.data)) * self._idf[query.indices]
         order = np.argsort(-weights, kind="stable")
@@ -115,7 +115,7 @@ class Searcher:
         held = np.split(counts.indices, counts.indptr[1:])[:-1]
         shared = [np.flatnonzero(np.isin(terms, own))[:_SNIPPET_TERMS] for own in held]
         spellings = self._index.spellings(terms[[at for own in shared for at in own]])
-        return [[Sought(spellings[terms[at]], weights[at]) for at in own] for own in shared]
+        return [[QueryTerm(spellings[terms[at]], weights[at]) for at in own] for own in shared]
 
     def _fit_space(self, name: SpaceName) -> spaces.Space:
         if name == "tfidf":

@@ -10,14 +10,14 @@ _OCCURRENCES = 20  # of each spelling, among which the passage is chosen
 _FIRST_IDEOGRAPH = "\u2e80"
 
 
-class Sought(NamedTuple):
+class QueryTerm(NamedTuple):
     """A term to look for."""
 
     spellings: Collection[str]
     weight: float
 
 
-def snippet(text: str, terms: Sequence[Sought]) -> str:
+def snippet(text: str, terms: Sequence[QueryTerm]) -> str:
     """Return, on one line, the passage with the most weight of distinct terms."""
     found = sorted(
         (start, number)
@@ -39,7 +39,7 @@ def snippet(text: str, terms: Sequence[Sought]) -> str:
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
 
 
-def highlights(text: str, terms: Sequence[Sought]) -> list[tuple[int, int]]:
+def highlights(text: str, terms: Sequence[QueryTerm]) -> list[tuple[int, int]]:
     """Return the start and end of each of the terms in a text, in order."""
     forms = {form for term in terms for form in term.spellings}
     return sorted((at, at + len(form)) for form in forms for at in _occurrences(text, form))

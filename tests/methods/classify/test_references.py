@@ -13,7 +13,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
 from gistmill.methods.classify.calibration import blend_shares
-from gistmill.methods.classify.evaluation import Outcomes, score_labels
+from gistmill.methods.classify.evaluation import GoldAndPredicted, score_labels
 from gistmill.methods.classify.svm import BIAS_VARIANCE, fit_svm, label_costs
 from gistmill.spaces.gram_space import GramSpace, shorten
 from gistmill.spaces.grams import WORD, GramKinds, count_grams, locate_grams
@@ -140,5 +140,5 @@ def test_averages_equal_scikit_learns(average):
 
 def test_confusion_pairs_each_missed_label_with_the_wrong_one():
     gold, predicted = np.array([[[1, 0], [1, 0], [0, 1]], [[1, 0], [0, 1], [0, 0]]], bool)
-    rows = Outcomes(["a", "b"], gold, predicted, []).confusion().to_pylist()
+    rows = GoldAndPredicted(["a", "b"], gold, predicted, []).confusion().to_pylist()
     assert [tuple(row.values()) for row in rows] == [("a", "a", 1), ("a", "b", 1), ("b", None, 1)]

@@ -19,8 +19,8 @@ from gistmill.spaces.settings import FeatureSettings
 from tests.methods.features.themes import LABELS, WORDS, corpus_of, themed_texts, themed_vectors
 
 
-def lesson_of(texts, targets, language="en", preset="default", **lstm):
-    # Every word is kept, so that all lessons have one shape and JAX compiles once for them.
+def training_set_of(texts, targets, language="en", preset="default", **lstm):
+    # Every word is kept, so that all training sets have one shape and JAX compiles once for them.
     settings = FeatureSettings(
         preset=preset, selection={"keep": 1}, lstm={"training_tokens": 12, **lstm}
     )
@@ -34,7 +34,7 @@ def lesson_of(texts, targets, language="en", preset="default", **lstm):
 
 @pytest.fixture(scope="module")
 def scorer():
-    return ehfs_lstm.fit(lesson_of(*themed_texts(30)))
+    return ehfs_lstm.fit(training_set_of(*themed_texts(30)))
 
 
 def textbook_logits(network, tokens):
@@ -77,7 +77,7 @@ def test_numpy_and_jax_both_compute_the_textbook_lstm(pooled):
     ("language", "preset"), [*((language, "default") for language in WORDS), ("en", "paper")]
 )
 def test_new_texts_get_their_label_and_its_words_as_reasons(language, preset):
-    scorer = ehfs_lstm.fit(lesson_of(*themed_texts(30, language), language, preset))
+    scorer = ehfs_lstm.fit(training_set_of(*themed_texts(30, language), language, preset))
     texts, targets = themed_texts(30, language, seed=1)
     corpus = corpus_of(texts, language)
     assert (scorer.scores(corpus).argmax(axis=1) == targets.argmax(axis=1)).all()
@@ -87,7 +87,7 @@ def test_new_texts_get_their_label_and_its_words_as_reasons(language, preset):
 def test_a_text_with_two_themes_gets_both_labels():
     texts, targets = themed_texts(60)
     texts += [f"{one}, {other}" for one, other in pairwise(texts)]
-    scorer = ehfs_lstm.fit(lesson_of(texts, np.vstack([targets, targets[:-1] | targets[1:]])))
+    scorer = ehfs_lstm.fit(training_set_of(texts, np.vstack([targets, targets[:-1] | targets[1:]])))
     scores = scorer.scores(corpus_of(["bread bank soup loan milk debt", "goal team coach"]))
     assert (scores > 0).tolist() == [[True, True, False], [False, False, True]]
 
@@ -95,7 +95,7 @@ def test_a_text_with_two_themes_gets_both_labels():
 def test_training_stops_early_and_delivers_its_best_epoch(caplog):
     texts, targets = themed_texts(90)
     noise = np.random.default_rng(0).permutation(targets)
-    training = lesson_of(texts, noise, validation=0.3, patience=2)
+    training = training_set_of(texts, noise, validation=0.3, patience=2)
     with caplog.at_level(logging.INFO, "gistmill"):
         stopped = ehfs_lstm.fit(training)
     curve = stopped.curve().to_pydict()
@@ -105,7 +105,7 @@ def test_training_stops_early_and_delivers_its_best_epoch(caplog):
     progress = [record.progress for record in caplog.records]
     assert progress == [*(epoch / 30 for epoch in curve["epoch"][:-1]), 1]
 
-    shorter = ehfs_lstm.fit(lesson_of(texts, noise, validation=0.3, epochs=best))
+    shorter = ehfs_lstm.fit(training_set_of(texts, noise, validation=0.3, epochs=best))
     np.testing.assert_array_equal(stopped.scores(training.corpus), shorter.scores(training.corpus))
 
 
@@ -118,7 +118,7 @@ def test_a_few_examples_are_all_trained_on(scorer):
 
 def test_the_order_of_the_examples_changes_nothing(scorer):
     texts, targets = themed_texts(30)
-    other = ehfs_lstm.fit(lesson_of(texts[::-1], targets[::-1]))
+    other = ehfs_lstm.fit(training_set_of(texts[::-1], targets[::-1]))
     np.testing.assert_allclose(other.network.embedding, scorer.network.embedding, atol=1e-3)
 
 
@@ -130,8 +130,8 @@ def test_a_text_scores_alone_as_in_a_batch(scorer):
 
 
 def test_a_text_without_features_gives_no_evidence(scorer):
-    training = lesson_of(*themed_texts(3))
-    blank = lesson_of([""] * 3, training.targets)
+    training = training_set_of(*themed_texts(3))
+    blank = training_set_of([""] * 3, training.targets)
     for own in scorer, ehfs_lstm.fit(blank), ehfs_lstm.fit(replace(training, corpus=blank.corpus)):
         assert np.isnan(own.scores(corpus_of(["zebra", ""]))).all()
         assert own.scores(corpus_of([])).shape == (0, 3)

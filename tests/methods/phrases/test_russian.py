@@ -11,9 +11,9 @@ from gistmill.methods.phrases.genre import genres
 from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.naming import topic_phrases
 from gistmill.methods.phrases.ranking import rank_phrases, shortlist
-from gistmill.methods.phrases.reading import Reading
 from gistmill.methods.phrases.signals import measure
 from gistmill.methods.phrases.training import fit_degree
+from gistmill.methods.phrases.view import CorpusView
 from gistmill.methods.topics.inference import fold_in
 from gistmill.records import from_parquet, to_parquet
 from gistmill.spaces.vocabulary import Vocabulary
@@ -265,21 +265,21 @@ def test_paper_rich_in_names_gets_mostly_terms_of_several_words(run, paper, othe
 
 def test_only_russian_journalism_counts_as_news(run):
     result = run([STORY, RIVERS, "Принтер опять не печатает, я уже всё проверил.", "Kazan won."])
-    assert genres(Reading(result.corpus), result.model.russian_style).tolist() == [NEWS, 1, 1, 0]
+    assert genres(CorpusView(result.corpus), result.model.russian_style).tolist() == [NEWS, 1, 1, 0]
     assert {"Казань", "мост"} <= set(result.phrases[0][:4])
 
 
 @pytest.mark.parametrize("abstract", [REIGN, TRADE], ids=["formula", "dates"])
 def test_history_abstract_full_of_names_is_no_news(run, abstract):
     result = run([abstract])
-    assert genres(Reading(result.corpus), result.model.russian_style).tolist() == [1]
+    assert genres(CorpusView(result.corpus), result.model.russian_style).tolist() == [1]
 
 
 def test_collection_decides_the_genre_of_a_text_with_few_marks(run):
     plain = "Волга впадает в Каспий ниже Астрахани, а Кама впадает в Волгу ниже Казани."
     for others, genre in [([STORY, f"{STORY} Вот так."], NEWS), ([RIVERS, SCHOOLS, ABSTRACT], 1)]:
         result = run([plain, *others])
-        assert genres(Reading(result.corpus), result.model.russian_style)[0] == genre
+        assert genres(CorpusView(result.corpus), result.model.russian_style)[0] == genre
 
 
 def test_results_do_not_depend_on_the_batch(run):

@@ -6,7 +6,7 @@ from scipy.special import gammaln, softmax
 from scipy.stats import chisquare
 
 from gistmill.kernels.lanes import padded
-from gistmill.methods.topics.gibbs import Tokens, sweep
+from gistmill.methods.topics.gibbs import TokenBlock, sweep
 from gistmill.methods.topics.priors import Priors
 
 
@@ -28,7 +28,7 @@ def log_joint(tokens, topics, terms, priors):
 
 
 def arranged(words, documents, count):
-    return Tokens.of(np.array(words, np.uint32), np.array(documents, np.uint32), padded(count))
+    return TokenBlock.of(np.array(words, np.uint32), np.array(documents, np.uint32), padded(count))
 
 
 def states(tokens, terms, priors, draws):

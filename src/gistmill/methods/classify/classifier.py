@@ -10,7 +10,7 @@ import pyarrow as pa
 from gistmill.arrays import Floats
 from gistmill.methods.classify.calibration import Calibration
 from gistmill.methods.classify.catalogue import METHODS
-from gistmill.methods.classify.evaluation import Outcomes, with_method
+from gistmill.methods.classify.evaluation import GoldAndPredicted, with_method
 from gistmill.methods.classify.method import Evidence, Scorer, TrainingSet, index_of
 from gistmill.records import Record
 from gistmill.text.corpus import Corpus
@@ -32,7 +32,7 @@ class Classifier(Record, name="Classifier"):
     scorer: Scorer
     calibration: Calibration
     validation: float  # the mean of micro and macro F1 in the folds, by which methods are compared
-    held_out: Outcomes
+    held_out: GoldAndPredicted
     languages: dict[str, int]  # how many examples each language has
 
     def metrics(self) -> pa.Table:

@@ -27,7 +27,7 @@ CONFUSION = pa.schema({"label": pa.string(), "predicted": pa.string(), "count": 
 
 
 @dataclass(frozen=True)
-class Outcomes(Record, name="Outcomes"):
+class GoldAndPredicted(Record, name="Outcomes"):
     """The right and the predicted labels of some documents."""
 
     labels: list[str]
@@ -74,7 +74,7 @@ def score_labels(
     """
     labels = sorted({label for own in (*gold, *predicted) for label in own})
     marks = indicators(gold, labels), indicators(predicted, labels)
-    return Outcomes(labels, *marks, list(languages)).scores()
+    return GoldAndPredicted(labels, *marks, list(languages)).scores()
 
 
 def with_method(scores: pa.Table, method: str) -> pa.Table:

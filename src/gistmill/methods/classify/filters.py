@@ -8,7 +8,7 @@ import pyarrow as pa
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.errors import ExamplesError
 from gistmill.methods.classify.auto import KINDS
-from gistmill.methods.classify.evaluation import Outcomes, with_method
+from gistmill.methods.classify.evaluation import GoldAndPredicted, with_method
 from gistmill.methods.classify.examples import Examples, check_labels, normalised_hashes
 from gistmill.methods.classify.gram_scorer import GramScorer
 from gistmill.methods.classify.lsa_svm import fit_in_semantic_space
@@ -40,7 +40,7 @@ class Selector(Record, name="Selector"):
 class Filters(Record, name="Filters"):
     labels: list[str]
     selector: Selector
-    held_out: Outcomes
+    held_out: GoldAndPredicted
 
     def metrics(self) -> pa.Table:
         """Return a row for each profile whose held-out examples are both relevant and not."""
@@ -85,8 +85,8 @@ def train_filters(
     if measurable.any():
         selector = learn(~examples.held_out)
         selected = selector.logits(examples.corpus.take(held_out)) > selector.least_logits
-    outcomes = Outcomes(labels, gold & measurable, selected & measurable, [])
-    return Filters(labels, learn(np.ones(len(targets), bool)), outcomes)
+    compared = GoldAndPredicted(labels, gold & measurable, selected & measurable, [])
+    return Filters(labels, learn(np.ones(len(targets), bool)), compared)
 
 
 def match(filters: Filters, corpus: Corpus) -> pa.Table:

@@ -11,7 +11,7 @@ from gistmill.arrays import Bools, Floats, Ints
 from gistmill.methods.classify.calibration import blend_shares, calibrate, has_evidence
 from gistmill.methods.classify.catalogue import METHODS
 from gistmill.methods.classify.classifier import FITS, Classifier
-from gistmill.methods.classify.evaluation import Outcomes, averaged_f1
+from gistmill.methods.classify.evaluation import GoldAndPredicted, averaged_f1
 from gistmill.methods.classify.examples import FOLDS, Examples
 from gistmill.methods.classify.method import Scorer, TrainingSet
 from gistmill.methods.classify.settings import ClassifySettings
@@ -95,7 +95,7 @@ def train(
         scorer=scorer,
         calibration=calibration,
         validation=round(validation, 6) if rows is validated else 0.0,
-        held_out=Outcomes(
+        held_out=GoldAndPredicted(
             examples.label_names,
             examples.targets[held_out],
             predicted,

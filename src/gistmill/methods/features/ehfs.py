@@ -21,7 +21,7 @@ _BLOCK = 256  # terms whose cosines to all others are held at once
 _MANY_EXAMPLES = 50  # with fewer, a label's best terms may well occur in one example only
 
 
-class Outcome(IntEnum):
+class TermOutcome(IntEnum):
     """What became of a term for a label."""
 
     KEPT_BY_TF_AND_DF = 0
@@ -47,7 +47,7 @@ class Stage(Record, name="Stage"):
     df: Ints  # (rows,)
     mad_tf: Floats  # (rows,) 0 where no ranking has seen the term
     mad_df: Floats  # (rows,)
-    outcome: Ints  # (rows,) uint8 Outcome
+    outcome: Ints  # (rows,) uint8 TermOutcome
     related: Ints  # (rows,) the term that this one duplicates or was added for, or -1
 
     @staticmethod
@@ -61,7 +61,7 @@ class Stage(Record, name="Stage"):
             df=df,
             mad_tf=np.zeros(rows),
             mad_df=np.zeros(rows),
-            outcome=np.full(rows, Outcome.UNRANKED, np.uint8),
+            outcome=np.full(rows, TermOutcome.UNRANKED, np.uint8),
             related=np.full(rows, -1),
         )
 
@@ -98,7 +98,7 @@ def deduplicate(
         twin, cosine = _nearest_earlier(vectors.values[vector_of[part.term[rows]]])
         dropped = _top(cosine, int(settings.selection.max_duplicates * len(part.term)))
         dropped = dropped[cosine[dropped] > settings.selection.duplicate_cosine]
-        part.outcome[rows[dropped]] = Outcome.DROPPED_BY_AC
+        part.outcome[rows[dropped]] = TermOutcome.DROPPED_BY_AC
         part.related[rows[dropped]] = part.term[rows[twin[dropped]]]
         parts.append(part)
     return Stage.concat(parts)
@@ -115,8 +115,8 @@ def select_by_deviation(counts: ClassCounts, stage: Stage, settings: FeatureSett
     literal = settings.preset == "paper" or np.count_nonzero(tf.totals) < 2
     parts = []
     for part in stage.by_label():
-        ranked = part.outcome == Outcome.UNRANKED
-        part.outcome[ranked] = Outcome.DROPPED_BY_MAD
+        ranked = part.outcome == TermOutcome.UNRANKED
+        part.outcome[ranked] = TermOutcome.DROPPED_BY_MAD
         if literal:
             mad_tf, mad_df = (np.abs(count - count[ranked].mean()) for count in (part.tf, part.df))
         else:
@@ -128,9 +128,9 @@ def select_by_deviation(counts: ClassCounts, stage: Stage, settings: FeatureSett
         rows = np.flatnonzero(ranked)
         quota = _share(settings.selection.keep, len(rows))
         by_tf, by_df = rows[_top(mad_tf[rows], quota)], rows[_top(mad_df[rows], quota)]
-        part.outcome[by_tf] = Outcome.KEPT_BY_TF
-        part.outcome[by_df] = Outcome.KEPT_BY_DF
-        part.outcome[np.intersect1d(by_tf, by_df)] = Outcome.KEPT_BY_TF_AND_DF
+        part.outcome[by_tf] = TermOutcome.KEPT_BY_TF
+        part.outcome[by_df] = TermOutcome.KEPT_BY_DF
+        part.outcome[np.intersect1d(by_tf, by_df)] = TermOutcome.KEPT_BY_TF_AND_DF
         parts.append(replace(part, mad_tf=mad_tf, mad_df=mad_df))
     return Stage.concat(parts)
 
@@ -144,7 +144,7 @@ def enhance(
     term_of = np.where(term_of >= 0, term_of, len(counts.terms) + np.arange(len(term_of)))
     parts = []
     for part in stage.by_label():
-        kept = np.flatnonzero(part.outcome <= Outcome.KEPT_BY_DF)
+        kept = np.flatnonzero(part.outcome <= TermOutcome.KEPT_BY_DF)
         rare = kept[part.tf[kept] <= np.median(part.tf[kept])] if len(kept) else kept
         rare = rare[vector_of[part.term[rare]] >= 0]
         quota = _share(settings.selection.enhanced, len(rare))
@@ -158,8 +158,8 @@ def enhance(
         part = Stage.concat([part, Stage.of(int(part.label[0]), unseen, never, never)])
         part = part.take(np.argsort(part.term))
         rows = np.searchsorted(part.term, found)
-        added = part.outcome[rows] > Outcome.KEPT_BY_DF
-        part.outcome[rows[added]] = Outcome.ADDED_BY_ENHANCEMENT
+        added = part.outcome[rows] > TermOutcome.KEPT_BY_DF
+        part.outcome[rows[added]] = TermOutcome.ADDED_BY_ENHANCEMENT
         part.related[rows[added]] = found_for[added]
         parts.append(part)
     return Stage.concat(parts)

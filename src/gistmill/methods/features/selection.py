@@ -8,7 +8,13 @@ import pyarrow as pa
 
 from gistmill.arrays import Bools, Floats
 from gistmill.methods.features.counts import ClassCounts, count_classes
-from gistmill.methods.features.ehfs import Outcome, Stage, deduplicate, enhance, select_by_deviation
+from gistmill.methods.features.ehfs import (
+    Stage,
+    TermOutcome,
+    deduplicate,
+    enhance,
+    select_by_deviation,
+)
 from gistmill.records import Record
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.vectors import WordVectors
@@ -33,7 +39,7 @@ class Selection(Record, name="Selection"):
 def combine(counts: ClassCounts, stages: Sequence[Stage], vectors: WordVectors) -> Selection:
     """Join the last stages of groups of labels, given in any order."""
     rows = Stage.concat(stages)
-    dropped = rows.outcome > Outcome.ADDED_BY_ENHANCEMENT
+    dropped = rows.outcome > TermOutcome.ADDED_BY_ENHANCEMENT
     order = np.lexsort((rows.term, -rows.tf, -_keyness(counts, rows), dropped, rows.label))
     rows, selected = rows.take(order), ~dropped[order]
     terms = pa.array(counts.terms + vectors.terms, pa.string())
@@ -46,7 +52,7 @@ def combine(counts: ClassCounts, stages: Sequence[Stage], vectors: WordVectors) 
         "df": pa.array(rows.df),
         "mad_tf": pa.array(rows.mad_tf),
         "mad_df": pa.array(rows.mad_df),
-        "stage": pa.array([outcome.name.lower() for outcome in Outcome]).take(rows.outcome),
+        "stage": pa.array([outcome.name.lower() for outcome in TermOutcome]).take(rows.outcome),
         "selected": pa.array(selected),
         "related": words.take(pa.array(rows.related, mask=rows.related < 0)),
     }

@@ -1,4 +1,4 @@
-"""Text that says nothing of a document's subject: passages that many documents repeat."""
+"""Text that says nothing of a document's subject: clauses that many documents repeat."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from gistmill.arrays import Bools, Ints
 from gistmill.methods.phrases.mentions import Mentions
-from gistmill.methods.phrases.reading import Reading
+from gistmill.methods.phrases.view import CorpusView
 from gistmill.records import Record
 from gistmill.text.corpus import Boundary
 
@@ -26,23 +26,23 @@ class Boilerplate(Record, name="Passages"):
     universal: Ints  # uint64, sorted: those of them that most documents have
 
 
-def find_boilerplate(reading: Reading) -> Boilerplate:
-    bounds, keys = _clauses(reading)
-    clauses = Mentions.group(bounds[:-1], bounds[1:], keys, reading.corpus.document_starts)
+def find_boilerplate(view: CorpusView) -> Boilerplate:
+    bounds, keys = _clauses(view)
+    clauses = Mentions.group(bounds[:-1], bounds[1:], keys, view.corpus.document_starts)
     keys, lead, documents = np.unique(clauses.key, return_index=True, return_counts=True)
     # The replies of one thread share a heading, and it does say what they are about.
-    is_long = (np.diff(bounds) >= LONG_CLAUSE) & ~reading.in_heading[bounds[:-1]]
-    size = len(reading.corpus)
+    is_long = (np.diff(bounds) >= LONG_CLAUSE) & ~view.in_heading[bounds[:-1]]
+    size = len(view.corpus)
     enough = min(LONG_SHARE * size, LONG_DOCUMENTS), COMMON_SHARE * size
     needed = np.maximum(np.where(is_long[clauses.lead[lead]], *enough), FEWEST_DOCUMENTS)
     repeated = documents >= needed
     return Boilerplate(keys[repeated], keys[repeated & (documents >= UNIVERSAL_SHARE * size)])
 
 
-def in_boilerplate(reading: Reading, boilerplate: Boilerplate) -> Bools:
-    """Return whether each token lies in one of the passages."""
-    bounds, keys = _clauses(reading)
-    lengths, document = np.diff(bounds), reading.document[bounds[:-1]]
+def in_boilerplate(view: CorpusView, boilerplate: Boilerplate) -> Bools:
+    """Return whether each token lies in boilerplate."""
+    bounds, keys = _clauses(view)
+    lengths, document = np.diff(bounds), view.document[bounds[:-1]]
     universal = np.isin(keys, boilerplate.universal)
     repeated = np.isin(keys, boilerplate.repeated) & ~universal
     # In a repost, or a version of another document, the repeated text is the content.
@@ -50,8 +50,8 @@ def in_boilerplate(reading: Reading, boilerplate: Boilerplate) -> Bools:
     return np.repeat(universal | (repeated & (stock < COPY_SHARE * body)[document]), lengths)
 
 
-def _clauses(reading: Reading) -> tuple[Ints, Ints]:
+def _clauses(view: CorpusView) -> tuple[Ints, Ints]:
     """Return the clauses' token offsets and keys. A heading's clauses have keys of their own."""
-    bounds = reading.units(Boundary.PUNCTUATION)
-    keys = reading.keys(bounds[:-1], bounds[1:])
-    return bounds, np.where(reading.in_heading[bounds[:-1]], ~keys, keys)
+    bounds = view.units(Boundary.PUNCTUATION)
+    keys = view.keys(bounds[:-1], bounds[1:])
+    return bounds, np.where(view.in_heading[bounds[:-1]], ~keys, keys)

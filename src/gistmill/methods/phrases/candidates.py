@@ -13,7 +13,7 @@ from gistmill.methods.phrases.acronyms import Definitions, citing, find_definiti
 from gistmill.methods.phrases.boilerplate import Boilerplate, in_boilerplate
 from gistmill.methods.phrases.grammar import Grammar
 from gistmill.methods.phrases.mentions import Mentions, tokens_of
-from gistmill.methods.phrases.reading import Reading, Shape
+from gistmill.methods.phrases.view import CorpusView, Shape
 from gistmill.text.formalities import in_formalities
 
 LONGEST = 80  # characters
@@ -22,7 +22,7 @@ type Signals = Iterator[tuple[str, Floats | Ints | Bools]]
 """Names, each with a value for every candidate."""
 
 
-class Summary(NamedTuple):
+class WordSummary(NamedTuple):
     """A measure of words, over the words of each candidate."""
 
     first: Floats
@@ -40,7 +40,7 @@ class Summary(NamedTuple):
 class Candidates:
     """Noun phrases, nested ones too. An entry joins inflections, and an acronym and long form."""
 
-    reading: Reading
+    view: CorpusView
     grammar: Grammar
     mentions: Mentions
     first: Ints  # (entries,) first token of the first mention, or of an acronym's long form
@@ -52,7 +52,7 @@ class Candidates:
 
     def keep(self, entries: Bools) -> Candidates:
         parts = self.first[entries], self.stop[entries], self.defined[entries]
-        return Candidates(self.reading, self.grammar, self.mentions.keep(entries), *parts)
+        return Candidates(self.view, self.grammar, self.mentions.keep(entries), *parts)
 
     @cached_property
     def bounded(self) -> tuple[Bools, Bools]:
@@ -67,11 +67,11 @@ class Candidates:
 
     @cached_property
     def words(self) -> tuple[Ints, Ints]:
-        """The entries' words in `Reading.words`, end to end, and (entries + 1,) offsets."""
+        """The entries' words in `CorpusView.words`, end to end, and (entries + 1,) offsets."""
         tokens, starts = tokens_of(self.first, self.stop)
-        counted = self.reading.content[tokens]
+        counted = self.view.content[tokens]
         before = np.cumulative_sum(counted, dtype=np.int64, include_initial=True)
-        return self.reading.word[tokens[counted]], before[starts]
+        return self.view.word[tokens[counted]], before[starts]
 
     @cached_property
     def size(self) -> Ints:
@@ -81,38 +81,38 @@ class Candidates:
     @cached_property
     def beside(self) -> tuple[Ints, Ints]:
         """(spans,) the word before and the word after a mention in its noun phrase, or -1."""
-        word, mentions, (starts, ends) = self.reading.word, self.mentions, self.bounded
+        word, mentions, (starts, ends) = self.view.word, self.mentions, self.bounded
         following = word.take(mentions.stop, mode="clip")
         return np.where(starts, -1, word[mentions.first - 1]), np.where(ends, -1, following)
 
-    def summarise(self, values: Floats | Ints | Bools) -> Summary:
-        """Return what the values of `Reading.words` come to in each entry."""
-        return Summary(*_summarise(values.astype(np.float32), *self.words))
+    def summarise(self, values: Floats | Ints | Bools) -> WordSummary:
+        """Return what the values of `CorpusView.words` come to in each entry."""
+        return WordSummary(*_summarise(values.astype(np.float32), *self.words))
 
 
-def find_candidates(reading: Reading, boilerplate: Boilerplate) -> Candidates:
+def find_candidates(view: CorpusView, boilerplate: Boilerplate) -> Candidates:
     """Return every noun phrase outside the boilerplate."""
-    grammar, definitions = Grammar.of(reading), find_definitions(reading)
+    grammar, definitions = Grammar.of(view), find_definitions(view)
     first, stop = _with_long_forms(*grammar.spans(), definitions)
-    barred = in_formalities(reading.corpus, quotations=True)
-    usable = ~(barred[first] | (barred | citing(reading, definitions))[stop - 1])
+    barred = in_formalities(view.corpus, quotations=True)
+    usable = ~(barred[first] | (barred | citing(view, definitions))[stop - 1])
     first, stop = first[usable], stop[usable]
-    usable = _usable(reading, first, stop, in_boilerplate(reading, boilerplate))
+    usable = _usable(view, first, stop, in_boilerplate(view, boilerplate))
     first, stop = first[usable], stop[usable]
-    keys = reading.keys(first, stop)
+    keys = view.keys(first, stop)
 
-    definition_of = np.full(len(reading.words), -1)
+    definition_of = np.full(len(view.words), -1)
     definition_of[definitions.word] = np.arange(len(definitions.word))
-    short = np.flatnonzero(reading.shaped(Shape.ACRONYM)[first] & (stop - first == 1))
-    definition = definition_of[reading.word[first[short]]]
+    short = np.flatnonzero(view.shaped(Shape.ACRONYM)[first] & (stop - first == 1))
+    definition = definition_of[view.word[first[short]]]
     short, definition = short[definition >= 0], definition[definition >= 0]
-    keys[short] = reading.keys(definitions.first, definitions.stop)[definition]
+    keys[short] = view.keys(definitions.first, definitions.stop)[definition]
 
-    mentions = Mentions.group(first, stop, keys, reading.corpus.document_starts)
+    mentions = Mentions.group(first, stop, keys, view.corpus.document_starts)
     first, stop, entries = first[mentions.lead], stop[mentions.lead], mentions.entry[short]
     first[entries], stop[entries] = definitions.first[definition], definitions.stop[definition]
     defined = np.bincount(entries, minlength=len(mentions)) > 0
-    return Candidates(reading, grammar, mentions, first, stop, defined)
+    return Candidates(view, grammar, mentions, first, stop, defined)
 
 
 def _with_long_forms(first: Ints, stop: Ints, definitions: Definitions) -> tuple[Ints, Ints]:
@@ -124,18 +124,18 @@ def _with_long_forms(first: Ints, stop: Ints, definitions: Definitions) -> tuple
     return spans >> 32, spans & 0xFFFFFFFF
 
 
-def _usable(reading: Reading, first: Ints, stop: Ints, marked: Bools) -> Bools:
+def _usable(view: CorpusView, first: Ints, stop: Ints, marked: Bools) -> Bools:
     """Return the spans of a readable length, outside boilerplate unless there is nothing else."""
-    characters = reading.corpus.end[stop - 1] - reading.corpus.start[first]
+    characters = view.corpus.end[stop - 1] - view.corpus.start[first]
     readable = (characters > 1) & (characters <= LONGEST)
-    clean, document = readable & ~marked[first], reading.document[first]
-    has_clean = np.bincount(document[clean], minlength=len(reading.corpus)) > 0
+    clean, document = readable & ~marked[first], view.document[first]
+    has_clean = np.bincount(document[clean], minlength=len(view.corpus)) > 0
     return np.where(has_clean[document], clean, readable)
 
 
 @kernel
 def _summarise(values: Floats, words: Ints, starts: Ints) -> Floats:
-    """Return the fields of a Summary as rows."""
+    """Return the fields of a WordSummary as rows."""
     summary = np.empty((6, len(starts) - 1), np.float32)
     for entry in range(len(starts) - 1):
         first = last = least = most = total = values[words[starts[entry]]]

@@ -11,9 +11,9 @@ from gistmill.kernels import kernel
 from gistmill.methods.phrases.declension import headwords
 from gistmill.methods.phrases.grammar import NOUNS
 from gistmill.methods.phrases.mentions import ranks
-from gistmill.methods.phrases.reading import Reading
 from gistmill.methods.phrases.relatedness import SIGNIFICANT, cooccurrences, log_likelihood_ratio
 from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.phrases.view import CorpusView
 from gistmill.methods.phrases.word_topics import leading_topics
 from gistmill.methods.phrases.wordnet import lin_similarity, wordnet
 from gistmill.methods.topics.inference import Mixtures
@@ -43,10 +43,10 @@ class Chains(Record, name="Chains"):
     score: Floats  # (chains,) float32 length × homogeneity
     strong: Bools  # (chains,)
 
-    def of_words(self, reading: Reading, values: Floats | Ints | Bools) -> Floats:
-        """Return the members' values for each entry of `reading.words`, with 0 for other words."""
-        result = np.zeros(len(reading.words), np.float32)
-        result[reading.word[self.token]] = values
+    def of_words(self, view: CorpusView, values: Floats | Ints | Bools) -> Floats:
+        """Return the members' values for each entry of `view.words`, with 0 for other words."""
+        result = np.zeros(len(view.words), np.float32)
+        result[view.word[self.token]] = values
         return result
 
 
@@ -54,24 +54,24 @@ def build_chains(
     corpus: Corpus, topics: TopicModel, mixtures: Mixtures, settings: PhraseSettings
 ) -> Chains:
     """Chain each document's most frequent nouns and verbs, and find the strong chains."""
-    reading = Reading(corpus)
-    words = _members(reading, PAPER_WORDS if settings.preset == "paper" else settings.chain_words)
-    token = reading.word_tokens[words]
-    count, document = reading.words.count[words], reading.document[token]
+    view = CorpusView(corpus)
+    words = _members(view, PAPER_WORDS if settings.preset == "paper" else settings.chain_words)
+    token = view.word_tokens[words]
+    count, document = view.words.count[words], view.document[token]
     starts = np.searchsorted(document, np.arange(len(corpus) + 1))
-    member = np.full(len(reading.words) + 1, -1, np.int32)
+    member = np.full(len(view.words) + 1, -1, np.int32)
     member[words] = np.arange(len(words)) - starts[document]
     topical = _topic_words(corpus, token, document, topics, mixtures, settings)
 
-    table, bounds = wordnet(), _units(reading)
+    table, bounds = wordnet(), _units(view)
     founder, ties = _link(
-        member[reading.word],
+        member[view.word],
         bounds,
         np.searchsorted(bounds, corpus.document_starts),
         starts,
         count / np.bincount(document, count)[document],
         topical,
-        reading.in_heading[token],
+        view.in_heading[token],
         table.rows(corpus.lexicon.lemmas)[corpus.form[token]],
         (table.starts, table.ancestor, table.sense_information, table.information),
         settings.cooccurrence_weight,
@@ -87,8 +87,8 @@ def build_chains(
     by_chain = np.lexsort((-count, chain))
     centre = np.zeros(len(words), bool)
     centre[by_chain[np.searchsorted(chain[by_chain], np.flatnonzero(strong))]] = True
-    tokens = np.bincount(reading.words.document, reading.words.count)
-    centre &= count >= tokens[document] / np.diff(reading.words.starts)[document]  # δ
+    tokens = np.bincount(view.words.document, view.words.count)
+    centre &= count >= tokens[document] / np.diff(view.words.starts)[document]  # δ
     return Chains(token, count, chain, ties, topical, centre, document[founders], score, strong)
 
 
@@ -98,7 +98,7 @@ def strong_chains(corpus: Corpus, chains: Chains) -> pa.Table:
     members = members[np.lexsort((-chains.count[members], chains.chain[members]))]
     members = members[ranks(chains.chain[members], chains.count[members]) < SHOWN_WORDS]
     strong, firsts = np.unique(chains.chain[members], return_index=True)
-    words = headwords(Reading(corpus), chains.token[members])
+    words = headwords(CorpusView(corpus), chains.token[members])
     centres = [words[first] if chains.centre[members[first]] else None for first in firsts.tolist()]
     lists = [words[first:stop] for first, stop in pairwise([*firsts.tolist(), len(words)])]
     columns = {
@@ -110,10 +110,10 @@ def strong_chains(corpus: Corpus, chains: Chains) -> pa.Table:
     return pa.table(columns).sort_by([("document", "ascending"), ("score", "descending")])
 
 
-def _members(reading: Reading, most: int) -> Ints:
-    """Return the entries of `reading.words` that are a document's most frequent nouns and verbs."""
-    words, corpus = reading.words, reading.corpus
-    chained = reading.tagged(*NOUNS, Tag.VERB) & (corpus.end - corpus.start > 1)
+def _members(view: CorpusView, most: int) -> Ints:
+    """Return the entries of `view.words` that are a document's most frequent nouns and verbs."""
+    words, corpus = view.words, view.corpus
+    chained = view.tagged(*NOUNS, Tag.VERB) & (corpus.end - corpus.start > 1)
     entries = np.flatnonzero(2 * words.total(chained[words.first]) >= words.count)
     return entries[ranks(words.document[entries], words.count[entries]) < most]
 
@@ -135,12 +135,12 @@ def _topic_words(
     return np.asarray(leads[leading[document], term[:, None]].any(axis=1))
 
 
-def _units(reading: Reading) -> Ints:
+def _units(view: CorpusView) -> Ints:
     """Return the token offsets of paragraphs, or of sentences in a document with few of those."""
-    boundary = reading.corpus.boundary
+    boundary = view.corpus.boundary
     opens = boundary == Boundary.PARAGRAPH.value
-    paragraphs = np.bincount(reading.document[opens], minlength=len(reading.corpus))
-    is_short = np.repeat(paragraphs < FEWEST_PARAGRAPHS, reading.lengths)
+    paragraphs = np.bincount(view.document[opens], minlength=len(view.corpus))
+    is_short = np.repeat(paragraphs < FEWEST_PARAGRAPHS, view.lengths)
     opens |= is_short & (boundary == Boundary.SENTENCE.value)
     return np.append(np.flatnonzero(opens), len(boundary))
 

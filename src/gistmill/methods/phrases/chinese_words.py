@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 
 from gistmill.arrays import Bools, Ints
-from gistmill.methods.phrases.reading import Reading, Shape
+from gistmill.methods.phrases.view import CorpusView, Shape
 from gistmill.text.cohesion import FUNCTION_WORDS
 from gistmill.text.corpus import Tag
 from gistmill.text.ideographs import FOREIGN_NAME, simplify
@@ -67,17 +67,17 @@ _PLACE = re.compile(".+[上中里内下外前后时边间旁处方]")
 _CLAUSE_OPENERS = FUNCTION_WORDS - set("对再等")  # which also open terms: 对抗, 再生, 等离子
 
 
-def parts_of_speech(reading: Reading) -> Ints:
+def parts_of_speech(view: CorpusView) -> Ints:
     """Return (tokens,) the uint16 Part of each token."""
-    corpus = reading.corpus
-    chinese = reading.shaped(Shape.CHINESE) & reading.content
+    corpus = view.corpus
+    chinese = view.shaped(Shape.CHINESE) & view.content
     of_form = np.where(corpus.lexicon.stop, 0, Part.NOUN).astype(np.uint16)
     used = np.flatnonzero(np.bincount(corpus.form[chinese])).tolist()
     of_form[used] = [_part(corpus.lexicon.forms[form]) for form in used]
     parts: Ints = of_form[corpus.form]
-    names = np.flatnonzero(chinese & reading.tagged(Tag.PROPER))
+    names = np.flatnonzero(chinese & view.tagged(Tag.PROPER))
     # A name that the dictionary does not call one is a term that the user keeps.
-    parts[names[reading.of_forms(_tag, names) != Tag.PROPER.value]] = Part.NOUN
+    parts[names[view.of_forms(_tag, names) != Tag.PROPER.value]] = Part.NOUN
     return parts
 
 
@@ -196,20 +196,20 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(path.read_text("utf-8").split())
 
 
-def used_as_terms(reading: Reading, parts: Ints, adjacent: Bools) -> Bools:
+def used_as_terms(view: CorpusView, parts: Ints, adjacent: Bools) -> Bools:
     """Return (tokens,) which words are made like a piece of a clause, yet serve as terms: 拼多多.
 
     Their document repeats them, and has them as objects.
     """
     tokens = np.flatnonzero((parts == Part.PREDICATE.value) | (parts & Part.VERBAL.value > 0))
-    tokens = tokens[reading.words.count[reading.word[tokens]] >= _REPEATED]
-    tokens = tokens[reading.of_forms(_is_judged_by_make, tokens) > 0]
-    governs = reading.among(_BEFORE_NOUN) | (reading.tagged(Tag.VERB) & reading.content)
+    tokens = tokens[view.words.count[view.word[tokens]] >= _REPEATED]
+    tokens = tokens[view.of_forms(_is_judged_by_make, tokens) > 0]
+    governs = view.among(_BEFORE_NOUN) | (view.tagged(Tag.VERB) & view.content)
     # A verb would go on to an object, a count or a particle of aspect.
-    follows = reading.tagged(Tag.NOUN, Tag.PROPER) & reading.content
-    follows |= reading.tagged(Tag.NUMBER, Tag.DETERMINER)
-    follows = (follows | reading.shaped(Shape.ASPECT)) & adjacent
+    follows = view.tagged(Tag.NOUN, Tag.PROPER) & view.content
+    follows |= view.tagged(Tag.NUMBER, Tag.DETERMINER)
+    follows = (follows | view.shaped(Shape.ASPECT)) & adjacent
     is_object = governs[tokens - 1] & adjacent[tokens] & ~np.append(follows, False)[tokens + 1]
-    word, found = reading.word[tokens], np.zeros(len(parts), bool)
-    found[tokens] = np.bincount(word, is_object)[word] >= _OBJECTS * reading.words.count[word]
+    word, found = view.word[tokens], np.zeros(len(parts), bool)
+    found[tokens] = np.bincount(word, is_object)[word] >= _OBJECTS * view.words.count[word]
     return found

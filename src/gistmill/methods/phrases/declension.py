@@ -11,7 +11,7 @@ from gistmill.arrays import Bools, Ints
 from gistmill.methods.phrases.government import contexts
 from gistmill.methods.phrases.keys import KeyCounts
 from gistmill.methods.phrases.mentions import Mentions, ranks
-from gistmill.methods.phrases.reading import Reading, Shape
+from gistmill.methods.phrases.view import CorpusView, Shape
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Boundary, Tag, compact, number
 from gistmill.text.languages.russian_choice import Attested, Mention, choose_nominative
@@ -22,17 +22,17 @@ from gistmill.text.languages.russian_phrases import cases, respell
 MOST_MENTIONS = 24  # of a phrase that are read
 
 
-def count_forms(reading: Reading) -> KeyCounts | None:
+def count_forms(view: CorpusView) -> KeyCounts | None:
     """Return how many documents hold each Russian word form, as `Attested` spells it."""
-    if not reading.russian.any():
+    if not view.russian.any():
         return None
-    _, used, spellings = _forms_used(reading)
+    _, used, spellings = _forms_used(view)
     keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, spellings)), np.uint64)
     return KeyCounts.of(keys, np.bincount(used, minlength=len(keys)), least=1)
 
 
 def in_nominative(
-    reading: Reading,
+    view: CorpusView,
     mentions: Mentions,
     first: Ints,
     stop: Ints,
@@ -43,19 +43,19 @@ def in_nominative(
 
     `forms` is the collection's `count_forms`, and `kept` are the user's terms.
     """
-    starts, used, spellings = _forms_used(reading)
+    starts, used, spellings = _forms_used(view)
     counted: list[Counter[Mention]] = [Counter() for _ in range(len(mentions))]
     spans = np.flatnonzero(mentions.stop - mentions.first == (stop - first)[mentions.entry])
     spans = spans[np.argsort(mentions.entry[spans], kind="stable")]
     spans = spans[ranks(mentions.entry[spans], -spans) < MOST_MENTIONS]
     places = mentions.first[spans], mentions.stop[spans]
-    common = _is_common(reading, mentions, first, forms)
-    words = _words(reading, *places, common[mentions.entry[spans]])
-    read = map(Mention, words, *contexts(reading, *places))
+    common = _is_common(view, mentions, first, forms)
+    words = _words(view, *places, common[mentions.entry[spans]])
+    read = map(Mention, words, *contexts(view, *places))
     for entry, mention in zip(mentions.entry[spans].tolist(), read, strict=True):
         counted[entry][mention] += 1
 
-    phrases, usual = [], _words(reading, first, stop, common)
+    phrases, usual = [], _words(view, first, stop, common)
     listed = {tuple(fold(term).split()) for term in kept}
     for document in np.unique(mentions.document).tolist():
         own = used[starts[document] : starts[document + 1]].tolist()
@@ -69,14 +69,14 @@ def in_nominative(
     return phrases
 
 
-def headwords(reading: Reading, tokens: Ints) -> list[str]:
+def headwords(view: CorpusView, tokens: Ints) -> list[str]:
     """Return the tokens' lemmas. That of a Russian name comes from all its document's mentions."""
-    lemmas = [reading.corpus.lexicon.lemmas[form] for form in reading.corpus.form[tokens].tolist()]
-    if len(names := np.flatnonzero(reading.russian_names[tokens])):
-        entries, row = np.unique(reading.word[tokens[names]], return_inverse=True)
-        words = reading.words.keep(np.bincount(entries, minlength=len(reading.words)) > 0)
+    lemmas = [view.corpus.lexicon.lemmas[form] for form in view.corpus.form[tokens].tolist()]
+    if len(names := np.flatnonzero(view.russian_names[tokens])):
+        entries, row = np.unique(view.word[tokens[names]], return_inverse=True)
+        words = view.words.keep(np.bincount(entries, minlength=len(view.words)) > 0)
         first = words.first[words.lead]
-        declined = in_nominative(reading, words, first, first + 1, None)
+        declined = in_nominative(view, words, first, first + 1, None)
         for index, entry in zip(names.tolist(), row.tolist(), strict=True):
             lemmas[index] = fold(declined[entry])
     return lemmas
@@ -87,28 +87,28 @@ def _documents_with(table: KeyCounts | None, forms: Iterable[str]) -> int:
     return int(table.lookup(keys)["documents"].sum()) if table and len(keys) else 0
 
 
-def _forms_used(reading: Reading) -> tuple[Ints, Ints, list[str]]:
+def _forms_used(view: CorpusView) -> tuple[Ints, Ints, list[str]]:
     """Return (documents + 1,) offsets into their distinct Russian forms, those, and the words."""
-    corpus = reading.corpus
+    corpus = view.corpus
     # A capital that opens a sentence speaks for neither spelling.
-    telling = _named(reading) == reading.shaped(Shape.CAPITALISED)
-    tokens = np.flatnonzero(reading.russian & reading.content & telling)
+    telling = _named(view) == view.shaped(Shape.CAPITALISED)
+    tokens = np.flatnonzero(view.russian & view.content & telling)
     index, forms = compact(corpus.form[tokens], len(corpus.lexicon.forms))
     written = map(corpus.lexicon.forms.__getitem__, forms)
     spelling, spellings = number(
         fold(w).capitalize() if w[0].isupper() else fold(w) for w in written
     )
-    used = np.unique(reading.document[tokens] << 32 | spelling[index])
+    used = np.unique(view.document[tokens] << 32 | spelling[index])
     return np.searchsorted(used >> 32, np.arange(len(corpus) + 1)), used & 0xFFFFFFFF, spellings
 
 
-def _named(reading: Reading) -> Bools:
+def _named(view: CorpusView) -> Bools:
     """Return which tokens have a capital of their own, and not just their sentence's."""
-    within = reading.corpus.boundary < Boundary.SENTENCE.value
-    return reading.shaped(Shape.CAPITALISED) & (within | reading.russian_names | reading.quoted)
+    within = view.corpus.boundary < Boundary.SENTENCE.value
+    return view.shaped(Shape.CAPITALISED) & (within | view.russian_names | view.quoted)
 
 
-def _is_common(reading: Reading, mentions: Mentions, first: Ints, forms: KeyCounts | None) -> Bools:
+def _is_common(view: CorpusView, mentions: Mentions, first: Ints, forms: KeyCounts | None) -> Bools:
     """Return which entries start with a noun that has a capital only to open a sentence."""
 
     def is_common(form: str) -> bool:
@@ -118,17 +118,17 @@ def _is_common(reading: Reading, mentions: Mentions, first: Ints, forms: KeyCoun
         may_be_name = cases(form) & cells("nomn", "masc", "femn", "neut")
         return lower > upper or (lower == upper and not may_be_name)
 
-    capital = reading.shaped(Shape.CAPITALISED)
-    is_named = mentions.total(_named(reading)[mentions.first]) > 0
-    common: Bools = reading.tagged(Tag.NOUN)[first] & ~is_named
+    capital = view.shaped(Shape.CAPITALISED)
+    is_named = mentions.total(_named(view)[mentions.first]) > 0
+    common: Bools = view.tagged(Tag.NOUN)[first] & ~is_named
     unsure = np.flatnonzero(common & (mentions.total(capital[mentions.first]) == mentions.count))
-    common[unsure] = reading.of_forms(is_common, first[unsure])
+    common[unsure] = view.of_forms(is_common, first[unsure])
     return common
 
 
-def _words(reading: Reading, first: Ints, stop: Ints, common: Bools) -> list[tuple[str, ...]]:
+def _words(view: CorpusView, first: Ints, stop: Ints, common: Bools) -> list[tuple[str, ...]]:
     """Return each span's words. A `common` one loses its only capital."""
-    corpus, field = reading.corpus, reading.field(first).tolist()
+    corpus, field = view.corpus, view.field(first).tolist()
     fields = corpus.texts + corpus.titles
     places = field, corpus.start[first].tolist(), corpus.end[stop - 1].tolist(), common.tolist()
     spans = []

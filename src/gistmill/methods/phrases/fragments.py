@@ -12,8 +12,8 @@ from gistmill.methods.phrases.chinese_verbs import BEFORE_VERB, used_as_verbs
 from gistmill.methods.phrases.chinese_words import PIECE, Part
 from gistmill.methods.phrases.keys import KeyCounts
 from gistmill.methods.phrases.model import PhraseModel, phrase_keys
-from gistmill.methods.phrases.reading import Shape
 from gistmill.methods.phrases.surroundings import Surroundings
+from gistmill.methods.phrases.view import Shape
 from gistmill.text.corpus import Tag
 
 _KNOWN, _WHOLE = 3, 0.6  # documents that have a known phrase, and its share of whole mentions
@@ -21,7 +21,7 @@ _QUANTITY = r"^\d[\d.,-]+[A-Za-z]{2,3}$"  # 3400rpm
 # Shares of its mentions that show a word to be a verb, at the start of a run and elsewhere.
 _AS_FIRST, _AS_OTHER = 0.04, 0.07
 _USED = 4  # mentions in one document that make a term of any words
-_BRIEF, _LONG = 60, 200  # tokens
+_SHORT, _LONG = 60, 200  # tokens
 _WIDESPREAD = 5  # mentions in the collection that fill a noun phrase
 _PREDICATIVE = Part.VERB | Part.MODIFIER
 # Beside one of these words a verb serves as a noun: 基于深度学习, 图像识别中.
@@ -36,8 +36,8 @@ _AFTER_SUBJECT = ["的", "是", "已", "能", "可", "可以", "能够", "和", 
 
 def fragments(candidates: Candidates, model: PhraseModel) -> Bools:
     """Return which candidates of Chinese documents are no phrases, unless all of one's are."""
-    reading, document = candidates.reading, candidates.mentions.document
-    is_chinese = np.array([code == "zh" for code in reading.corpus.languages], bool)
+    view, document = candidates.view, candidates.mentions.document
+    is_chinese = np.array([code == "zh" for code in view.corpus.languages], bool)
     if not is_chinese.any():
         return np.zeros(len(candidates), bool)
     around = Surroundings(candidates)
@@ -46,7 +46,7 @@ def fragments(candidates: Candidates, model: PhraseModel) -> Bools:
     sound = _recurs(around, 2 + around.holds(around.part(Part.CHARACTER | Part.VERB)))
     sound |= ~has_verb & _stands_whole(around, model.phrases)
     sound |= _is_in_title(around) & (~has_verb | (candidates.mentions.count > 1))
-    sound &= ~around.holds(reading.matching(_QUANTITY)) & ~_completes_code(around)
+    sound &= ~around.holds(view.matching(_QUANTITY)) & ~_completes_code(around)
     sound &= ~(_reads_as_clause(around, model) | _is_stray(around, model.phrases)) | around.ever(
         around.set_off
     )
@@ -67,12 +67,12 @@ def _is_kept(candidates: Candidates, model: PhraseModel) -> Bools:
 def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
     """Return which candidates hold a predicate: 房价上涨, 派克写道, 勇士客场挑战黄蜂."""
     candidates = around.candidates
-    reading, last, count = candidates.reading, candidates.stop - 1, candidates.mentions.count
-    verbs = used_as_verbs(reading, model.chinese_uses, _AS_OTHER)
+    view, last, count = candidates.view, candidates.stop - 1, candidates.mentions.count
+    verbs = used_as_verbs(view, model.chinese_uses, _AS_OTHER)
     verbs &= ~around.part(Part.ACTION | Part.CHARACTER)
     is_rare = count < _USED
     is_rare &= model.phrases.lookup(candidates.mentions.key)["documents"] < _KNOWN
-    names = reading.tagged(Tag.PROPER) | around.part(Part.PERSON)
+    names = view.tagged(Tag.PROPER) | around.part(Part.PERSON)
     has_subject = names[last - 1] & around.ends(_PREDICATIVE)
     has_predicate = verbs[last] | (is_rare & (around.holds(verbs) | has_subject))
     is_long = (candidates.size > 2) & (count == 1) & around.holds(around.part(PIECE | Part.VERB))
@@ -85,26 +85,26 @@ def _reads_as_clause(around: Surroundings, model: PhraseModel) -> Bools:
 
 def _takes_object(around: Surroundings, model: PhraseModel) -> Bools:
     """Return which candidates are a verb and its object: 购买二手车, but not 的申请条件."""
-    reading, first = around.candidates.reading, around.candidates.first
+    view, first = around.candidates.view, around.candidates.first
     may_be_verb = around.starts(Part.VERB | Part.ACTION)
     # After an adverb or a modal, a word that can be a verb is one.
     is_governed = ~around.ever(~around.after(around.among(BEFORE_VERB)))
-    is_verb = may_be_verb & used_as_verbs(reading, model.chinese_uses, _AS_FIRST)[first]
+    is_verb = may_be_verb & used_as_verbs(view, model.chinese_uses, _AS_FIRST)[first]
     is_verb |= around.among(_VERBAL_PREFIXES)[first]
     as_noun = around.after(around.among(["的"])) | around.before(around.among(["为"]))
-    as_noun |= _is_framed(around) | reading.in_title(around.candidates.mentions.first)
+    as_noun |= _is_framed(around) | view.in_title(around.candidates.mentions.first)
     return (may_be_verb & is_governed) | (is_verb & ~around.ever(as_noun))
 
 
 def _is_stray(around: Surroundings, usage: KeyCounts) -> Bools:
     """Return the rare candidates that a long text uses in one way only, and that are no names."""
     candidates = around.candidates
-    reading, mentions = candidates.reading, candidates.mentions
-    is_guess = around.holds(reading.shaped(Shape.CHINESE))
-    is_guess &= around.holds(~(reading.tagged(Tag.PROPER) | around.part(Part.PERSON)))
+    view, mentions = candidates.view, candidates.mentions
+    is_guess = around.holds(view.shaped(Shape.CHINESE))
+    is_guess &= around.holds(~(view.tagged(Tag.PROPER) | around.part(Part.PERSON)))
     is_guess &= usage.lookup(mentions.key)["whole"] < _WIDESPREAD
-    is_alone = (around.contexts < 2) & ~around.ever(reading.in_title(mentions.first))
-    return np.asarray(is_guess & is_alone & (reading.lengths > _LONG)[mentions.document])
+    is_alone = (around.contexts < 2) & ~around.ever(view.in_title(mentions.first))
+    return np.asarray(is_guess & is_alone & (view.lengths > _LONG)[mentions.document])
 
 
 def _recurs(around: Surroundings, contexts: Ints) -> Bools:
@@ -127,49 +127,49 @@ def _recurs(around: Surroundings, contexts: Ints) -> Bools:
 def _stands_whole(around: Surroundings, usage: KeyCounts) -> Bools:
     """Return which candidates fill a noun phrase and are plain nouns, or known, or framed."""
     candidates = around.candidates
-    reading, entry = candidates.reading, candidates.mentions.entry
+    view, entry = candidates.view, candidates.mentions.entry
     counts = usage.lookup(candidates.mentions.key)
     is_known = (counts["documents"] >= _KNOWN) & (counts["whole"] >= _WHOLE * counts["mentions"])
     has_character = around.holds(around.part(Part.CHARACTER))
     is_plain = ~around.holds(around.part(PIECE | Part.VERB))
     # Many words of two characters serve as verbs too, whatever the dictionary says.
     last = candidates.stop - 1
-    is_sure = (reading.corpus.end - reading.corpus.start)[last] > 2
-    is_sure |= around.ever(around.after(around.among(["的"]))) & reading.tagged(Tag.NOUN)[last]
+    is_sure = (view.corpus.end - view.corpus.start)[last] > 2
+    is_sure |= around.ever(around.after(around.among(["的"]))) & view.tagged(Tag.NOUN)[last]
     actions = around.holds(around.part(Part.ACTION)) & ~around.starts(Part.ACTION)
     actions &= around.ever(_serves_as_noun(around))
-    is_sure |= actions & ~around.holds(reading.tagged(Tag.PROPER))
+    is_sure |= actions & ~around.holds(view.tagged(Tag.PROPER))
     is_sure &= ~around.holds(around.part(Part.UNSURE | Part.PERSON))
     is_plain &= is_sure | (candidates.size == 1)
     is_noun = (is_plain | is_known) & ~around.ends(_PREDICATIVE) & ~has_character
     # Before a verb, the last of several words may be an adverb or a verb that passes for a noun.
-    has_object = around.before(reading.content)
-    has_object |= around.ends(Part.ACTION)[entry] & around.before(reading.tagged(*_OBJECT_OPENERS))
+    has_object = around.before(view.content)
+    has_object |= around.ends(Part.ACTION)[entry] & around.before(view.tagged(*_OBJECT_OPENERS))
     is_noun = is_noun[entry] & ((candidates.size == 1)[entry] | ~has_object)
     is_framed = around.set_off | (_is_framed(around) & ~has_character[entry])
     # A text of a few lines has no room for more evidence.
-    is_brief = (reading.lengths <= _BRIEF)[candidates.mentions.document]
-    is_brief &= ~around.holds(around.part(Part.VERB), inside=True) & ~around.starts(Part.CHARACTER)
+    is_short = (view.lengths <= _SHORT)[candidates.mentions.document]
+    is_short &= ~around.holds(around.part(Part.VERB), inside=True) & ~around.starts(Part.CHARACTER)
     opens, closes = around.edges
     # The noun after a person's name may be its verb: 肖战主演新剧.
-    is_person = is_brief & (candidates.size == 1) & around.starts(Part.PERSON)
+    is_person = is_short & (candidates.size == 1) & around.starts(Part.PERSON)
     closes = closes | (is_person[entry] & ~around.before(around.part(Part.CHARACTER)))
-    return around.ever(opens & closes & (is_noun | is_framed | is_brief[entry]))
+    return around.ever(opens & closes & (is_noun | is_framed | is_short[entry]))
 
 
 def _is_in_title(around: Surroundings) -> Bools:
     """Return which candidates of a title come again, fill a phrase, or end in a noun."""
-    reading, mentions = around.candidates.reading, around.candidates.mentions
+    view, mentions = around.candidates.view, around.candidates.mentions
     opens, closes = around.edges
     is_likely = (mentions.count > 1) | around.ever(opens & closes) | ~around.ends(_PREDICATIVE)
-    return around.ever(reading.in_title(mentions.first)) & is_likely
+    return around.ever(view.in_title(mentions.first)) & is_likely
 
 
 def _completes_code(around: Surroundings) -> Bools:
     """Return which candidates are always the rest of a word such as A级车 or 4S店."""
-    reading = around.candidates.reading
-    is_short = reading.corpus.end - reading.corpus.start <= 2
-    codes = is_short & ~reading.shaped(Shape.CHINESE)
+    view = around.candidates.view
+    is_short = view.corpus.end - view.corpus.start <= 2
+    codes = is_short & ~view.shaped(Shape.CHINESE)
     return around.starts(PIECE) & ~around.ever(~around.after(codes))
 
 

@@ -8,7 +8,7 @@ import re
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.methods.phrases.reading import Reading
+from gistmill.methods.phrases.view import CorpusView
 from gistmill.text.languages.language import word_set
 
 LEAST_NAMES = 0.015  # of a news text's tokens
@@ -45,43 +45,43 @@ _ABSTRACT = re.compile(
 _DISTANT_PAST = re.compile(r"[ –—-](?:1[0-8]\d\d (?:год|г\.)|[XVI]{1,5} (?:век|вв?\.|столет))")
 
 
-def styles(reading: Reading) -> Floats:
+def styles(view: CorpusView) -> Floats:
     """Return (2, documents) per token: names, and words of reportage less those of scholarship."""
-    corpus, russian = reading.corpus, _is_russian(reading)
+    corpus, russian = view.corpus, _is_russian(view)
     if not russian.any():
         return np.zeros((2, len(corpus)))
     lemmas = corpus.lexicon.lemmas
     voice = np.array([(word in _REPORTAGE) - (word in _SCHOLARSHIP) for word in lemmas], int)
     names, reportage = (
-        np.bincount(reading.document, values, len(corpus))
-        for values in (reading.russian_names, voice[corpus.form])
+        np.bincount(view.document, values, len(corpus))
+        for values in (view.russian_names, voice[corpus.form])
     )
     for row in np.flatnonzero(russian).tolist():
         text = corpus.texts[row]
         reportage[row] -= CITATION * (len(_CITATION.findall(text)) + len(_ABSTRACT.findall(text)))
         reportage[row] -= len(_DISTANT_PAST.findall(text))
-    return np.stack([names, reportage]) / (reading.lengths + 100)
+    return np.stack([names, reportage]) / (view.lengths + 100)
 
 
-def usual_style(reading: Reading) -> Floats | None:
+def usual_style(view: CorpusView) -> Floats | None:
     """Return (2,) the median `styles` of the Russian documents, if there are any."""
-    russian = _is_russian(reading)
-    return np.median(styles(reading)[:, russian], axis=1) if russian.any() else None
+    russian = _is_russian(view)
+    return np.median(styles(view)[:, russian], axis=1) if russian.any() else None
 
 
-def genres(reading: Reading, usual: Floats | None) -> Ints:
+def genres(view: CorpusView, usual: Floats | None) -> Ints:
     """Return (documents,) 0 for other languages, 1 for Russian and 2 for Russian journalism.
 
     `usual` is the collection's `usual_style`.
     """
-    names, reportage = styles(reading)
+    names, reportage = styles(view)
     if usual is not None:  # by a geometric mean, a text without names is news in no collection
         names = names ** (1 - COLLECTION_SHARE) * usual[0] ** COLLECTION_SHARE
         reportage = (1 - COLLECTION_SHARE) * reportage + COLLECTION_SHARE * usual[1]
     is_news = (names > LEAST_NAMES) & (reportage > LEAST_REPORTAGE)
-    genre: Ints = _is_russian(reading) * (1 + is_news)
+    genre: Ints = _is_russian(view) * (1 + is_news)
     return genre
 
 
-def _is_russian(reading: Reading) -> Bools:
-    return np.array([code == "ru" for code in reading.corpus.languages], bool)
+def _is_russian(view: CorpusView) -> Bools:
+    return np.array([code == "ru" for code in view.corpus.languages], bool)

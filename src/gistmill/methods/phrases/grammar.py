@@ -7,7 +7,7 @@ import numpy as np
 
 from gistmill.arrays import Bools, Ints
 from gistmill.methods.phrases.chinese_words import Part, parts_of_speech, used_as_terms
-from gistmill.methods.phrases.reading import Reading, Shape
+from gistmill.methods.phrases.view import CorpusView, Shape
 from gistmill.text.corpus import Boundary, Tag
 from gistmill.text.languages.russian_phrases import GENITIVE, cases
 
@@ -29,37 +29,37 @@ class Grammar:
     parts: Ints  # (tokens,) uint16 Part
 
     @staticmethod
-    def of(reading: Reading) -> Grammar:
-        chinese = reading.shaped(Shape.CHINESE)
-        parts = parts_of_speech(reading)
-        adjacent = _adjacent(reading, parts)
-        dotted = adjacent & (reading.corpus.boundary == Boundary.PUNCTUATION.value)
-        parts[(dotted | _after(dotted)) & reading.content] = Part.NOUN  # 居里 is no place
-        parts[used_as_terms(reading, parts, adjacent)] = Part.UNKNOWN
-        numbers = reading.tagged(Tag.NUMBER) & reading.shaped(Shape.CODED)
+    def of(view: CorpusView) -> Grammar:
+        chinese = view.shaped(Shape.CHINESE)
+        parts = parts_of_speech(view)
+        adjacent = _adjacent(view, parts)
+        dotted = adjacent & (view.corpus.boundary == Boundary.PUNCTUATION.value)
+        parts[(dotted | _after(dotted)) & view.content] = Part.NOUN  # 居里 is no place
+        parts[used_as_terms(view, parts, adjacent)] = Part.UNKNOWN
+        numbers = view.tagged(Tag.NUMBER) & view.shaped(Shape.CODED)
         # A Chinese verb or adjective serves as a noun with no change of form.
-        nominal = reading.tagged(*NOUNS) | (chinese & reading.tagged(Tag.VERB, Tag.ADJECTIVE))
-        predicates = reading.tagged(Tag.VERB) | (parts & Part.CHARACTER.value > 0)  # 屏幕碎了
-        predicates &= _after(reading.shaped(Shape.ASPECT) & adjacent)
+        nominal = view.tagged(*NOUNS) | (chinese & view.tagged(Tag.VERB, Tag.ADJECTIVE))
+        predicates = view.tagged(Tag.VERB) | (parts & Part.CHARACTER.value > 0)  # 屏幕碎了
+        predicates &= _after(view.shaped(Shape.ASPECT) & adjacent)
         parts[predicates & (parts & Part.CHARACTER.value > 0)] = Part.PREDICATE
         predicates |= parts == Part.PREDICATE.value
-        measures = (parts & Part.CHARACTER.value > 0) & _before(reading.tagged(Tag.NUMBER))  # 3例
-        measures = adjacent & (measures | (reading.matching(_UNIT) & _before(numbers)))  # 4号线
-        nouns = reading.content & nominal & ~predicates & ~measures
-        opens = nouns | (reading.content & reading.tagged(*MODIFIERS) & ~chinese)
-        names = nouns & reading.tagged(Tag.PROPER) & reading.shaped(Shape.CAPITALISED)
+        measures = (parts & Part.CHARACTER.value > 0) & _before(view.tagged(Tag.NUMBER))  # 3例
+        measures = adjacent & (measures | (view.matching(_UNIT) & _before(numbers)))  # 4号线
+        nouns = view.content & nominal & ~predicates & ~measures
+        opens = nouns | (view.content & view.tagged(*MODIFIERS) & ~chinese)
+        names = nouns & view.tagged(Tag.PROPER) & view.shaped(Shape.CAPITALISED)
         serials = adjacent & _before(names) & numbers  # "Boeing 747"
-        links = reading.shaped(Shape.LINK) & _before(nouns) & adjacent & _after(opens & adjacent)
-        suffixes = reading.shaped(Shape.SUFFIX) & _before(nouns) & adjacent
-        opens |= reading.shaped(Shape.PREFIX) & _after(nouns & adjacent)
+        links = view.shaped(Shape.LINK) & _before(nouns) & adjacent & _after(opens & adjacent)
+        suffixes = view.shaped(Shape.SUFFIX) & _before(nouns) & adjacent
+        opens |= view.shaped(Shape.PREFIX) & _after(nouns & adjacent)
         members = opens | serials | suffixes | links
         continues = adjacent & members & _before(members)
-        if reading.shaped(Shape.CYRILLIC).any():
-            continues &= _agreement(reading, nouns, continues | _after(continues))
+        if view.shaped(Shape.CYRILLIC).any():
+            continues &= _agreement(view, nouns, continues | _after(continues))
         # A person is the subject or the object of a verb, and two in a row are a list.
         persons, verbs = parts == Part.PERSON.value, parts & Part.VERB.value > 0
         continues &= ~(_before(persons) & (verbs | persons)) & ~(_before(verbs) & persons)
-        names = persons | reading.tagged(Tag.PROPER)
+        names = persons | view.tagged(Tag.PROPER)
         # A name is no part of a place or of an action before it: 剧中张三, 收购联想.
         continues &= ~(_before(parts & (Part.NO_HEAD | Part.ACTION).value > 0) & names)
         opens &= parts & Part.MEASURE.value == 0
@@ -84,37 +84,37 @@ class Grammar:
         return ~joined, ~grows
 
 
-def _adjacent(reading: Reading, parts: Ints) -> Bools:
+def _adjacent(view: CorpusView, parts: Ints) -> Bools:
     """Return whether nothing parts each token from the one before it.
 
     A space does part Chinese words, and the mark in a name (哈利·波特, 哈利-波特) does not.
     """
-    corpus, chinese = reading.corpus, reading.shaped(Shape.CHINESE)
+    corpus, chinese = view.corpus, view.shaped(Shape.CHINESE)
     adjacent: Bools = corpus.boundary == Boundary.NONE.value
     apart = np.flatnonzero(chinese & _before(chinese) & (corpus.start > np.roll(corpus.end, 1)))
     fields = corpus.texts + corpus.titles
     ends, starts = corpus.end[apart - 1].tolist(), corpus.start[apart].tolist()
-    gaps = zip(reading.field(apart).tolist(), ends, starts, strict=True)
+    gaps = zip(view.field(apart).tolist(), ends, starts, strict=True)
     marks = np.array([unescape(fields[field][end:start][:8]) for field, end, start in gaps], "U2")
-    names = reading.tagged(Tag.PROPER) | (parts & (Part.PERSON | Part.UNKNOWN).value > 0)
+    names = view.tagged(Tag.PROPER) | (parts & (Part.PERSON | Part.UNKNOWN).value > 0)
     is_dot = np.isin(marks, ["·", "•", "・"]) | ((marks == "-") & names[apart] & names[apart - 1])
     adjacent[apart] = is_dot & (corpus.boundary[apart] == Boundary.PUNCTUATION.value)
     return adjacent
 
 
-def _agreement(reading: Reading, nouns: Bools, paired: Bools) -> Bools:
+def _agreement(view: CorpusView, nouns: Bools, paired: Bools) -> Bools:
     """Return whether Russian grammar lets each token follow the one before it.
 
     A modifier agrees with the next word. After a noun comes a genitive, or the rest of a name.
     """
-    form, russian = reading.corpus.form, reading.shaped(Shape.CYRILLIC)
-    forms = reading.corpus.lexicon.forms
+    form, russian = view.corpus.form, view.shaped(Shape.CYRILLIC)
+    forms = view.corpus.lexicon.forms
     readings = np.full(len(forms), -1, np.int32)
     used = np.flatnonzero(np.bincount(form[russian & paired]))
     readings[used] = [cases(forms[index]) for index in used.tolist()]
     case = readings[form]
     agrees = (case & np.roll(case, 1)) != 0
-    named = reading.shaped(Shape.CAPITALISED)
+    named = view.shaped(Shape.CAPITALISED)
     complements = ((case & GENITIVE) != 0) | (named & _before(named) & nouns)
     allowed: Bools = ~russian | np.where(_before(nouns), complements, agrees)
     return allowed

@@ -13,7 +13,7 @@ from gistmill.methods.phrases.declension import count_forms
 from gistmill.methods.phrases.genre import usual_style
 from gistmill.methods.phrases.keys import KeyCounts, digests
 from gistmill.methods.phrases.mentions import Mentions
-from gistmill.methods.phrases.reading import Reading
+from gistmill.methods.phrases.view import CorpusView
 from gistmill.records import Record
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.analysis import analyse
@@ -43,21 +43,21 @@ class PhraseModel(Record, name="PhraseModel", renamed={"passages": "boilerplate"
 def fit_phrase_model(
     sample: Corpus, vocabulary: Vocabulary, text_settings: TextSettings
 ) -> PhraseModel:
-    """Count the words, phrases and repeated passages of a sample. Both presets use the same."""
-    reading = Reading(sample.take(sample.sample_rows(MOST_TOKENS)))
-    boilerplate = find_boilerplate(reading)
-    candidates = find_candidates(reading, boilerplate)
+    """Count the words, phrases and boilerplate of a sample. Both presets use the same."""
+    view = CorpusView(sample.take(sample.sample_rows(MOST_TOKENS)))
+    boilerplate = find_boilerplate(view)
+    candidates = find_candidates(view, boilerplate)
     return PhraseModel(
         text_settings=text_settings,
         documents=vocabulary.documents,
         vocabulary=KeyCounts.of(digests(vocabulary.terms)[:, 0], vocabulary.document_frequency, 2),
-        sampled=reading.corpus.hashes,
-        languages=dict(sorted(Counter(reading.corpus.languages).items())),
+        sampled=view.corpus.hashes,
+        languages=dict(sorted(Counter(view.corpus.languages).items())),
         boilerplate=boilerplate,
-        words=KeyCounts.of(reading.words.key, least=2, **word_usage(candidates)),
+        words=KeyCounts.of(view.words.key, least=2, **word_usage(candidates)),
         phrases=KeyCounts.of(candidates.mentions.key, least=2, **phrase_usage(candidates)),
-        forms=count_forms(reading),
-        russian_style=usual_style(reading),
+        forms=count_forms(view),
+        russian_style=usual_style(view),
         chinese_uses=count_uses(candidates),
     )
 
@@ -67,28 +67,28 @@ def phrase_keys(phrases: list[str], model: PhraseModel) -> Ints:
     texts = phrases + [phrase.title() for phrase in phrases]
     corpus = analyse([""] * len(texts), texts, model.text_settings)
     starts = corpus.document_starts
-    return Reading(corpus).keys(starts[:-1], starts[1:]).reshape(2, -1)
+    return CorpusView(corpus).keys(starts[:-1], starts[1:]).reshape(2, -1)
 
 
 def phrase_usage(candidates: Candidates) -> dict[str, Ints]:
     """Return what each candidate adds to the sample's counts."""
     mentions = candidates.mentions
-    return _usage(candidates.reading, mentions) | {"whole": mentions.total(candidates.whole)}
+    return _usage(candidates.view, mentions) | {"whole": mentions.total(candidates.whole)}
 
 
 def word_usage(candidates: Candidates) -> dict[str, Ints]:
     """Return what each of the documents' words adds to the sample's counts."""
-    words = candidates.reading.words
+    words = candidates.view.words
     starts, ends = candidates.grammar.edges()
     edges = {"starts": words.total(starts[words.first]), "ends": words.total(ends[words.first])}
-    return _usage(candidates.reading, words) | edges
+    return _usage(candidates.view, words) | edges
 
 
-def _usage(reading: Reading, mentions: Mentions) -> dict[str, Ints]:
+def _usage(view: CorpusView, mentions: Mentions) -> dict[str, Ints]:
     first = mentions.first[mentions.lead]
     return {
         "documents": np.ones(len(mentions), np.int32),
         "mentions": mentions.count,
         "repeats": (mentions.count > 1).astype(np.int32),
-        "headings": reading.in_heading[first].astype(np.int32),
+        "headings": view.in_heading[first].astype(np.int32),
     }

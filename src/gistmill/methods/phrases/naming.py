@@ -54,7 +54,7 @@ def topic_phrases(
     each = max(30, count * len(topics) / len(sample))
     wanted = ranks(candidates.mentions.document, chance) < each
     candidates = candidates.keep(wanted)
-    leading = WordTopics.of(candidates.reading, topics, mixtures, settings.leading_topics)
+    leading = WordTopics.of(candidates.view, topics, mixtures, settings.leading_topics)
     topic, support = _support(candidates, leading)
     phrase, lead, score = _phrase_scores(candidates, topic, support * chance[wanted] ** 0.7)
 
@@ -62,7 +62,7 @@ def topic_phrases(
     is_near_top = ranks(topic[lead][order], score[order]) < CONSIDERED * count
     order = order[is_near_top & (score[order] > 0)]
     words, offsets = candidates.words
-    keys = candidates.reading.words.key[words]
+    keys = candidates.view.words.key[words]
     listed: list[dict[int, set[int]]] = [{} for _ in range(len(topics))]
     for index, entry in zip(order.tolist(), lead[order].tolist(), strict=True):
         own, earlier = set(keys[offsets[entry] : offsets[entry + 1]].tolist()), listed[topic[entry]]
@@ -117,7 +117,7 @@ def _spellings(
     voters = entries[ranks(phrase[entries], candidates.mentions.count[entries]) < SPELLINGS]
     votes = np.bincount(voters, minlength=len(candidates)) > 0
     kept = candidates.keep(votes)
-    spellings = written(kept.reading, kept.mentions, *typical_mentions(kept), model)
+    spellings = written(kept.view, kept.mentions, *typical_mentions(kept), model)
     counted = Counter(zip(phrase[votes].tolist(), spellings, strict=True))
     return {index: spelling for (index, spelling), _ in reversed(counted.most_common())}
 

@@ -7,8 +7,8 @@ from gistmill.methods.phrases.candidates import Candidates
 from gistmill.methods.phrases.chains import Chains
 from gistmill.methods.phrases.degree import GROUPS
 from gistmill.methods.phrases.model import PhraseModel
-from gistmill.methods.phrases.reading import Shape
 from gistmill.methods.phrases.settings import PhraseSettings
+from gistmill.methods.phrases.view import Shape
 from gistmill.text.corpus import Boundary
 
 WEIGHTS = {"frequency": 0.5, "form": 0.25, "position": 0.25}
@@ -19,21 +19,21 @@ def paper_selection(
     candidates: Candidates, chains: Chains, model: PhraseModel, settings: PhraseSettings
 ) -> Bools:
     """Return which candidates pass the paper's filters and survive its merging."""
-    reading, mentions, size = candidates.reading, candidates.mentions, candidates.size
+    view, mentions, size = candidates.view, candidates.mentions, candidates.size
     first, last = candidates.first, candidates.stop - 1
     repeated = mentions.count > 1
     is_phrase = repeated & (size >= 2) & (size <= 3) & (last - first + 1 == size)
     collocations = is_phrase & (cof(candidates, model, settings) > settings.min_cof)
 
     # WordNet lacks acronyms and names, so it takes the LLR to put one in a chain with other words.
-    linked = chains.of_words(reading, np.bincount(chains.chain)[chains.chain] > 1)
-    capitals = reading.shaped(Shape.ACRONYM)
+    linked = chains.of_words(view, np.bincount(chains.chain)[chains.chain] > 1)
+    capitals = view.shaped(Shape.ACRONYM)
     is_name = (capitals[first] & capitals[last] & (size <= 3)) | candidates.defined
     names = repeated & is_name & (candidates.summarise(linked).most > 0)
 
     kept = collocations | names
     kept &= ~((size == 2) & _inside(candidates, kept & (size == 3)))
-    has_centre = candidates.summarise(chains.of_words(reading, chains.centre)).most > 0
+    has_centre = candidates.summarise(chains.of_words(view, chains.centre)).most > 0
     kept |= is_phrase & has_centre
     selected: Bools = kept | ((size == 1) & has_centre & ~_inside(candidates, kept))
     return selected
@@ -41,7 +41,7 @@ def paper_selection(
 
 def cof(candidates: Candidates, model: PhraseModel, settings: PhraseSettings) -> Floats:
     """Return the co-occurrence frequency, n·F(phrase) / Σ F(word)."""
-    words, mentions = candidates.reading.words, candidates.mentions
+    words, mentions = candidates.view.words, candidates.mentions
     of_words, of_phrases = words.count, mentions.count
     if settings.cof_counts == "collection":
         of_words = np.maximum(model.words.lookup(words.key)["mentions"], of_words)
@@ -51,17 +51,17 @@ def cof(candidates: Candidates, model: PhraseModel, settings: PhraseSettings) ->
 
 def paper_degree(candidates: Candidates) -> Floats:
     """Return (candidates, GROUPS) the weighted frequency, length and position, which sum to it."""
-    reading, mentions = candidates.reading, candidates.mentions
-    paragraph = np.cumsum(reading.corpus.boundary == Boundary.PARAGRAPH.value)
-    starts, document = reading.corpus.document_starts, reading.document[mentions.first]
-    edges = (starts[:-1] + reading.heading_lengths)[document], starts[1:][document] - 1
+    view, mentions = candidates.view, candidates.mentions
+    paragraph = np.cumsum(view.corpus.boundary == Boundary.PARAGRAPH.value)
+    starts, document = view.corpus.document_starts, view.document[mentions.first]
+    edges = (starts[:-1] + view.heading_lengths)[document], starts[1:][document] - 1
     opening, closing = (paragraph.take(edge, mode="clip") for edge in edges)
     at_edge = (paragraph[mentions.first] == opening) | (paragraph[mentions.first] == closing)
     place = np.where(at_edge, FIRST_OR_LAST, MIDDLE)
     factors = {
         "frequency": mentions.against_best(np.log1p(mentions.count)),
         "form": np.minimum(candidates.size, 3) / 3,
-        "position": mentions.highest(np.where(reading.in_heading[mentions.first], TITLE, place)),
+        "position": mentions.highest(np.where(view.in_heading[mentions.first], TITLE, place)),
     }
     degree = np.zeros((len(candidates), len(GROUPS)), np.float32)
     for group, weight in WEIGHTS.items():
@@ -72,7 +72,7 @@ def paper_degree(candidates: Candidates) -> Floats:
 def _inside(candidates: Candidates, outer: Bools) -> Bools:
     """Return which candidates have a mention within a mention of one of the `outer` ones."""
     mentions = candidates.mentions
-    reach = np.zeros(len(candidates.reading.content), np.int64)
+    reach = np.zeros(len(candidates.view.content), np.int64)
     spans = outer[mentions.entry]
     np.maximum.at(reach, mentions.first[spans], mentions.stop[spans])
     return mentions.total(np.maximum.accumulate(reach)[mentions.first] >= mentions.stop) > 0

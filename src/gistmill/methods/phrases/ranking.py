@@ -12,10 +12,10 @@ from gistmill.methods.phrases.fragments import fragments
 from gistmill.methods.phrases.model import PhraseModel, phrase_keys
 from gistmill.methods.phrases.name_parts import broken_names
 from gistmill.methods.phrases.paper import paper_degree, paper_selection
-from gistmill.methods.phrases.reading import Reading, Shape
 from gistmill.methods.phrases.selection import choose
 from gistmill.methods.phrases.settings import PhraseSettings
 from gistmill.methods.phrases.signals import measure
+from gistmill.methods.phrases.view import CorpusView, Shape
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
 from gistmill.text.corpus import Corpus, Tag
@@ -81,14 +81,14 @@ def rank_phrases(
 
 def shortlist(corpus: Corpus, model: PhraseModel, settings: PhraseSettings) -> Candidates:
     """Return the candidates worth scoring: whole, not banned, and early or mentioned again."""
-    candidates = find_candidates(Reading(corpus), model.boilerplate)
+    candidates = find_candidates(CorpusView(corpus), model.boilerplate)
     mentions = candidates.mentions
     place = np.arange(len(mentions)) - mentions.starts[mentions.document]
     limit = np.where(_may_be_clause(candidates), EARLY_CLAUSE, max(EARLY, 4 * settings.count))
     wanted = (mentions.count > 1) | (place < limit)
-    wanted &= ~broken_names(candidates.reading, mentions)
+    wanted &= ~broken_names(candidates.view, mentions)
     if settings.banned:
-        keys = candidates.reading.keys(mentions.first, mentions.stop)
+        keys = candidates.view.keys(mentions.first, mentions.stop)
         wanted &= mentions.total(np.isin(keys, phrase_keys(list(settings.banned), model))) == 0
     candidates = candidates.keep(wanted)
     return candidates.keep(~fragments(candidates, model))
@@ -102,23 +102,23 @@ def _places(document: Ints) -> Ints:
 
 def _may_be_clause(candidates: Candidates) -> Bools:
     """Return which candidates are Chinese and hold a verb, or end in an adjective."""
-    reading, last = candidates.reading, candidates.stop - 1
-    verbs = candidates.summarise(reading.tagged(Tag.VERB)[reading.word_tokens]).most > 0
-    return reading.shaped(Shape.CHINESE)[last] & (verbs | reading.tagged(Tag.ADJECTIVE)[last])
+    view, last = candidates.view, candidates.stop - 1
+    verbs = candidates.summarise(view.tagged(Tag.VERB)[view.word_tokens]).most > 0
+    return view.shaped(Shape.CHINESE)[last] & (verbs | view.tagged(Tag.ADJECTIVE)[last])
 
 
 def _locate(candidates: Candidates, chosen: Ints, model: PhraseModel) -> dict[str, object]:
     """Return the columns that say what the chosen candidates are, and where."""
-    reading, is_chosen = candidates.reading, np.bincount(chosen, minlength=len(candidates)) > 0
+    view, is_chosen = candidates.view, np.bincount(chosen, minlength=len(candidates)) > 0
     rows = is_chosen.cumsum()[chosen] - 1
     kept = candidates.keep(is_chosen)
     first, stop = typical_mentions(kept)
-    phrases = written(reading, kept.mentions, first, stop, model)
+    phrases = written(view, kept.mentions, first, stop, model)
     first, stop = first[rows], stop[rows]
     return {
         "phrase": pa.array(phrases, pa.string()).take(rows),
-        "field": pa.array(["text", "title"]).take(reading.in_title(first).astype(np.int8)),
-        "start": reading.corpus.start[first],
-        "end": reading.corpus.end[stop - 1],
+        "field": pa.array(["text", "title"]).take(view.in_title(first).astype(np.int8)),
+        "start": view.corpus.start[first],
+        "end": view.corpus.end[stop - 1],
         "count": candidates.mentions.count[chosen],
     }

@@ -15,12 +15,12 @@ WEAKEST = 0.025  # a list ends at this share of its first score
 
 def choose(candidates: Candidates, scores: Floats, most: int) -> tuple[Ints, Floats]:
     """Return the chosen candidates, by document and the best first, and their final scores."""
-    mentions, reading, scores = candidates.mentions, candidates.reading, scores.astype(np.float64)
-    names = candidates.summarise(reading.tagged(Tag.PROPER)[reading.word_tokens]).least > 0
+    mentions, view, scores = candidates.mentions, candidates.view, scores.astype(np.float64)
+    names = candidates.summarise(view.tagged(Tag.PROPER)[view.word_tokens]).least > 0
     spans = np.argsort(mentions.entry, kind="stable")
     offsets = np.cumulative_sum(mentions.count, include_initial=True)
     places = mentions.first[spans], mentions.stop[spans], offsets
-    covered = np.zeros(len(reading.content), bool)
+    covered = np.zeros(len(view.content), bool)
     chosen = _choose(mentions.starts, scores, *candidates.words, names, places, covered, most)
     return chosen, scores[chosen]
 

@@ -24,7 +24,7 @@ class Surroundings:
         return self.candidates.grammar.parts & parts.value > 0
 
     def among(self, terms: list[str]) -> Bools:
-        return self.candidates.reading.among(terms)
+        return self.candidates.view.among(terms)
 
     def starts(self, parts: Part) -> Bools:
         """(entries,) whether a candidate's first word is one of these parts of speech."""
@@ -57,17 +57,17 @@ class Surroundings:
         nominal = self.part(Part.NOUN | Part.PERSON | PIECE)
         # A stop word may be a prefix, or the rest of a word after a stray character: 手自一体.
         rests = np.roll(self.part(Part.CHARACTER), 1) & self._adjacent[:-1] & ~self.among(["的"])
-        rests = (rests & ~self.candidates.reading.content) | self.among(_PREFIXES)
+        rests = (rests & ~self.candidates.view.content) | self.among(_PREFIXES)
         return ~self.after(nominal | rests | self.part(Part.MODIFIER)), ~self.before(nominal)
 
     @cached_property
     def set_off(self) -> Bools:
         """(spans,) whether a mention fills a pair of quotation marks, or is an item of a list."""
-        reading, mentions = self.candidates.reading, self.candidates.mentions
+        view, mentions = self.candidates.view, self.candidates.mentions
         found = ~self._adjacent[mentions.first] & ~self._adjacent[mentions.stop]
         found |= self.after(self.part(Part.PREDICATE)) & ~self._adjacent[mentions.stop]
-        first, corpus = mentions.first[found], reading.corpus
-        places = reading.field(first), corpus.start[first], corpus.end[mentions.stop[found] - 1]
+        first, corpus = mentions.first[found], view.corpus
+        places = view.field(first), corpus.start[first], corpus.end[mentions.stop[found] - 1]
         fields = corpus.texts + corpus.titles
         marks = (
             fields[field][start - 1 : start] + fields[field][end : end + 1]
@@ -92,13 +92,13 @@ class Surroundings:
 
         A stop word belongs to no phrase, so it is told apart by the word beyond it.
         """
-        reading, adjacent = self.candidates.reading, self._adjacent
-        form = np.where(reading.tagged(Tag.NUMBER), 0, reading.corpus.form + 1).astype(np.int64)
-        looks_on = ~reading.content.take(near, mode="clip") & adjacent[gap]
+        view, adjacent = self.candidates.view, self._adjacent
+        form = np.where(view.tagged(Tag.NUMBER), 0, view.corpus.form + 1).astype(np.int64)
+        looks_on = ~view.content.take(near, mode="clip") & adjacent[gap]
         looks_on &= adjacent.take(gap + step, mode="clip")
         key = (form.take(near, mode="clip") * 2 + adjacent[gap]) << 32
         key |= form.take(near + step, mode="clip") * looks_on
-        is_end = np.append(reading.corpus.boundary == Boundary.PARAGRAPH.value, True)[gap]
+        is_end = np.append(view.corpus.boundary == Boundary.PARAGRAPH.value, True)[gap]
         return np.where(is_end, -1 - gap, key)
 
     @cached_property

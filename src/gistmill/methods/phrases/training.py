@@ -46,7 +46,7 @@ def fit_degree(
     document = candidates.mentions.document
     taught = np.isin(document, document[is_gold])
     measured = measure(candidates.keep(taught), chains, topics, mixtures, model, settings)
-    order = np.argsort(candidates.reading.corpus.hashes[document[taught]], kind="stable")
+    order = np.argsort(candidates.view.corpus.hashes[document[taught]], kind="stable")
     shipped, is_gold = default_degree(), is_gold[taught][order]
     signals, log_odds = {n: measured[n][order] for n in shipped.signals}, shipped.log_odds(measured)
     added = boost(signals, is_gold, np.ones(len(order)), log_odds[order], TREES, RATE)
@@ -55,14 +55,14 @@ def fit_degree(
 
 def match_gold(candidates: Candidates, gold: Sequence[Sequence[str]], model: PhraseModel) -> Bools:
     """Return which candidates have a mention that is one of their document's gold phrases."""
-    reading, mentions = candidates.reading, candidates.mentions
-    if len(gold) != len(reading.corpus):
+    view, mentions = candidates.view, candidates.mentions
+    if len(gold) != len(view.corpus):
         raise ExamplesError(
-            f"There are {len(gold)} lists of gold phrases for {len(reading.corpus)} documents. "
+            f"There are {len(gold)} lists of gold phrases for {len(view.corpus)} documents. "
             "Give one list for each document, empty if it has none."
         )
     owner = np.repeat(np.arange(len(gold), dtype=np.uint64), [len(own) for own in gold])
     wanted = phrase_keys([phrase for own in gold for phrase in own], model) * BASE * BASE + owner
-    found = reading.keys(mentions.first, mentions.stop) * BASE * BASE
-    found += reading.document[mentions.first].astype(np.uint64)
+    found = view.keys(mentions.first, mentions.stop) * BASE * BASE
+    found += view.document[mentions.first].astype(np.uint64)
     return mentions.total(np.isin(found, wanted)) > 0

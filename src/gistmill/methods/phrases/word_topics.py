@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gistmill.arrays import Floats, Ints
-from gistmill.methods.phrases.reading import Reading
+from gistmill.methods.phrases.view import CorpusView
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
 from gistmill.spaces.vocabulary import positions
@@ -13,7 +13,7 @@ from gistmill.spaces.vocabulary import positions
 
 @dataclass(frozen=True)
 class WordTopics:
-    """A row for each leading topic, and a column for each entry of `Reading.words`."""
+    """A row for each leading topic, and a column for each entry of `CorpusView.words`."""
 
     term: Ints  # (words,) index into the model's terms, or -1
     topic: Ints  # (leading, words)
@@ -22,9 +22,9 @@ class WordTopics:
     affinity: Floats  # (leading, words) p(topic | word); likewise
 
     @staticmethod
-    def of(reading: Reading, topics: TopicModel, mixtures: Mixtures, count: int) -> WordTopics:
-        lexicon, document = reading.corpus.lexicon, reading.words.document
-        term = positions(lexicon.terms, topics.terms)[lexicon.term[reading.word_forms]]
+    def of(view: CorpusView, topics: TopicModel, mixtures: Mixtures, count: int) -> WordTopics:
+        lexicon, document = view.corpus.lexicon, view.words.document
+        term = positions(lexicon.terms, topics.terms)[lexicon.term[view.word_forms]]
         order = leading_topics(mixtures, count)
         topic = order.T.take(document, axis=1)
         weight = np.take_along_axis(mixtures.weights, order, 1).T.take(document, axis=1)

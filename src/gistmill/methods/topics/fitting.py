@@ -12,7 +12,7 @@ from gistmill.methods.topics.merging import merge_topics
 from gistmill.methods.topics.model import TopicModel, leading_terms
 from gistmill.methods.topics.pool import Pool
 from gistmill.methods.topics.priors import Priors
-from gistmill.methods.topics.rounds import FIRST_BETA, Checkpoints, Fit, run_chain
+from gistmill.methods.topics.rounds import FIRST_BETA, Checkpoints, FinishedChain, run_chain
 from gistmill.methods.topics.settings import TopicSettings
 from gistmill.methods.topics.shards import part_count
 from gistmill.methods.topics.terms import choose_terms
@@ -89,7 +89,7 @@ def _sampled_count(documents: int, settings: TopicSettings) -> int:
     return min(settings.count, documents)
 
 
-def _final_topics(fit: Fit, settings: TopicSettings) -> tuple[Floats, Priors]:
+def _final_topics(fit: FinishedChain, settings: TopicSettings) -> tuple[Floats, Priors]:
     """Return float32 (topics, terms) counts and their priors, from the largest topic down."""
     topic_word, alpha = fit.chain.topic_word(), fit.chain.priors.alpha
     if settings.count == "auto":

@@ -38,7 +38,7 @@ ONE, STEP = uint64(1), uint64(LANES)
 
 
 @dataclass(frozen=True)
-class Tokens:
+class TokenBlock:
     """Tokens in the order of sampling."""
 
     words: Ints  # (tokens,) uint32
@@ -47,7 +47,7 @@ class Tokens:
     topics: Ints  # (tokens,) uint16, which a sweep changes
 
     @staticmethod
-    def of(words: Ints, documents: Ints, width: int) -> Tokens:
+    def of(words: Ints, documents: Ints, width: int) -> TokenBlock:
         """Arrange tokens that are sorted by document, for tables of this width, all in topic 0."""
         # A batch's rows must fit the first-level cache. Its tokens come from distant places.
         batch = min(max(2048 // width, 2), LARGEST_BATCH)
@@ -55,11 +55,16 @@ class Tokens:
         order = order[order < len(words)]
         words, documents, sizes = words[order], documents[order], np.empty(len(words), np.uint8)
         _measure_batches(words, documents, batch, sizes)
-        return Tokens(words, documents, sizes, np.zeros(len(words), np.uint16))
+        return TokenBlock(words, documents, sizes, np.zeros(len(words), np.uint16))
 
 
 def sweep(
-    tokens: Tokens, word_topic: Ints, document_topic: Ints, totals: Ints, priors: Priors, seed: int
+    tokens: TokenBlock,
+    word_topic: Ints,
+    document_topic: Ints,
+    totals: Ints,
+    priors: Priors,
+    seed: int,
 ) -> Ints:
     """Draw each token's topic anew and update both int32 tables. Return the change in `totals`."""
     scratch = aligned_zeros((2 + 2 * LARGEST_BATCH, len(totals)), np.float32)

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from gistmill.methods.topics.priors import Histogram
-from gistmill.methods.topics.rounds import Fit
+from gistmill.methods.topics.rounds import FinishedChain
 
 Group = tuple[int, ...]
 
@@ -12,7 +12,7 @@ Group = tuple[int, ...]
 DOCUMENT_WEIGHT = 1 / 3
 
 
-def merge_topics(fit: Fit) -> list[Group]:
+def merge_topics(fit: FinishedChain) -> list[Group]:
     """Return the topics in groups, joining the best pair while that raises their score.
 
     The score is log p(words | topics) + DOCUMENT_WEIGHT × log p(topics). A group has the sum of its

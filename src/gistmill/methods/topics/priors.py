@@ -54,7 +54,7 @@ class Histogram:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SufficientStatistics:
     """All that the likelihood needs to know of the sampler's state."""
 
     document_topic: Histogram
@@ -64,9 +64,11 @@ class Evidence:
     terms: int
 
     @staticmethod
-    def of(word_topic: csr_array, document_topic: Histogram, lengths: Histogram) -> Evidence:
+    def of(
+        word_topic: csr_array, document_topic: Histogram, lengths: Histogram
+    ) -> SufficientStatistics:
         words, sizes = Histogram.of(word_topic.data), Histogram.of(word_topic.sum(axis=0))
-        return Evidence(document_topic, lengths, words, sizes, word_topic.shape[0])
+        return SufficientStatistics(document_topic, lengths, words, sizes, word_topic.shape[0])
 
     def log_likelihood(self, priors: Priors) -> float:
         """Return log p(words, topics) per token."""

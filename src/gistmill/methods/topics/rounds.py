@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 from gistmill.arrays import Floats, Ints
 from gistmill.methods.topics import shards
 from gistmill.methods.topics.pool import Pool, ThreadPool
-from gistmill.methods.topics.priors import Evidence, Histogram, Priors
+from gistmill.methods.topics.priors import Histogram, Priors, SufficientStatistics
 from gistmill.methods.topics.settings import TopicSettings
 from gistmill.records import Record
 
@@ -29,7 +29,7 @@ REPORTS = 20
 
 
 @dataclass(frozen=True)
-class Chain(Record, name="Chain"):
+class MarkovChain(Record, name="Chain"):
     """What a run has found so far."""
 
     priors: Priors
@@ -46,7 +46,7 @@ class Chain(Record, name="Chain"):
 
 @dataclass(frozen=True)
 class Checkpoint(Record, name="Checkpoint"):
-    chain: Chain
+    chain: MarkovChain
     topics: list[Ints]  # of each shard's tokens
 
 
@@ -59,10 +59,10 @@ class Checkpoints(Protocol):
 
 
 @dataclass(frozen=True)
-class Fit:
+class FinishedChain:
     """A finished chain and its last draw."""
 
-    chain: Chain
+    chain: MarkovChain
     word_topic: csr_array  # (terms, topics)
     document_topic: csr_array  # (documents, topics), in the order of the shards
 
@@ -77,7 +77,7 @@ def run_chain(
     threads: int = 1,
     pool: Pool | None = None,
     checkpoint: Checkpoints | None = None,
-) -> Fit:
+) -> FinishedChain:
     """Sample `count` topics from (documents, terms) whole counts, split into `parts` shards."""
     saved = checkpoint.load() if checkpoint else None
     pool = pool if pool and parts > 1 else ThreadPool()
@@ -93,20 +93,24 @@ def run_chain(
         own, histograms = zip(*results, strict=True)
         changes = reduce(add, own)
         table = table + changes
-        evidence = Evidence.of(table, Histogram.concat(histograms), lengths)
-        chain = _extended(chain, sweeps, table, evidence, settings)
+        statistics = SufficientStatistics.of(table, Histogram.concat(histograms), lengths)
+        chain = _extended(chain, sweeps, table, statistics, settings)
         if checkpoint and _passes(sweeps, between_saves):
             checkpoint.save(Checkpoint(chain, pool.call(shards.assignments)))
         if _passes(sweeps, max(settings.iterations // REPORTS, 1)):
             _report("Topics: sweep", chain, sweeps.stop / settings.iterations)
     _report("Topics: finished at sweep", chain, 1.0)
-    return Fit(chain, table[:, :count], vstack(pool.call(shards.document_counts))[:, :count])
+    return FinishedChain(
+        chain, table[:, :count], vstack(pool.call(shards.document_counts))[:, :count]
+    )
 
 
-def _first_chain(count: int, shape: tuple[int, int], settings: TopicSettings) -> Chain:
+def _first_chain(count: int, shape: tuple[int, int], settings: TopicSettings) -> MarkovChain:
     alpha = FIRST_ALPHA if settings.alpha == "auto" else settings.alpha
     beta = FIRST_BETA if settings.beta == "auto" else settings.beta
-    return Chain(Priors(np.full(count, alpha), beta), [0], [], 0, csr_array(shape, dtype=np.int64))
+    return MarkovChain(
+        Priors(np.full(count, alpha), beta), [0], [], 0, csr_array(shape, dtype=np.int64)
+    )
 
 
 def _burn_in(settings: TopicSettings) -> int:
@@ -135,26 +139,30 @@ def _annealed(priors: Priors, done: int, settings: TopicSettings) -> Priors:
 
 
 def _extended(
-    chain: Chain, sweeps: range, table: csr_array, evidence: Evidence, settings: TopicSettings
-) -> Chain:
+    chain: MarkovChain,
+    sweeps: range,
+    table: csr_array,
+    statistics: SufficientStatistics,
+    settings: TopicSettings,
+) -> MarkovChain:
     """Return the chain after one more round."""
     alpha, beta = chain.priors.alpha, chain.priors.beta
     if settings.alpha == "auto" and sweeps.stop >= LEARN_FROM:
-        alpha = evidence.better_alpha(alpha)
+        alpha = statistics.better_alpha(alpha)
     if settings.beta == "auto" and sweeps.stop >= LEARN_FROM:
-        beta = evidence.better_beta(beta)
+        beta = statistics.better_beta(beta)
     priors = Priors(alpha, beta)
     counted = sweeps.stop > _burn_in(settings)
-    return Chain(
+    return MarkovChain(
         priors,
         [*chain.sweeps, sweeps.stop],
-        [*chain.likelihoods, evidence.log_likelihood(priors)],
+        [*chain.likelihoods, statistics.log_likelihood(priors)],
         chain.draws + counted,
         chain.summed + table if counted else chain.summed,
     )
 
 
-def _finished(chain: Chain, settings: TopicSettings) -> bool:
+def _finished(chain: MarkovChain, settings: TopicSettings) -> bool:
     done = chain.sweeps[-1]
     if done >= settings.iterations:
         return True
@@ -169,6 +177,6 @@ def _passes(sweeps: range, period: int) -> bool:
     return sweeps.stop // period > sweeps.start // period
 
 
-def _report(text: str, chain: Chain, progress: float) -> None:
+def _report(text: str, chain: MarkovChain, progress: float) -> None:
     message = f"{text} {chain.sweeps[-1]}, log-likelihood {chain.likelihoods[-1]:.3f} a word"
     logger.info(message, extra={"progress": progress})

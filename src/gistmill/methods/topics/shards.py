@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Ints
 from gistmill.kernels.lanes import aligned_zeros, padded
-from gistmill.methods.topics.gibbs import Tokens, sweep
+from gistmill.methods.topics.gibbs import TokenBlock, sweep
 from gistmill.methods.topics.pool import ThreadPool
 from gistmill.methods.topics.priors import Histogram, Priors
 from gistmill.methods.topics.settings import MAX_SHARDS
@@ -24,7 +24,7 @@ class Shard:
     seed: int
     counts: csr_array  # (documents, terms)
     saved: Ints | None  # the tokens' topics at a checkpoint
-    phases: list[list[Tokens]] = field(init=False, repr=False)
+    phases: list[list[TokenBlock]] = field(init=False, repr=False)
     document_topic: Ints = field(init=False, repr=False)  # (documents, padded topics)
     word_topic: Ints = field(init=False, repr=False)  # (terms, padded topics), of all shards
     agreed: csr_array = field(init=False, repr=False)  # `word_topic` as the round began
@@ -72,7 +72,7 @@ def advance(
     random = np.random.default_rng([shard.seed, shard.number, sweeps.stop])
     pool = ThreadPool(threads)
 
-    def sample(job: tuple[Tokens, int]) -> Ints:
+    def sample(job: tuple[TokenBlock, int]) -> Ints:
         return sweep(job[0], shard.word_topic, shard.document_topic, totals, priors, job[1])
 
     for _, (shift, blocks) in product(sweeps, enumerate(shard.phases)):
@@ -92,7 +92,7 @@ def document_counts(shard: Shard) -> csr_array:
     return _sparse(shard.document_topic)
 
 
-def _phases(counts: csr_array, width: int) -> list[list[Tokens]]:
+def _phases(counts: csr_array, width: int) -> list[list[TokenBlock]]:
     """Cut the matrix into n × n blocks, and return its n diagonals.
 
     The blocks of a diagonal share no document and no word, so threads can sample them at once in
@@ -104,9 +104,9 @@ def _phases(counts: csr_array, width: int) -> list[list[Tokens]]:
     documents = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
     row, column = _bands(lengths, side)[documents], _bands(counts.sum(axis=0), side)[words]
 
-    def block(across: int, down: int) -> Tokens:
+    def block(across: int, down: int) -> TokenBlock:
         inside = np.flatnonzero((row == across) & (column == down))
-        return Tokens.of(words[inside], documents[inside], width)
+        return TokenBlock.of(words[inside], documents[inside], width)
 
     return [[block(band, (band + shift) % side) for band in range(side)] for shift in range(side)]
 

@@ -15,13 +15,13 @@ from gistmill.spaces.tfidf import idf
 
 def collection_signals(candidates: Candidates, model: PhraseModel) -> Signals:
     """Yield how the collection's other documents use a phrase and its words."""
-    mentions, reading = candidates.mentions, candidates.reading
-    sampled = np.isin(reading.corpus.hashes, model.sampled)
-    peers = np.array([model.languages.get(code, 0) for code in reading.corpus.languages])
+    mentions, view = candidates.mentions, candidates.view
+    sampled = np.isin(view.corpus.hashes, model.sampled)
+    peers = np.array([model.languages.get(code, 0) for code in view.corpus.languages])
     yield from _rarity(candidates, model, peers * model.documents / max(len(model.sampled), 1))
 
     own = word_usage(candidates)
-    usage = _elsewhere(model.words, reading.words, own, sampled)
+    usage = _elsewhere(model.words, view.words, own, sampled)
     headings = candidates.summarise((usage["headings"] + 0.2) / (usage["documents"] + 2))
     yield from headings.named("headings", "first", "last", "least", "most", "mean")
     repeats = candidates.summarise((usage["repeats"] + 0.6) / (usage["documents"] + 2))
@@ -51,9 +51,9 @@ def collection_signals(candidates: Candidates, model: PhraseModel) -> Signals:
 
 def _rarity(candidates: Candidates, model: PhraseModel, population: Floats) -> Signals:
     """Yield the words' IDF and TF-IDF. `population` counts the documents in each one's language."""
-    mentions, reading = candidates.mentions, candidates.reading
-    words, keys = reading.words, digests(reading.corpus.lexicon.terms)[:, 0]
-    holders = model.vocabulary.lookup(keys)["documents"][reading.term[reading.word_tokens]]
+    mentions, view = candidates.mentions, candidates.view
+    words, keys = view.words, digests(view.corpus.lexicon.terms)[:, 0]
+    holders = model.vocabulary.lookup(keys)["documents"][view.term[view.word_tokens]]
     rarity = idf(population[words.document] + 1, np.maximum(holders, 1), smooth=False)
     rarity = np.maximum(rarity, np.log(1.1))
     yield from candidates.summarise(rarity).named("idf", "first", "least")
@@ -78,8 +78,8 @@ def topic_signals(
     candidates: Candidates, topics: TopicModel, mixtures: Mixtures, count: int
 ) -> Signals:
     """Yield how well a phrase's words fit its document's leading topics."""
-    mentions, words = candidates.mentions, candidates.reading.words
-    leading = WordTopics.of(candidates.reading, topics, mixtures, count)
+    mentions, words = candidates.mentions, candidates.view.words
+    leading = WordTopics.of(candidates.view, topics, mixtures, count)
     # Σ p(topic | document)·p(topic | word): whether the word is about what the document is about.
     fit = candidates.summarise(words.against_best((leading.weight * leading.affinity).sum(axis=0)))
     yield from fit.named("fit", "first", "mean")

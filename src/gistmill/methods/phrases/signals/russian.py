@@ -21,15 +21,15 @@ def russian_signals(candidates: Candidates) -> Signals:
 
 def _roots(candidates: Candidates) -> Signals:
     """Yield the use of words that start alike: a text on "Китай" may mostly say "китайский"."""
-    reading, words = candidates.reading, candidates.reading.words
-    earliness = np.bincount(words.entry, 1 / (reading.position[words.first] + 20))
+    view, words = candidates.view, candidates.view.words
+    earliness = np.bincount(words.entry, 1 / (view.position[words.first] + 20))
     for letters in ROOTS:
-        root, _ = number(term[:letters] for term in reading.corpus.lexicon.terms)
-        keys = words.document << 32 | root[reading.term[reading.word_tokens]]
+        root, _ = number(term[:letters] for term in view.corpus.lexicon.terms)
+        keys = words.document << 32 | root[view.term[view.word_tokens]]
         _, family = np.unique(keys, return_inverse=True)
         count, early, headings = (
             np.bincount(family, values)[family]
-            for values in (words.count, earliness, reading.in_heading[reading.word_tokens])
+            for values in (words.count, earliness, view.in_heading[view.word_tokens])
         )
         measures: dict[str, Floats | Ints] = {
             f"frequency.root{letters}": count - words.count,
@@ -43,28 +43,28 @@ def _roots(candidates: Candidates) -> Signals:
 
 def _standing(candidates: Candidates) -> Signals:
     """Yield a candidate's place among its document's others."""
-    reading, mentions = candidates.reading, candidates.mentions
-    is_name = candidates.summarise(reading.russian_names[reading.word_tokens]).least > 0
+    view, mentions = candidates.view, candidates.mentions
+    is_name = candidates.summarise(view.russian_names[view.word_tokens]).least > 0
     yield "frequency.among_names", mentions.against_best(mentions.count * is_name)
     yield "frequency.among_nouns", mentions.against_best(mentions.count * ~is_name)
     yield "frequency.rank", ranks(mentions.document, mentions.count)
-    earliness = np.bincount(mentions.entry, 1 / (reading.position[mentions.first] + 200))
+    earliness = np.bincount(mentions.entry, 1 / (view.position[mentions.first] + 200))
     yield "position.rank", ranks(mentions.document, earliness)
 
 
 def _form(candidates: Candidates) -> Signals:
-    reading, mentions = candidates.reading, candidates.mentions
-    corpus, words = reading.corpus, reading.words
-    yield "form.quoted", mentions.share(reading.quoted[mentions.first])
+    view, mentions = candidates.view, candidates.mentions
+    corpus, words = view.corpus, view.words
+    yield "form.quoted", mentions.share(view.quoted[mentions.first])
     adjacent = np.append(corpus.boundary == Boundary.NONE.value, False)
     for tag in (Tag.PROPER, Tag.ADJECTIVE, Tag.NUMBER):
-        after = adjacent[mentions.first] & reading.tagged(tag)[mentions.first - 1]
+        after = adjacent[mentions.first] & view.tagged(tag)[mentions.first - 1]
         yield f"form.after_{tag.name.lower()}", mentions.share(after)
-    names = np.append(reading.tagged(Tag.PROPER), False)
+    names = np.append(view.tagged(Tag.PROPER), False)
     yield "form.before_proper", mentions.share((adjacent & names)[mentions.stop])
     spellings = np.unique(words.entry << 32 | corpus.form[words.first]) >> 32
     yield "form.spellings", candidates.summarise(np.bincount(spellings)).mean
-    suffix = _suffixes(corpus.lexicon.terms)[reading.term[reading.word_tokens]]
+    suffix = _suffixes(corpus.lexicon.terms)[view.term[view.word_tokens]]
     yield "form.suffix", candidates.summarise(suffix).last
 
 

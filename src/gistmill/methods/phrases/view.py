@@ -45,7 +45,7 @@ class Shape(Enum):
 
 
 @dataclass(frozen=True)
-class Reading:
+class CorpusView:
     """A corpus, with arrays that have one item a token unless they say otherwise."""
 
     corpus: Corpus
