@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from gistmill.arrays import Bools, Ints
 from gistmill.methods.phrases.government import contexts
@@ -18,6 +17,7 @@ from gistmill.text.languages.russian_choice import Attested, Mention, choose_nom
 from gistmill.text.languages.russian_forms import cells
 from gistmill.text.languages.russian_persons import reconcile
 from gistmill.text.languages.russian_phrases import cases, respell
+from gistmill.text.sampling import content_hashes
 
 MOST_MENTIONS = 24  # of a phrase that are read
 
@@ -27,7 +27,7 @@ def count_forms(view: CorpusView) -> KeyCounts | None:
     if not view.russian.any():
         return None
     _, used, spellings = _forms_used(view)
-    keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, spellings)), np.uint64)
+    keys = content_hashes(spellings)
     return KeyCounts.of(keys, np.bincount(used, minlength=len(keys)), least=1)
 
 
@@ -83,7 +83,7 @@ def headwords(view: CorpusView, tokens: Ints) -> list[str]:
 
 
 def _documents_with(table: KeyCounts | None, forms: Iterable[str]) -> int:
-    keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, forms)), np.uint64)
+    keys = content_hashes(forms)
     return int(table.lookup(keys)["documents"].sum()) if table and len(keys) else 0
 
 

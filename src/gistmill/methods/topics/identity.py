@@ -7,6 +7,7 @@ import numpy as np
 
 from gistmill.arrays import Floats
 from gistmill.methods.topics.model import TopicModel
+from gistmill.spaces.vocabulary import positions
 
 MIN_OVERLAP = 0.55  # unrelated topics of one collection share enough common words to reach 0.5
 
@@ -29,10 +30,8 @@ def stable_ids(
 
 def _overlaps(model: TopicModel, previous: TopicModel) -> Floats:
     """Return (topics, previous topics) Bhattacharyya coefficients, Σ_w √(p(w) q(w))."""
-    positions = {term: position for position, term in enumerate(previous.terms)}
-    shared = [position for position, term in enumerate(model.terms) if term in positions]
-    before = [positions[model.terms[position]] for position in shared]
-    overlaps: Floats = _roots(model)[:, shared] @ _roots(previous)[:, before].T
+    before = positions(model.terms, previous.terms)
+    overlaps: Floats = _roots(model)[:, before >= 0] @ _roots(previous)[:, before[before >= 0]].T
     return overlaps.round(6)
 
 
