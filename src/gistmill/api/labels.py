@@ -17,7 +17,7 @@ from gistmill.methods.classify.classifier import Classifier, explain
 from gistmill.methods.classify.filters import Filters, explain_match
 from gistmill.methods.classify.knn import KnnScorer
 from gistmill.methods.classify.method import Evidence, index_of
-from gistmill.methods.classify.relevance import sigmoid
+from gistmill.methods.classify.profiles import sigmoid
 from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
 from gistmill.methods.classify.training import best
 from gistmill.spaces.settings import FeatureSettings

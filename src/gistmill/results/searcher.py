@@ -14,7 +14,7 @@ from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.hits import Hit, Hits, SearchOptions, SpaceName
 from gistmill.search import spaces
 from gistmill.search.index import Index
-from gistmill.search.snippets import Sought, highlights, snippet
+from gistmill.search.snippets import QueryTerm, highlights, snippet
 from gistmill.storage.objects import read_record
 from gistmill.text.settings import TextSettings
 
@@ -33,7 +33,7 @@ class Searcher:
         with ThreadPoolExecutor(_READERS) as pool:
             parts = pool.map(lambda own: read_record(self._store, own, Index), indexes)
         self._index = Index.merge(list(parts))
-        self._idf = spaces.idf(self._index)
+        self._idf = spaces.importance_of(self._index)
         self._space = cache(self._fit_space)
         self._with_label = lru_cache(partial(subsets.with_label, catalogue))
         self._with_topic = lru_cache(partial(subsets.with_topic, catalogue))
@@ -106,7 +106,7 @@ class Searcher:
             hits.append(Hit(row["id"], row["source"], row["title"], score, passage, spans))
         return hits
 
-    def _shared_terms(self, query: csr_array, numbers: Ints) -> list[list[Sought]]:
+    def _shared_terms(self, query: csr_array, numbers: Ints) -> list[list[QueryTerm]]:
         """Return the most telling terms that each document has in common with the query."""
         weights = (1 + np.log(query.data)) * self._idf[query.indices]
         order = np.argsort(-weights, kind="stable")
@@ -115,19 +115,19 @@ class Searcher:
         held = np.split(counts.indices, counts.indptr[1:])[:-1]
         shared = [np.flatnonzero(np.isin(terms, own))[:_SNIPPET_TERMS] for own in held]
         spellings = self._index.spellings(terms[[at for own in shared for at in own]])
-        return [[Sought(spellings[terms[at]], weights[at]) for at in own] for own in shared]
+        return [[QueryTerm(spellings[terms[at]], weights[at]) for at in own] for own in shared]
 
     def _fit_space(self, name: SpaceName) -> spaces.Space:
         if name == "tfidf":
             return spaces.tfidf_space(self._index, self._idf)
         settings, labels = self._manifest.settings, self._manifest.models.labels
-        order, seed = np.argsort(self._catalogue.ranks), settings.run.seed
+        seed = settings.run.seed
         if name == "lsa":
-            return spaces.lsa_space(self._index, order, seed)
+            return spaces.lsa_space(self._index, seed)
         from gistmill.spaces.signatures import SignatureSpace
 
         if labels and labels.space:
             clusters = read_record(self._store, labels.space, SignatureSpace)
         else:
-            clusters = spaces.fit_clusters(self._index, order, settings.features, seed)
+            clusters = spaces.fit_clusters(self._index, settings.features, seed)
         return spaces.signature_space(self._index, clusters)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,14 +14,17 @@ from gistmill.kernels import kernel
 from gistmill.records import Record
 from gistmill.spaces.grams import WORD, GramCounts, GramKinds, count_grams
 from gistmill.spaces.products import divergence, label_sums
+from gistmill.spaces.tfidf import idf
 from gistmill.text.corpus import Corpus
 from gistmill.text.languages.registry import UNDETERMINED
+from gistmill.text.sampling import length_limit
 
 _MAX_GRAMS = 2**18
 _MAX_WEIGHTS = 2**24  # grams × labels
 _MAX_ENTRIES = 80_000_000  # of all training texts together, which bounds memory
 _PREFIX_BITS = 18
 _PROBES = 4
+_AFTER_TITLE = "\n\n"
 _UNKNOWN = 0.3  # an unknown gram's importance, as a share of the median known one's
 _RARITY_POWER, _DIVERGENCE_POWER = 0.75, 0.4
 
@@ -57,7 +62,7 @@ class GramSpace(Record, name="GramSpace"):
 
 
 def untokenised(titles: list[str], texts: list[str]) -> Corpus:
-    """Return a corpus without tokens, which is all that a method on characters reads."""
+    """Return a corpus without tokens, which a method on characters needs only for word lists."""
     return replace(
         Corpus.concat([]),
         titles=titles,
@@ -69,8 +74,43 @@ def untokenised(titles: list[str], texts: list[str]) -> Corpus:
 
 
 def whole_texts(corpus: Corpus) -> list[str]:
+    """Return each title and text as one string, with the user's stop words and synonyms replaced.
+
+    A substitute stands between spaces, so that it does not run into a word of another script.
+    """
     pairs = zip(corpus.titles, corpus.texts, strict=True)
-    return [f"{title}\n\n{text}" if title else text for title, text in pairs]
+    texts = [f"{title}{_AFTER_TITLE}{text}" if title else text for title, text in pairs]
+    if not (substitutes := corpus.lexicon.substitutes):
+        return texts
+    tokens = np.flatnonzero(np.array(list(map(bool, substitutes)))[corpus.form])
+    columns = *_unreplaced_spans(corpus, tokens), corpus.form[tokens]
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    for document, own in groupby(rows, itemgetter(0)):
+        text, pieces, done = texts[document], list[str](), 0
+        for _, start, end, form in own:
+            pieces += text[done:start], substitutes[form]
+            done = end
+        texts[document] = " ".join([*pieces, text[done:]])
+    return texts
+
+
+def token_spans(document: Corpus) -> tuple[Ints, Ints]:
+    """Return where each token of a corpus of one document starts and ends in its whole text."""
+    _, start, end = _unreplaced_spans(document, np.arange(len(document.form)))
+    if not (substitutes := document.lexicon.substitutes):
+        return start, end
+    length = np.array(list(map(len, substitutes)))[document.form]
+    growth = np.where(length > 0, length + 2 - (end - start), 0)
+    return start + growth.cumsum() - growth, end + growth.cumsum()
+
+
+def _unreplaced_spans(corpus: Corpus, tokens: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return these tokens' documents, and their starts and ends with title and text joined."""
+    document = np.searchsorted(corpus.document_starts, tokens, "right") - 1
+    in_text = tokens - corpus.document_starts[document] >= corpus.title_lengths[document]
+    titles = np.array([len(title + _AFTER_TITLE) if title else 0 for title in corpus.titles])
+    shift = in_text * titles[document]
+    return document, corpus.start[tokens] + shift, corpus.end[tokens] + shift
 
 
 def fit_gram_space(
@@ -83,7 +123,7 @@ def fit_gram_space(
     per_character = kinds.longest - kinds.shortest + 1 + kinds.words
     counts = count_grams(shorten(texts, _MAX_ENTRIES // per_character), kinds)
     grams, frequency = _commonest(counts.grams, min(_MAX_GRAMS, _MAX_WEIGHTS // labels))
-    importance = 1 + np.log((1 + len(texts)) / (1 + frequency))
+    importance = idf(len(texts), frequency)
     space = GramSpace(kinds, grams, importance)
     frequencies = space.look_up(counts)
     if classes is not None:
@@ -96,11 +136,8 @@ def fit_gram_space(
 
 def shorten(texts: Sequence[str], budget: int) -> Sequence[str]:
     """Cut the longest texts to one length, so that all of them hold at most `budget` characters."""
-    lengths = np.sort(np.array([len(text) for text in texts], np.int64))
-    shorter = np.cumsum(lengths) - lengths
-    limits = (budget - shorter) // np.arange(len(lengths), 0, -1)
-    too_long = np.flatnonzero(lengths > limits)
-    return [text[: limits[too_long[0]]] for text in texts] if len(too_long) else texts
+    limit = length_limit(np.array([len(text) for text in texts], np.int64), budget)
+    return [text[:limit] for text in texts]
 
 
 def _commonest(grams: Ints, limit: int) -> tuple[Ints, Ints]:

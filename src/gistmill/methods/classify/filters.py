@@ -8,18 +8,23 @@ import pyarrow as pa
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.errors import ExamplesError
 from gistmill.methods.classify.auto import KINDS
-from gistmill.methods.classify.evaluation import Outcomes, with_method
-from gistmill.methods.classify.examples import Examples, check_labels, content_digests
+from gistmill.methods.classify.evaluation import GoldAndPredicted, with_method
+from gistmill.methods.classify.examples import (
+    Examples,
+    check_labels,
+    labels_of_copies,
+    normalised_hashes,
+)
 from gistmill.methods.classify.gram_scorer import GramScorer
 from gistmill.methods.classify.lsa_svm import fit_in_semantic_space
 from gistmill.methods.classify.method import Evidence, Scorer, index_of
-from gistmill.methods.classify.profiles import fit_profile
-from gistmill.methods.classify.relevance import Group, sigmoid
+from gistmill.methods.classify.profiles import Group, fit_profile, sigmoid
 from gistmill.methods.classify.settings import FilterSettings
 from gistmill.methods.classify.svm import label_costs
 from gistmill.records import Record
 from gistmill.spaces.gram_space import fit_gram_space, whole_texts
 from gistmill.text.corpus import Corpus
+from gistmill.text.sampling import sample_rows
 
 BACKGROUND = 8000  # the most documents of the collection that a filter learns from
 _NO_EVIDENCE = -100.0  # a logit below every threshold
@@ -40,7 +45,7 @@ class Selector(Record, name="Selector"):
 class Filters(Record, name="Filters"):
     labels: list[str]
     selector: Selector
-    held_out: Outcomes
+    held_out: GoldAndPredicted
 
     def metrics(self) -> pa.Table:
         """Return a row for each profile whose held-out examples are both relevant and not."""
@@ -63,9 +68,10 @@ def train_filters(
     labels = list(dict.fromkeys(settings.labels))
     check_labels(dict.fromkeys(examples.label_names, 1), labels)
     columns = [examples.label_names.index(label) for label in labels]
-    targets, known = examples.targets[:, columns], examples.known[:, columns]
+    targets = labels_of_copies(examples.targets[:, columns], examples.digest)
+    known = examples.known[:, columns]
     groups = np.select([targets, known], [Group.RELEVANT, Group.IRRELEVANT], Group.BACKGROUND)
-    others = background.take(_strangers(background, examples, seed))
+    others = background.take(_sample_background(background, examples, seed))
 
     def learn(mask: Bools) -> Selector:
         rows = examples.rows(mask)
@@ -85,8 +91,8 @@ def train_filters(
     if measurable.any():
         selector = learn(~examples.held_out)
         selected = selector.logits(examples.corpus.take(held_out)) > selector.least_logits
-    outcomes = Outcomes(labels, gold & measurable, selected & measurable, [])
-    return Filters(labels, learn(np.ones(len(targets), bool)), outcomes)
+    compared = GoldAndPredicted(labels, gold & measurable, selected & measurable, [])
+    return Filters(labels, learn(np.ones(len(targets), bool)), compared)
 
 
 def match(filters: Filters, corpus: Corpus) -> pa.Table:
@@ -103,10 +109,11 @@ def explain_match(filters: Filters, document: Corpus, profile: str) -> list[Evid
     return filters.selector.scorer.explain(document, index_of(profile, filters.labels))
 
 
-def _strangers(background: Corpus, examples: Examples, seed: int) -> Ints:
-    """Return the rows of a sample of distinct documents that are not examples, by content."""
-    digests, rows = np.unique(content_digests(background, seed), return_index=True)
-    return rows[~np.isin(digests, content_digests(examples.corpus, seed))][:BACKGROUND]
+def _sample_background(background: Corpus, examples: Examples, seed: int) -> Ints:
+    """Return the rows of a sample of distinct documents that are not examples."""
+    hashes = normalised_hashes(background, seed)
+    rows = np.flatnonzero(~np.isin(hashes, normalised_hashes(examples.corpus, seed)))
+    return rows[sample_rows(hashes[rows], budget=BACKGROUND)]
 
 
 def _fit(corpus: Corpus, groups: Ints, settings: FilterSettings, seed: int) -> Selector:

@@ -10,14 +10,13 @@ import numpy as np
 from gistmill.arrays import Bools, Floats, Ints
 from gistmill.methods.classify.calibration import blend_shares, calibrate, has_evidence
 from gistmill.methods.classify.catalogue import METHODS
-from gistmill.methods.classify.classifier import Classifier
-from gistmill.methods.classify.evaluation import Outcomes, averaged_f1
+from gistmill.methods.classify.classifier import FITS, Classifier
+from gistmill.methods.classify.evaluation import GoldAndPredicted, averaged_f1
 from gistmill.methods.classify.examples import FOLDS, Examples
 from gistmill.methods.classify.method import Scorer, TrainingSet
-from gistmill.methods.classify.registry import FITS
 from gistmill.methods.classify.settings import ClassifySettings
 from gistmill.methods.features.selection import Selection
-from gistmill.spaces.gram_space import untokenised
+from gistmill.spaces.gram_space import untokenised, whole_texts
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import SignatureSpace
 
@@ -43,9 +42,8 @@ def train(
     traits = METHODS[method]
     languages = examples.corpus.languages
     if traits.needs == "characters":
-        examples = replace(
-            examples, corpus=untokenised(examples.corpus.titles, examples.corpus.texts)
-        )
+        texts = whole_texts(examples.corpus)  # once, and not again in every fold
+        examples = replace(examples, corpus=untokenised([""] * len(texts), texts))
     usable = np.asarray(examples.known.any(axis=1) if traits.partial else examples.complete)
     training = usable & ~examples.held_out
     multilabel = examples.multilabel or settings.threshold is not None
@@ -96,7 +94,7 @@ def train(
         scorer=scorer,
         calibration=calibration,
         validation=round(validation, 6) if rows is validated else 0.0,
-        held_out=Outcomes(
+        held_out=GoldAndPredicted(
             examples.label_names,
             examples.targets[held_out],
             predicted,

@@ -8,14 +8,13 @@ import numpy as np
 from gistmill.arrays import Floats, Ints
 from gistmill.methods.phrases.candidates import Candidates
 from gistmill.methods.phrases.chains import build_chains
-from gistmill.methods.phrases.degree import default_degree
+from gistmill.methods.phrases.degree import TopicDegree, default_degree
 from gistmill.methods.phrases.display import typical_mentions, written
 from gistmill.methods.phrases.mentions import ranks
 from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.ranking import shortlist
-from gistmill.methods.phrases.reading import sample_rows
 from gistmill.methods.phrases.settings import PhraseSettings
-from gistmill.methods.phrases.signals.measure import measure
+from gistmill.methods.phrases.signals import measure
 from gistmill.methods.phrases.word_topics import WordTopics
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
@@ -35,32 +34,35 @@ def topic_phrases(
     mixtures: Mixtures,
     model: PhraseModel,
     settings: PhraseSettings,
+    degree: TopicDegree | None = None,
     count: int = 10,
 ) -> list[list[str]]:
     """Return up to `count` phrases for each topic, drawn from its documents' best phrases.
 
     No phrase is given to two topics, and none repeats the words of an earlier one of its topic.
+    `degree` replaces the shipped one.
     """
     if not len(topics):
         return []
-    rows = sample_rows(sample, MOST_TOKENS)
+    rows = sample.sample_rows(MOST_TOKENS)
     sample = sample.take(rows)
     mixtures = Mixtures(mixtures.weights[rows], mixtures.known[rows], mixtures.unknown[rows])
     candidates = shortlist(sample, model, settings)
     chains = build_chains(sample, topics, mixtures, settings)
-    degree = default_degree().probability(measure(candidates, chains, topics, mixtures, model))
-    wanted = ranks(candidates.mentions.document, degree) < max(
-        30, count * len(topics) / len(sample)
-    )
+    signals = measure(candidates, chains, topics, mixtures, model, settings)
+    chance = (degree or default_degree()).probability(signals)
+    each = max(30, count * len(topics) / len(sample))
+    wanted = ranks(candidates.mentions.document, chance) < each
     candidates = candidates.keep(wanted)
-    topic, support = _support(candidates, topics, mixtures)
-    phrase, lead, score = _phrase_scores(candidates, topic, support * degree[wanted] ** 0.7)
+    leading = WordTopics.of(candidates.view, topics, mixtures, settings.leading_topics)
+    topic, support = _support(candidates, leading)
+    phrase, lead, score = _phrase_scores(candidates, topic, support * chance[wanted] ** 0.7)
 
     order = np.lexsort((-score, topic[lead]))
     is_near_top = ranks(topic[lead][order], score[order]) < CONSIDERED * count
     order = order[is_near_top & (score[order] > 0)]
     words, offsets = candidates.words
-    keys = candidates.reading.words.key[words]
+    keys = candidates.view.words.key[words]
     listed: list[dict[int, set[int]]] = [{} for _ in range(len(topics))]
     for index, entry in zip(order.tolist(), lead[order].tolist(), strict=True):
         own, earlier = set(keys[offsets[entry] : offsets[entry + 1]].tolist()), listed[topic[entry]]
@@ -79,9 +81,8 @@ def topic_names(topics: TopicModel, phrases: list[list[str]]) -> list[str]:
     return names
 
 
-def _support(candidates: Candidates, topics: TopicModel, mixtures: Mixtures) -> tuple[Ints, Floats]:
+def _support(candidates: Candidates, leading: WordTopics) -> tuple[Ints, Floats]:
     """Return the topic of each candidate in its document, and how well it speaks for that topic."""
-    leading = WordTopics.of(candidates.reading, topics, mixtures)
     word = candidates.words[0][candidates.words[1][:-1]]
     affinity = np.stack([candidates.summarise(row).mean for row in leading.affinity])
     support = np.sqrt(leading.weight[:, word]) * affinity
@@ -116,7 +117,7 @@ def _spellings(
     voters = entries[ranks(phrase[entries], candidates.mentions.count[entries]) < SPELLINGS]
     votes = np.bincount(voters, minlength=len(candidates)) > 0
     kept = candidates.keep(votes)
-    spellings = written(kept.reading, kept.mentions, *typical_mentions(kept), model)
+    spellings = written(kept.view, kept.mentions, *typical_mentions(kept), model)
     counted = Counter(zip(phrase[votes].tolist(), spellings, strict=True))
     return {index: spelling for (index, spelling), _ in reversed(counted.most_common())}
 

@@ -1,23 +1,24 @@
 """From a sample of documents to a topic model."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from gistmill.arrays import Floats
-from gistmill.methods.topics.coherence import npmi
+from gistmill.arrays import Floats, Ints
 from gistmill.methods.topics.merging import merge_topics
 from gistmill.methods.topics.model import TopicModel, leading_terms
 from gistmill.methods.topics.pool import Pool
 from gistmill.methods.topics.priors import Priors
-from gistmill.methods.topics.rounds import FIRST_BETA, Checkpoints, Fit, run_chain
+from gistmill.methods.topics.rounds import FIRST_BETA, Checkpoints, FinishedChain, run_chain
 from gistmill.methods.topics.settings import TopicSettings
 from gistmill.methods.topics.shards import part_count
 from gistmill.methods.topics.terms import choose_terms
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.corpus import Corpus
+from gistmill.text.sampling import count_hashes
 
 SAMPLE_WORDS = 8_000_000  # a sample of this many running words is enough for any usual count
 MOST_AUTO_TOPICS = 25
@@ -74,8 +75,7 @@ def fit_topics(
 def _in_content_order(counts: csr_array) -> csr_array:
     """Return the rows that are not empty, sorted by a hash of their counts."""
     counts = counts[np.flatnonzero(np.diff(counts.indptr))]
-    keys = np.random.PCG64(0).random_raw(counts.shape[1])
-    return counts[np.argsort(counts.astype(np.uint64) @ keys)]
+    return counts[np.argsort(count_hashes(counts, np.arange(counts.shape[1])))]
 
 
 def damped(counts: csr_array) -> csr_array:
@@ -89,7 +89,7 @@ def _sampled_count(documents: int, settings: TopicSettings) -> int:
     return min(settings.count, documents)
 
 
-def _final_topics(fit: Fit, settings: TopicSettings) -> tuple[Floats, Priors]:
+def _final_topics(fit: FinishedChain, settings: TopicSettings) -> tuple[Floats, Priors]:
     """Return float32 (topics, terms) counts and their priors, from the largest topic down."""
     topic_word, alpha = fit.chain.topic_word(), fit.chain.priors.alpha
     if settings.count == "auto":
@@ -99,3 +99,23 @@ def _final_topics(fit: Fit, settings: TopicSettings) -> tuple[Floats, Priors]:
     sizes = topic_word.sum(axis=1).round(3)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     return topic_word[order].astype(np.float32), Priors(alpha[order], fit.chain.priors.beta)
+
+
+def npmi(counts: csr_array, topics: Sequence[Ints]) -> Floats:
+    """Return each topic's mean NPMI over pairs of its terms, by (documents, terms) counts.
+
+    NPMI = log(p(a, b) / (p(a) p(b))) / -log p(a, b): -1 for words that never meet, and 0 for
+    independent words, which those found in every document are.
+    """
+    present = (counts > 0).astype(np.int32).tocsc()
+    scores = np.zeros(len(topics))
+    for topic, terms in enumerate(topics):
+        if len(terms) < 2:
+            continue
+        shares = (present[:, terms].T @ present[:, terms]).toarray() / counts.shape[0]
+        first, second = np.triu_indices(len(terms), 1)
+        joint, chance = shares[first, second], shares[first, first] * shares[second, second]
+        mixed = (joint > 0) & (joint < 1)
+        pairs = np.log(joint[mixed] / chance[mixed]) / -np.log(joint[mixed])
+        scores[topic] = (pairs.sum() - (joint == 0).sum()) / len(joint)
+    return scores.round(6)

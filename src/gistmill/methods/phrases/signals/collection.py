@@ -1,23 +1,27 @@
-"""How the collection's other documents use a phrase and its words."""
+"""What the collection says of a phrase: how other documents use it, and the topics of its words."""
 
 import numpy as np
 
 from gistmill.arrays import Bools, Floats, Ints
-from gistmill.methods.phrases.candidates import Candidates
+from gistmill.methods.phrases.candidates import Candidates, Signals
 from gistmill.methods.phrases.keys import KeyCounts, digests
 from gistmill.methods.phrases.mentions import Mentions
 from gistmill.methods.phrases.model import PhraseModel, phrase_usage, word_usage
-from gistmill.methods.phrases.signals import Signals
+from gistmill.methods.phrases.word_topics import WordTopics
+from gistmill.methods.topics.inference import Mixtures
+from gistmill.methods.topics.model import TopicModel
+from gistmill.spaces.tfidf import idf
 
 
-def signals(candidates: Candidates, model: PhraseModel) -> Signals:
-    mentions, reading = candidates.mentions, candidates.reading
-    sampled = np.isin(reading.fingerprints, model.sampled)
-    peers = np.array([model.languages.get(code, 0) for code in reading.corpus.languages])
+def collection_signals(candidates: Candidates, model: PhraseModel) -> Signals:
+    """Yield how the collection's other documents use a phrase and its words."""
+    mentions, view = candidates.mentions, candidates.view
+    sampled = np.isin(view.corpus.hashes, model.sampled)
+    peers = np.array([model.languages.get(code, 0) for code in view.corpus.languages])
     yield from _rarity(candidates, model, peers * model.documents / max(len(model.sampled), 1))
 
     own = word_usage(candidates)
-    usage = _elsewhere(model.words, reading.words, own, sampled)
+    usage = _elsewhere(model.words, view.words, own, sampled)
     headings = candidates.summarise((usage["headings"] + 0.2) / (usage["documents"] + 2))
     yield from headings.named("headings", "first", "last", "least", "most", "mean")
     repeats = candidates.summarise((usage["repeats"] + 0.6) / (usage["documents"] + 2))
@@ -32,7 +36,7 @@ def signals(candidates: Candidates, model: PhraseModel) -> Signals:
     own = phrase_usage(candidates)
     usage = _elsewhere(model.phrases, mentions, own, sampled)
     others, possible = usage["documents"], np.maximum(peers - sampled, 0)[mentions.document]
-    weight = mentions.count * np.log((possible + 2) / (np.minimum(others, possible) + 1))
+    weight = mentions.count * idf(possible + 2, np.minimum(others, possible) + 1, smooth=False)
     yield "others", others
     yield "others_share", others / (possible + 1)
     yield "tfidf", mentions.against_best(weight)
@@ -47,12 +51,13 @@ def signals(candidates: Candidates, model: PhraseModel) -> Signals:
 
 def _rarity(candidates: Candidates, model: PhraseModel, population: Floats) -> Signals:
     """Yield the words' IDF and TF-IDF. `population` counts the documents in each one's language."""
-    mentions, reading = candidates.mentions, candidates.reading
-    words, keys = reading.words, digests(reading.corpus.lexicon.terms)[:, 0]
-    holders = model.vocabulary.lookup(keys)["documents"][reading.term[reading.word_tokens]]
-    idf = np.log(np.maximum((population[words.document] + 1) / np.maximum(holders, 1), 1.1))
-    yield from candidates.summarise(idf).named("idf", "first", "least")
-    weight = words.against_best(idf * words.count)
+    mentions, view = candidates.mentions, candidates.view
+    words, keys = view.words, digests(view.corpus.lexicon.terms)[:, 0]
+    holders = model.vocabulary.lookup(keys)["documents"][view.term[view.word_tokens]]
+    rarity = idf(population[words.document] + 1, np.maximum(holders, 1), smooth=False)
+    rarity = np.maximum(rarity, np.log(1.1))
+    yield from candidates.summarise(rarity).named("idf", "first", "least")
+    weight = words.against_best(rarity * words.count)
     summary = candidates.summarise(weight)
     yield from summary.named("words_tfidf", "first", "least", "most")
     yield "words_tfidf", mentions.against_best(summary.total)
@@ -67,3 +72,20 @@ def _elsewhere(
     """Return the sample's counts without a document's own, as a new document would see them."""
     counts, counted = table.lookup(mentions.key), sampled[mentions.document]
     return {name: np.maximum(counts[name] - own[name] * counted, 0) for name in own}
+
+
+def topic_signals(
+    candidates: Candidates, topics: TopicModel, mixtures: Mixtures, count: int
+) -> Signals:
+    """Yield how well a phrase's words fit its document's leading topics."""
+    mentions, words = candidates.mentions, candidates.view.words
+    leading = WordTopics.of(candidates.view, topics, mixtures, count)
+    # Σ p(topic | document)·p(topic | word): whether the word is about what the document is about.
+    fit = candidates.summarise(words.against_best((leading.weight * leading.affinity).sum(axis=0)))
+    yield from fit.named("fit", "first", "mean")
+    yield "weighted_fit", mentions.against_best(fit.total * mentions.count)
+
+    probability = (leading.weight * leading.probability).sum(axis=0)
+    yield "probability", candidates.summarise(words.against_best(probability)).most
+    overall = np.append(topics.counts.sum(axis=0) + 1, 1)[leading.term] / (topics.counts.sum() + 1)
+    yield from candidates.summarise(probability / overall).named("lift", "first", "least", "most")
