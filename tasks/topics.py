@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from gistmill.methods.phrases.degree import TopicDegree
 from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.naming import topic_names, topic_phrases
 from gistmill.methods.topics import inference
@@ -99,8 +100,9 @@ def describe_topics(work: Workspace, sample: Ref, ranker: Ranker) -> Ref:
     """Return a table with a row for each topic, in the model's order."""
     corpus, topics = work.record(sample, Corpus), work.record(ranker.topics, TopicModel)
     model = work.record(ranker.model, PhraseModel)
+    degree = work.record(ranker.degree, TopicDegree) if ranker.degree else None
     phrases = topic_phrases(
-        corpus, topics, inference.fold_in(topics, corpus), model, ranker.settings
+        corpus, topics, inference.fold_in(topics, corpus), model, ranker.settings, degree
     )
     columns = {
         "name": topic_names(topics, phrases),

@@ -19,7 +19,6 @@ from gistmill.methods.phrases.wordnet import lin_similarity, wordnet
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
 from gistmill.records import Record
-from gistmill.spaces.vocabulary import positions
 from gistmill.text.corpus import Boundary, Corpus, Tag
 
 FEWEST_PARAGRAPHS = 10  # with fewer, co-occurrence is counted by sentence
@@ -130,7 +129,7 @@ def _topic_words(
     leads = np.zeros((len(topics), len(topics.terms) + 1), bool)
     for topic, terms in enumerate(topics.top_terms(settings.topic_words)):
         leads[topic, terms] = True
-    term = positions(corpus.lexicon.terms, topics.terms)[corpus.lexicon.term[corpus.form[token]]]
+    term = topics.lookup(corpus.lexicon.terms).clip(-1)[corpus.lexicon.term[corpus.form[token]]]
     leading = leading_topics(mixtures, settings.leading_topics)
     return np.asarray(leads[leading[document], term[:, None]].any(axis=1))
 

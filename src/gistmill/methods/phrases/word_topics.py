@@ -8,7 +8,6 @@ from gistmill.arrays import Floats, Ints
 from gistmill.methods.phrases.view import CorpusView
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.methods.topics.model import TopicModel
-from gistmill.spaces.vocabulary import positions
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class WordTopics:
     @staticmethod
     def of(view: CorpusView, topics: TopicModel, mixtures: Mixtures, count: int) -> WordTopics:
         lexicon, document = view.corpus.lexicon, view.words.document
-        term = positions(lexicon.terms, topics.terms)[lexicon.term[view.word_forms]]
+        term = topics.lookup(lexicon.terms).clip(-1)[lexicon.term[view.word_forms]]
         order = leading_topics(mixtures, count)
         topic = order.T.take(document, axis=1)
         weight = np.take_along_axis(mixtures.weights, order, 1).T.take(document, axis=1)

@@ -17,9 +17,8 @@ from gistmill.kernels.lanes import (
     splat,
     store,
 )
-from gistmill.methods.topics.model import TopicModel
+from gistmill.methods.topics.model import NEW, TopicModel
 from gistmill.records import Record
-from gistmill.spaces.vocabulary import positions
 from gistmill.text.corpus import Corpus
 
 ITERATIONS = 100
@@ -38,16 +37,15 @@ class Mixtures(Record, name="Mixtures"):
 def fold_in(model: TopicModel, corpus: Corpus) -> Mixtures:
     """Return each document's topic weights, which depend on no other document."""
     counts = corpus.counts()
-    columns = positions(corpus.lexicon.terms, model.terms)
-    unseen = (columns < 0) & (positions(corpus.lexicon.terms, model.ignored) < 0)
+    columns = model.lookup(corpus.lexicon.terms)
     # Sums run in the model's order of terms, so that rounding does not depend on the batch.
     shared = np.flatnonzero(columns >= 0)
     shared = shared[np.argsort(columns[shared])]
     known = counts[:, shared]
-    weights = mix(known, model.word_probabilities()[:, columns[shared]], model.alpha)
+    weights = mix(known, model.word_probabilities(columns[shared]), model.alpha)
     lengths = known.sum(axis=1).astype(np.int32)
     weights[lengths == 0] = 0
-    return Mixtures(weights, lengths, counts @ unseen.astype(np.int32))
+    return Mixtures(weights, lengths, counts @ (columns == NEW).astype(np.int32))
 
 
 def mix(counts: csr_array, probabilities: Floats, alpha: Floats) -> Floats:
