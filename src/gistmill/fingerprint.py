@@ -11,26 +11,15 @@ from xxhash import xxh3_64
 PACKAGE = Path(__file__).parent
 READING_CODE = ("readers", "text", "kernels", "runs", "tasks")
 READING_LIBRARIES = (
-    *("babel", "chardet", "lxml", "markdown-it-py", "pyarrow", "pypdfium2"),
+    *("chardet", "lxml", "markdown-it-py", "pyarrow", "pypdfium2"),
     *("python-calamine", "python-dateutil", "textblob", "pymorphy3", "pymorphy3-dicts-ru"),
     *("firecrawl-anydoc", "office-oxide", "webencodings"),
 )
 """The distributions that can change what a file is read as."""
 LIBRARIES = (
     *READING_LIBRARIES,
-    *(
-        "gensim",
-        "jax",
-        "jaxlib",
-        "llvmlite",
-        "nltk",
-        "numba",
-        "numpy",
-        "optax",
-        "py3langid",
-        "pystemmer",
-    ),
-    *("rjieba", "scikit-learn", "scipy"),
+    *("gensim", "jax", "jaxlib", "llvmlite", "nltk", "numba", "numpy", "optax", "py3langid"),
+    *("pystemmer", "rjieba", "scikit-learn", "scipy"),
 )
 """The distributions that can change a result."""
 
