@@ -4,12 +4,16 @@ The argument is WordNet 3.0's `dict` folder, which Debian packages as `wordnet-b
 """
 
 import argparse
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+import io
+import warnings
+from collections import Counter
 from functools import cache
 from pathlib import Path
+from typing import TextIO
 
+import nltk
 import numpy as np
+from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 
 from gistmill.methods.phrases.wordnet import WordNet
 from gistmill.records import to_parquet
@@ -28,39 +32,47 @@ NOUN_CLASSES = [
     {15},  # location
 ]
 
-Synset = tuple[str, str]
+
+class Reader(WordNetCorpusReader):
+    """NLTK's reader, for a folder that has only Princeton's database."""
+
+    def __init__(self, folder: Path) -> None:
+        nltk.data.path.append(str(folder))  # NLTK reads corpora from these folders alone
+        with warnings.catch_warnings(action="ignore"):  # of the missing other languages
+            super().__init__(str(folder), None)
+
+    def open(self, file: str) -> TextIO:
+        """Debian leaves out the names of the 45 lexicographer files, so their numbers serve."""
+        if file == "lexnames":
+            return io.StringIO("".join(f"{number} {number} 0\n" for number in range(45)))
+        return super().open(file)
+
+    def map_wn(self, version: str = "wordnet") -> None:
+        """Map nothing to NLTK's own copy of WordNet, which would have to be downloaded."""
+
+    def fields(self, file: str) -> list[list[str]]:
+        with self.open(file) as stream:
+            return [line.split() for line in stream.read().splitlines()]
 
 
-def lines(path: Path) -> Iterator[list[str]]:
-    """Yield the fields of each line, without the licence header and the glosses."""
-    for line in path.read_text(encoding="latin-1").splitlines():
-        if not line.startswith(" "):
-            yield line.partition("|")[0].split()
-
-
-def read_senses(folder: Path) -> dict[str, list[Synset]]:
+def read_senses(reader: Reader) -> dict[str, list[Synset]]:
     """Return each single word's synsets, nouns first and the commonest first."""
-    senses = defaultdict(list)
-    for part in ("noun", "verb", "adj", "adv"):
-        for word, _, count, *rest in lines(folder / f"index.{part}"):
-            if "_" not in word:
-                senses[word] += [(part, offset) for offset in rest[-int(count) :]]
-    for part in ("noun", "verb"):
-        for irregular, base, *_ in lines(folder / f"{part}.exc"):
-            if "_" not in irregular and base in senses:
-                senses.setdefault(irregular, senses[base])
+    senses = {
+        word: list(dict.fromkeys(lemma.synset() for lemma in reader.lemmas(word)))
+        for word in list(reader.all_lemma_names())
+        if "_" not in word
+    }
+    for irregular, base, *_ in reader.fields("noun.exc") + reader.fields("verb.exc"):
+        if "_" not in irregular and base in senses:
+            senses.setdefault(irregular, senses[base])
     return senses
 
 
-def build(folder: Path) -> WordNet:
-    hypernyms: dict[Synset, list[Synset]] = {}
-    concreteness: dict[Synset, int] = {}
+def build(reader: Reader) -> WordNet:
+    synsets = [*reader.all_synsets("n"), *reader.all_synsets("v")]
+    hypernyms = {own: own.hypernyms() + own.instance_hypernyms() for own in synsets}
     class_of_file = {file: rank for rank, files in enumerate(NOUN_CLASSES, 1) for file in files}
-    for part in ("noun", "verb"):
-        for fields in lines(folder / f"data.{part}"):
-            pointers = (place for place, field in enumerate(fields) if field in ("@", "@i"))
-            hypernyms[part, fields[0]] = [(part, fields[place + 1]) for place in pointers]
-            concreteness[part, fields[0]] = class_of_file.get(int(fields[1]), 0)
+    concreteness = {own: class_of_file.get(int(own.lexname()), 0) for own in synsets}
 
     @cache
     def ancestors(synset: Synset) -> frozenset[Synset]:
@@ -73,15 +85,15 @@ def build(folder: Path) -> WordNet:
         return frozenset(found)
 
     descendants = Counter(above for synset in hypernyms for above in ancestors(synset))
-    total = Counter(part for part, _ in hypernyms)
+    total = Counter(synset.pos() for synset in hypernyms)
     number = {synset: index for index, synset in enumerate(hypernyms)}
-    information = np.float32([np.log(total[s[0]] / descendants[s]) for s in hypernyms])
+    information = np.float32([np.log(total[s.pos()] / descendants[s]) for s in hypernyms])
 
     uses: Counter[str] = Counter()
-    for key, _, count in lines(folder / "cntlist.rev"):
+    for key, _, count in reader.fields("cntlist.rev"):
         uses[key.partition("%")[0]] += int(count)
 
-    senses = {"": [], **dict(sorted(read_senses(folder).items()))}
+    senses = {"": [], **dict(sorted(read_senses(reader).items()))}
     starts, links = [0], []
     for synsets in senses.values():
         # The most general sense comes last and so wins: it gives the highest similarity.
@@ -104,4 +116,4 @@ def build(folder: Path) -> WordNet:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    TABLE.write_bytes(to_parquet(build(parser.parse_args().folder)))
+    TABLE.write_bytes(to_parquet(build(Reader(parser.parse_args().folder))))

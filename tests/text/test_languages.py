@@ -5,6 +5,8 @@ import pytest
 
 from gistmill.text.characters import fold, script_of
 from gistmill.text.corpus import Tag
+from gistmill.text.detection import _classifier
+from gistmill.text.languages.names import language_name
 from gistmill.text.languages.registry import LANGUAGES
 from gistmill.text.languages.russian_forms import cells
 from gistmill.text.languages.russian_phrases import GENITIVE, cases, nominative
@@ -79,6 +81,28 @@ def test_word_is_read_by_the_language_of_its_document(corpus_of, documents):
 def test_language_setting_overrides_detection(corpus_of):
     corpus = corpus_of(["Häuser"], language="de")
     assert (corpus.languages, corpus.lexicon.terms) == (["de"], ["haus"])
+
+
+@pytest.mark.parametrize(
+    ("stemmer", "stems"),
+    [
+        ("snowball", ["generous", "maximum", "provis"]),
+        ("porter", ["gener", "maximum", "provis"]),
+        ("lancaster", ["gen", "maxim", "provid"]),
+    ],
+)
+def test_stemmer_setting_changes_english_stems_and_nothing_else(terms, stemmer, stems):
+    english = "generously maximum provision"
+    assert terms(f"{english} людей", stemmer=stemmer) == [*stems, "человек"]
+    assert terms(english, stemmer=stemmer, terms="lemma") == english.split()
+    assert terms("Häuser", stemmer=stemmer, language="de") == ["haus"]
+    lists = {"synonyms": ["maximum, peak"], "stop_words": ["provisions"]}
+    assert terms("peaks provision", stemmer=stemmer, **lists) == [stems[1]]
+
+
+def test_every_language_that_can_be_detected_has_a_name():
+    assert all(language_name(code) != code for code in [*_classifier().nb_classes, "und"])
+    assert list(map(language_name, ["de", "zh", "xx"])) == ["German", "Chinese", "xx"]
 
 
 def test_plain_english_loads_no_other_language():

@@ -71,6 +71,9 @@ class TextSettings(Section, name="TextSettings"):
     terms: Literal["auto", "stem", "lemma", "form"] = "auto"
     """What counts as one term. `auto` takes lemmas in Russian and stems elsewhere."""
 
+    stemmer: Literal["snowball", "porter", "lancaster"] = "snowball"
+    """What makes English stems. Lancaster's merges the most words."""
+
     stop_words: WordList = ()
     """More words to ignore, in all their forms: a list, or a file with one a line."""
 
@@ -85,3 +88,8 @@ class TextSettings(Section, name="TextSettings"):
 
     new_words: WordList = ()
     """Chinese words that the dictionary lacks. A run adds those that it learns."""
+
+    def terms_in(self, language: str) -> str:
+        """Return a language's kind of term: `terms`, or the name of the stemmer that makes them."""
+        is_stemmed = language == "en" and self.terms in ("auto", "stem")
+        return self.stemmer if is_stemmed and self.stemmer != "snowball" else self.terms

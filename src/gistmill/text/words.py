@@ -25,7 +25,7 @@ def plain_reader(code: str, terms: str) -> Callable[[str], Word]:
 @lru_cache(32)
 def reader(code: str, settings: TextSettings) -> Callable[[str], Word]:
     """Return a `plain_reader` that also applies the user's lists."""
-    read_plain = plain_reader(code, settings.terms)
+    read_plain = plain_reader(code, settings.terms_in(code))
     if not (settings.keep or settings.stop_words or settings.synonyms):
         return read_plain
     compounds, keep = compounds_of(settings), set(settings.keep)
@@ -45,7 +45,8 @@ def reader(code: str, settings: TextSettings) -> Callable[[str], Word]:
     synonyms: dict[str, str] = {}
     for group in settings.synonyms:
         # One reading of the first member names the group in every language.
-        name = read_entry(group[0], plain_reader(usual_language(group[0]), settings.terms))[1]
+        usual = usual_language(group[0])
+        name = read_entry(group[0], plain_reader(usual, settings.terms_in(usual)))[1]
         synonyms |= {read_entry(member)[1]: name for member in group}
 
     def read_listed(form: str) -> Word:

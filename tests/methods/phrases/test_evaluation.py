@@ -21,6 +21,7 @@ def test_scores_match_a_case_worked_by_hand():
         ("Нейронные сети", "нейронная сеть", "ru"),
         ("ёлка", "елка", "ru"),
         ("ＧＰＳ 气象学", "gps气象学", "zh"),
+        ("dying skies", "die sky", "en"),  # by NLTK's additions to Porter's rules
         ("Kinder", "kind", "de"),
         ("solar panels", "solar panel", "und"),
     ],

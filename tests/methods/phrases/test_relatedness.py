@@ -1,4 +1,5 @@
-import math
+from itertools import chain, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,34 +8,48 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from gistmill.methods.phrases.relatedness import cooccurrences, log_likelihood_ratio
-from gistmill.methods.phrases.wordnet import WordNet, wordnet
+from gistmill.methods.phrases.wordnet import wordnet
+
+WORDNET = Path("/usr/share/wordnet")
 
 
-def test_lin_similarity_matches_values_worked_by_hand():
-    # Eight synsets: root > animal > (dog, cat, bat), root > tool > (club, hammer).
-    animal, dog, cat, bat, tool, club, hammer = range(7)
-    links = {
-        "": [],
-        "dog": [(animal, dog), (dog, dog)],
-        "cat": [(animal, cat), (cat, cat)],
-        "bat": [(animal, bat), (bat, bat), (tool, club), (club, club)],
-        "hammer": [(tool, hammer), (hammer, hammer)],
-        "animal": [(animal, animal)],
-    }
-    ancestor, sense = np.int32([link for own in links.values() for link in own]).T.copy()
-    none = np.zeros(len(links), np.uint8)
-    starts = np.cumsum([0, *map(len, links.values())], dtype=np.int32)
-    information = np.float32(-np.log(np.array([4, 1, 1, 1, 3, 1, 1]) / 8))
-    table = WordNet(list(links), none, none, none, starts, ancestor, sense, information)
+@pytest.fixture(scope="module")
+def reader():
+    if not WORDNET.is_dir():
+        pytest.skip("Debian's wordnet-base is not installed")
+    from scripts.build_wordnet import Reader
 
-    def lin(one, other):
-        return table.similarity([one, other])[0, 1]
+    return Reader(WORDNET)
 
-    assert lin("dog", "cat") == pytest.approx(1 / 3)  # 2·log(4/8) / (2·log(1/8))
-    assert lin("dog", "animal") == pytest.approx(1 / 2)
-    assert lin("bat", "hammer") == pytest.approx(math.log(3 / 8) / math.log(1 / 8))
-    assert lin("bat", "cat") == pytest.approx(1 / 3)
-    assert lin("dog", "hammer") == lin("dog", "unheard") == 0
+
+class Descendants(dict):
+    """Information content as NLTK takes it: a count for each offset, and the total under 0."""
+
+    def __init__(self, reader, part, total):
+        self.reader, self.part, self[0] = reader, part, total
+
+    def __missing__(self, offset):
+        found = waiting = {self.reader.synset_from_pos_and_offset(self.part, offset)}
+        while waiting := {s for w in waiting for s in w.hyponyms() + w.instance_hyponyms()} - found:
+            found |= waiting
+        return self.setdefault(offset, len(found))
+
+
+def test_similarity_is_nltks_lin_similarity_of_the_best_pair_of_senses(reader):
+    listed = (
+        "car automobile bicycle dog cat bat hammer bank river money sorrow joy run walk think "
+        "believe einstein physicist paris city network quickly green cdma"
+    )
+    words = listed.split()
+    counts = {"n": Descendants(reader, "n", 82_115), "v": Descendants(reader, "v", 13_767)}
+
+    def best(one, other):
+        pairs = (product(reader.synsets(one, part), reader.synsets(other, part)) for part in counts)
+        return max((a.lin_similarity(b, counts) for a, b in chain(*pairs)), default=0)
+
+    expected = [[1 if one == other else best(one, other) for one in words] for other in words]
+    assert wordnet().similarity(words) == pytest.approx(np.array(expected), abs=1e-5)
+    assert wordnet().similarity(["geese", "duck"])[0, 1] == pytest.approx(best("geese", "duck"))
 
 
 def test_shipped_wordnet_ranks_synonyms_above_relatives_above_strangers():

@@ -4,12 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from statistics import fmean
 
-import Stemmer
-
 from gistmill.errors import InputError
+from gistmill.text.languages.language import stemmer
 
 CUTOFFS = (5, 10, 15)
 _WORD = re.compile(r"[^\W_]+")
@@ -57,16 +56,14 @@ def comparable(phrase: str, language: str) -> str:
     words = _WORD.findall(unicodedata.normalize("NFKC", phrase).lower().replace("ё", "е"))
     if language == "zh":
         return "".join(words)
-    return " ".join(filter(None, _stemmer(language).stemWords(words)))
+    return " ".join(filter(None, (_stem(word, language) for word in words)))
 
 
-@cache
-def _stemmer(language: str) -> Stemmer.Stemmer:
-    """Porter's stemmer is the field's custom for English, and serves where Snowball has none."""
-    try:
-        return Stemmer.Stemmer("porter" if language == "en" else language)
-    except KeyError:
-        return Stemmer.Stemmer("porter")
+@lru_cache(1 << 16)
+def _stem(word: str, language: str) -> str:
+    """NLTK's Porter is the field's custom for English, and serves where Snowball has no stemmer."""
+    has_own = language != "en" and stemmer(language) is not str
+    return stemmer(language if has_own else "porter")(word)
 
 
 def _distinct(phrases: Iterable[str], language: str) -> list[str]:

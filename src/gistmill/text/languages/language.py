@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import ClassVar
 
@@ -23,6 +24,20 @@ _NUMBER = re.compile(r"[\W\d_]*|\d[\d.,]*(?:'?s|st|nd|rd|th|-[а-я]{1,3})")
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
+
+
+@cache
+def stemmer(name: str) -> Callable[[str], str]:
+    """Return "porter", "lancaster", or Snowball's for a language's code: `str` if it has none."""
+    stem: Callable[[str], str] = str
+    if name in ("porter", "lancaster"):
+        from nltk.stem import LancasterStemmer, PorterStemmer  # importing NLTK takes over a second
+
+        stem = (PorterStemmer if name == "porter" else LancasterStemmer)().stem
+    else:
+        with suppress(KeyError):
+            stem = Stemmer.Stemmer(name, 0).stemWord
+    return stem
 
 
 class Language:
@@ -66,15 +81,10 @@ class Language:
 
     @cached_property
     def stem(self) -> Callable[[str], str]:
-        """Snowball's stemmer for the language, or no change if it has none."""
-        try:
-            stem: Callable[[str], str] = Stemmer.Stemmer(self.code, 0).stemWord
-        except KeyError:
-            return str
-        return stem
+        return stemmer(self.code)
 
     def read(self, terms: str, form: str) -> Word:
-        """Return what a written form is, with a term of the kind that `terms` names."""
+        """Return what a written form is, with a term of a kind from `TextSettings.terms_in`."""
         word = fold(form)
         if not word.isalpha() and _NUMBER.fullmatch(word):
             return word, word, _NUMERAL, True
@@ -83,6 +93,9 @@ class Language:
         lemma, role, stop = self.parse(form, word)
         if terms == "auto":
             terms = self.default_terms
-        term = self.stem(lemma) if terms == "stem" else lemma if terms == "lemma" else word
+        if terms in ("lemma", "form"):
+            term = lemma if terms == "lemma" else word
+        else:
+            term = (self.stem if terms == "stem" else stemmer(terms))(lemma)
         # The garbage collector skips a tuple of plain values, but not one that holds an enum.
         return self.headword(form, lemma, role), term or word, int(role), stop
