@@ -1,12 +1,13 @@
 """Every setting, as one typed model."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
 from gistmill.methods.phrases.settings import PhraseSettings
 from gistmill.methods.topics.settings import TopicSettings
+from gistmill.readers.formats import OutputFormat
 from gistmill.readers.settings import InputSettings
 from gistmill.section import Section
 from gistmill.spaces.settings import FeatureSettings
@@ -59,7 +60,7 @@ class RunSettings(Section, name="RunSettings"):
 class OutputSettings(Section, name="OutputSettings"):
     """What `--output` delivers."""
 
-    format: Literal["jsonl", "csv", "xlsx", "parquet"] = "jsonl"
+    format: OutputFormat = "jsonl"
     """The format of each delivered file."""
 
 

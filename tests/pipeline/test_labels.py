@@ -2,8 +2,11 @@ import shutil
 
 import pytest
 
+from gistmill import open_store
 from gistmill.errors import ExamplesError, InputError
 from gistmill.methods.classify.catalogue import METHODS
+from gistmill.results.catalogue import Catalogue
+from gistmill.results.evaluation import evaluate
 from tests.mill import stories, story, write_csv
 
 THEMES = ("sport", "cooking", "astronomy")
@@ -94,6 +97,18 @@ def test_a_correction_that_fits_two_sources_must_name_one(mill, tmp_path):
     write_csv(tmp_path / "fix.csv", [correction | {"source": "cooking.csv"}])
     mill.run(*tables, corrections=tmp_path / "fix.csv")
     assert [row["source"][-11:] for row in mill.rows("predictions")] == ["cooking.csv"]
+
+
+@pytest.mark.parametrize("name", ["50%.csv", "50%25.csv", "in/50%.csv", "{path}", "{url}"])
+def test_corrections_gold_tables_and_show_take_the_same_names_of_a_source(mill, tmp_path, name):
+    meant = write_csv(tmp_path / "in" / "50%.csv", stories(4, ["sport"]))
+    other = write_csv(tmp_path / "in" / "150%.csv", stories(4, ["cooking"]))
+    row = {"id": "0", "source": name.format(path=meant, url=meant.as_uri())}
+    mill.run(other, meant, corrections=write_csv(tmp_path / "fix.csv", [row | {"label": "mine"}]))
+    shown = open_store(mill.store.url).show(**row)
+    assert (shown.source, shown.labels[0].label) == (meant.as_uri(), "mine")
+    gold = write_csv(tmp_path / "gold.csv", [row | {"phrases": shown.phrases[0].phrase}])
+    assert evaluate(Catalogue(mill.snapshot), str(gold)).phrases.recall[5] == 100
 
 
 @pytest.mark.parametrize(

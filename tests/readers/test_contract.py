@@ -21,8 +21,8 @@ TEXTS = [
 ROWS = [["id", "text"], *([f"00{number}", text] for number, text in enumerate(TEXTS))]
 WRITERS = DOCUMENT_WRITERS | OFFICE_WRITERS
 # One module reads all the office formats.
-DOCUMENTS = sorted({*(each[0] for each in formats.DOCUMENT_FORMATS.values()), *OFFICE_WRITERS})
-TABLES = [suffixes[0] for suffixes in formats.TABLE_FORMATS.values()]
+DOCUMENTS = sorted({*(each.suffixes[0] for each in formats.DOCUMENT_FORMATS), *OFFICE_WRITERS})
+TABLES = [each.suffixes[0] for each in formats.TABLE_FORMATS]
 
 
 def sample(suffix):

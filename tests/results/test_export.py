@@ -9,6 +9,7 @@ import pytest
 
 from gistmill import open_store
 from gistmill.errors import InputError, StoreError
+from gistmill.readers.formats import OUTPUT_SUFFIXES
 from gistmill.results.export import export
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import NAMES
@@ -28,8 +29,8 @@ def annotated(mill, since=None):
 @pytest.mark.parametrize("store", ["plain", "labelled"])
 def test_every_format_holds_the_same_rows(request, store, table, tmp_path):
     mill = request.getfixturevalue(store)
-    for suffix in ("csv", "jsonl", "parquet", "XLSX"):
-        export(mill.snapshot, table, tmp_path / f"out.{suffix}")
+    for suffix in (*OUTPUT_SUFFIXES, ".XLSX"):
+        export(mill.snapshot, table, tmp_path / f"out{suffix}")
     count = len(mill.rows("documents" if table == "annotated" else table))
     parquet = pq.read_table(tmp_path / "out.parquet")
     assert len(parquet) == len(read_csv(tmp_path / "out.csv")) == count
@@ -148,7 +149,7 @@ def test_a_failed_export_leaves_the_old_file_and_no_draft(plain, tmp_path):
     ("table", "name", "since", "message"),
     [
         ("phrase", "a.csv", None, "The tables are annotated, documents"),
-        ("phrases", "a.xls", None, r"one of \.csv"),
+        ("phrases", "a.xls", None, r"End it in .*csv"),
         ("topics", "a.csv", 1, "leave out --since"),
     ],
 )

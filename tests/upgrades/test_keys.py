@@ -72,8 +72,8 @@ def test_the_readers_use_no_code_outside_their_version():
     script = """if True:
         import sys
         from gistmill.readers import registry
-        for module in [*registry.DOCUMENT_FORMATS, *registry.TABLE_FORMATS]:
-            __import__(module)
+        for own in [*registry.DOCUMENT_FORMATS, *registry.TABLE_FORMATS]:
+            __import__(f"gistmill.readers.{own.module}")
         print(*sys.modules)
     """
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -11,6 +11,7 @@ from gistmill.cli import options, searching
 from gistmill.cli.pipes import piped, print_json
 from gistmill.cli.searching import Id, Json, Source
 from gistmill.cli.terminal import errors, output, plain
+from gistmill.readers.formats import OUTPUT_SUFFIXES, one_of
 
 
 def export(
@@ -24,7 +25,7 @@ def export(
     ],
     file: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet."),
+        typer.Option("--output", "-o", metavar="FILE", help=f"A {one_of(OUTPUT_SUFFIXES)}."),
     ] = None,
     since: Annotated[
         int | None,

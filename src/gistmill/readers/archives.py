@@ -18,7 +18,7 @@ import inflate64
 from gistmill.readers.decoding import encoding_of
 from gistmill.readers.document import Unreadable
 from gistmill.readers.entry import Entry
-from gistmill.readers.names import is_ignored, suffix_of
+from gistmill.readers.formats import is_ignored, suffix_of
 from gistmill.readers.streams import WatchedFile
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from gistmill.readers.decoding import decode, require_text
 from gistmill.readers.document import Encrypted, Unreadable
-from gistmill.readers.names import suffix_of
+from gistmill.readers.formats import suffix_of
 from gistmill.readers.settings import InputSettings
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"

@@ -25,7 +25,7 @@ from xxhash import xxh3_64_hexdigest
 from gistmill.readers.decoding import decode, is_utf_8
 from gistmill.readers.document import Content, Unreadable, as_unicode
 from gistmill.readers.entry import Entry
-from gistmill.readers.names import suffix_of
+from gistmill.readers.formats import suffix_of
 from gistmill.readers.settings import InputSettings
 
 _HEADER = re.compile(rb"[A-Za-z][\w-]{1,60}:")

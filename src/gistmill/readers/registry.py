@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from importlib import import_module
 from itertools import chain
@@ -12,9 +12,17 @@ from gistmill.errors import InputError
 from gistmill.readers.archives import gunzipped, zip_members
 from gistmill.readers.document import Content, Document, Unclear, Unreadable, as_unicode
 from gistmill.readers.entry import Entry
-from gistmill.readers.formats import DOCUMENT_FORMATS, TABLE_FORMATS, WORKBOOKS
+from gistmill.readers.formats import (
+    ARCHIVES,
+    DOCUMENT_FORMATS,
+    TABLE_FORMATS,
+    WORKBOOKS,
+    is_ignored,
+    module_for,
+    one_of,
+    suffix_of,
+)
 from gistmill.readers.mail import is_mbox, mbox_messages, read_mail
-from gistmill.readers.names import is_ignored, suffix_of
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.streams import WatchedFile
 from gistmill.readers.tables.cells import split_list
@@ -30,14 +38,11 @@ __all__ = [
     "is_ignored",
     "is_table",
     "is_workbook",
-    "may_be_sheet",
     "read",
     "read_rows",
     "split_list",
 ]
 
-
-_ARCHIVES = (".zip", ".mbox", ".mbx", ".eml")
 Note = Callable[[str], None]
 
 
@@ -58,26 +63,29 @@ def read(
 
 def is_table(name: str) -> bool:
     """Return whether a file of this name holds a document in each row."""
-    return _module(TABLE_FORMATS, _inner_suffix(name)) is not None
+    return module_for(_inner_suffix(name), TABLE_FORMATS) is not None
 
 
 def is_archive(name: str) -> bool:
     """Return whether a file of this name holds others, whose ids start with its name."""
-    return _inner_suffix(name) in _ARCHIVES
+    return _inner_suffix(name) in ARCHIVES
 
 
 def holds_many(name: str) -> bool:
     return is_table(name) or is_archive(name)
 
 
-def holds_rows(file: BinaryIO, name: str, settings: InputSettings) -> bool:
-    """Return whether a file is a table, by its name or, for a text file, by its beginning."""
-    with _opened(file, name, settings) as entry:
-        return _module(TABLE_FORMATS, entry.suffix) is not None
-
-
-def may_be_sheet(name: str) -> bool:
-    return _inner_suffix(name) == ".txt"
+def holds_rows(
+    name: str, open: Callable[[], AbstractContextManager[BinaryIO]], settings: InputSettings
+) -> bool:
+    """Return whether a file is a table. Only a text file is opened: it may be a saved sheet."""
+    if _inner_suffix(name) != ".txt":
+        return is_table(name)
+    try:
+        with open() as file, _opened(file, name, settings) as entry:
+            return module_for(entry.suffix, TABLE_FORMATS) is not None
+    except PermissionError, FileNotFoundError:
+        return False
 
 
 def is_workbook(name: str) -> bool:
@@ -141,11 +149,11 @@ def _documents(entry: Entry, settings: InputSettings) -> Iterator[Document]:
     try:
         if entry.suffix == ".eml":
             yield from _mail(entry, settings)
-        elif entry.suffix in _ARCHIVES:
+        elif entry.suffix in ARCHIVES:
             is_zip = entry.suffix == ".zip"
             for member in zip_members(entry) if is_zip else mbox_messages(entry, settings):
                 yield from _documents(member, settings)
-        elif _module(TABLE_FORMATS, entry.suffix):
+        elif module_for(entry.suffix, TABLE_FORMATS):
             for table in with_text(_tables(entry, settings), entry, settings):
                 yield from documents(table, entry.name, settings)
         else:
@@ -170,10 +178,9 @@ def _mail(entry: Entry, settings: InputSettings) -> Iterator[Document]:
 
 
 def _content(entry: Entry, settings: InputSettings) -> Content:
-    if (module := _module(DOCUMENT_FORMATS, entry.suffix)) is None:
-        raise Unreadable(
-            f"is in an unsupported format ({entry.suffix}). Save it as text, PDF, docx or HTML."
-        )
+    if (module := module_for(entry.suffix, DOCUMENT_FORMATS)) is None:
+        usual = one_of([own.name for own in DOCUMENT_FORMATS])
+        raise Unreadable(f"is in an unsupported format ({entry.suffix}). Save it as {usual}.")
     content: Content = import_module(module).extract(entry, settings)
     return content
 
@@ -186,8 +193,8 @@ def _document(entry: Entry, content: Content, settings: InputSettings) -> Docume
 
 
 def _tables(entry: Entry, settings: InputSettings) -> Sequence[Table]:
-    if (module := _module(TABLE_FORMATS, entry.suffix)) is None:
-        raise Unreadable("is not a table. Use CSV, xlsx, JSON Lines or Parquet.")
+    if (module := module_for(entry.suffix, TABLE_FORMATS)) is None:
+        raise Unreadable(f"is not a table. Use {one_of([own.name for own in TABLE_FORMATS])}.")
     tables: list[Table] = import_module(module).tables(entry, settings)
     return tables
 
@@ -198,10 +205,6 @@ def _unwrapped(entry: Entry, settings: InputSettings) -> Entry:
     if entry.suffix == ".txt" and is_saved_sheet(entry, settings):
         return replace(entry, suffix=".tsv")
     return replace(entry, suffix=".mbox") if not entry.suffix and is_mbox(entry) else entry
-
-
-def _module(formats: dict[str, tuple[str, ...]], suffix: str) -> str | None:
-    return next((module for module, suffixes in formats.items() if suffix in suffixes), None)
 
 
 def _reason(entry: Entry, error: Exception) -> str:

@@ -14,6 +14,7 @@ from gistmill.readers.document import as_unicode
 from gistmill.results.formats import records
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import KEY
+from gistmill.runs.ledger.identity import named_sources
 from gistmill.runs.ledger.keys import document_keys
 from gistmill.storage.ledger import all_members
 from gistmill.storage.locations import canonical, is_local, shown
@@ -70,7 +71,7 @@ class Catalogue:
     def choose(self, numbers: list[int], source: str | None) -> int:
         """Return the one of an id's documents whose source is `source`, or ends with it."""
         sources = [self.keys["source"][number].as_py() for number in numbers]
-        fitting = sources if source is None else _fitting(source, sources)
+        fitting = sources if source is None else named_sources(_resolved(source, sources), sources)
         if len(fitting) == 1:
             return numbers[sources.index(fitting[0])]
         raise InputError(
@@ -111,9 +112,8 @@ def listing(names: Sequence[str]) -> str:
     return ", ".join(names[:_LISTED]) + more
 
 
-def _fitting(name: str, sources: list[str]) -> list[str]:
-    url = canonical(name) if is_local(name) else name
-    exact = [source for source in sources if source == name] or [
-        source for source in sources if url == (canonical(source) if is_local(source) else source)
-    ]
-    return exact or [source for source in sources if shown(source).endswith(f"/{name}")]
+def _resolved(name: str, sources: list[str]) -> str:
+    """Return the source that a path leads to from here, or else the name as it is."""
+    if name in sources or not is_local(name):
+        return name
+    return next((own for own in sources if canonical(own) == canonical(name)), name)

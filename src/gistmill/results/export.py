@@ -5,20 +5,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from gistmill.errors import InputError
 from gistmill.results.annotated import annotated
 from gistmill.results.destination import destination, new_file
-from gistmill.results.formats import write_csv, write_jsonl, write_parquet
+from gistmill.results.formats import writer_for
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import stream
-from gistmill.results.workbook import write_xlsx
-
-_WRITERS = {
-    ".csv": write_csv,
-    ".xlsx": write_xlsx,
-    ".jsonl": write_jsonl,
-    ".parquet": write_parquet,
-}
 
 
 def export(snapshot: Snapshot, table: str, path: str | Path, since: int | None = None) -> None:
@@ -26,23 +17,19 @@ def export(snapshot: Snapshot, table: str, path: str | Path, since: int | None =
 
     `since` keeps only the documents that were added or changed after that snapshot.
     """
-    suffix = Path(path).suffix.lower()
-    if suffix not in _WRITERS:
-        raise InputError(
-            f'"{Path(path).name}" names no format. End it in one of {", ".join(_WRITERS)}.'
-        )
+    write, suffix = writer_for(path), Path(path).suffix.lower()
     with (
         open_table(snapshot, table, since, typed=suffix == ".xlsx") as rows,
         destination(snapshot, path) as file,
     ):
-        _WRITERS[suffix](rows, file)
+        write(rows, file)
 
 
 def export_changes(snapshot: Snapshot, number: int, url: str) -> None:
     """Write the `annotated` rows that were last changed in one snapshot, without any check."""
     suffix = Path(url).suffix
     with annotated(snapshot, number - 1, suffix == ".xlsx", number) as rows, new_file(url) as file:
-        _WRITERS[suffix](rows, file)
+        writer_for(url)(rows, file)
 
 
 def open_table(

@@ -4,19 +4,35 @@ import codecs
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from gistmill.errors import InputError
+from gistmill.readers.formats import OUTPUT_SUFFIXES, one_of
+
 _FORMULA = re.compile(r"\s*(=|[-+@](?!$))")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)*([eE][-+]?\d+)?%?")
 _to_json = json.JSONEncoder(ensure_ascii=False, default=datetime.isoformat).encode
 # JSON allows these in a string, but terminals obey them or readers take them for line ends.
 _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+def writer_for(path: str | Path) -> Callable[[pa.RecordBatchReader, BinaryIO], None]:
+    """Return what writes the format that a file's suffix names."""
+    from gistmill.results.workbook import write_xlsx  # which imports this module
+
+    if (suffix := Path(path).suffix.lower()) not in OUTPUT_SUFFIXES:
+        raise InputError(
+            f'"{Path(path).name}" names no format. End it in {one_of(OUTPUT_SUFFIXES)}.'
+        )
+    writers = {"jsonl": write_jsonl, "csv": write_csv, "xlsx": write_xlsx, "parquet": write_parquet}
+    return writers[suffix[1:]]
 
 
 def write_jsonl(rows: pa.RecordBatchReader, file: BinaryIO) -> None:

@@ -45,15 +45,6 @@ def shared_columns(
     return for_documents, for_examples
 
 
-def holds_rows(file: Found, settings: InputSettings) -> bool:
-    """Return whether a file is a table. Only a text file has to be opened to tell."""
-    if not registry.may_be_sheet(file.name):
-        return registry.is_table(file.name)
-    with suppress(PermissionError, FileNotFoundError), open_file(file.url) as opened:
-        return registry.holds_rows(opened, file.name, settings)
-    return False
-
-
 def _fitting(
     listing: list[Found], named: set[str], settings: InputSettings
 ) -> tuple[InputSettings, set[str]]:

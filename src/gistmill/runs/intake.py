@@ -1,18 +1,19 @@
 """Compares a listing with the files that a collection knows: what to read, and what to prune."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from gistmill.errors import InputError
 from gistmill.fingerprint import reading_version
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
-from gistmill.runs.checking import check_tables, holds_rows
+from gistmill.runs.checking import check_tables
 from gistmill.runs.departures import find_departures, is_gone
 from gistmill.runs.ledger.files import KnownFile, known_files
 from gistmill.runs.listing import Found, covering
-from gistmill.storage.files import may_be_read
+from gistmill.storage.files import may_be_read, open_file
 from gistmill.storage.job import Job
 from gistmill.storage.ledger import file_tables
 from gistmill.storage.locations import is_beneath, shown
@@ -127,11 +128,11 @@ def _changed(
         name = name_of(found, old)
         version = f"{found.version} {settings.sheet or ''}"
         stamp = digest(version, name, how)
-        may_be_table = old.table or stamp != old.stamp or not registry.may_be_sheet(name)
-        is_named = source and source != old.table and may_be_table
-        table = (
-            source if is_named and holds_rows(replace(found, name=name), settings) else old.table
-        )
+        table = old.table
+        # An unchanged file is not opened again, only to find once more that it is no table.
+        if source and source != table and (table or stamp != old.stamp or registry.is_table(name)):
+            is_table = registry.holds_rows(name, partial(open_file, found.url), settings)
+            table = source if is_table else table
         is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
         # Granting access to an object changes nothing in its listing.
         if is_changed or (old.closed and may_be_read(found.url)):

@@ -7,6 +7,7 @@ from typing import Any
 
 from gistmill.configuration import dotted
 from gistmill.errors import InputError, SettingsError, StoreError
+from gistmill.readers.formats import OUTPUT_SUFFIXES
 from gistmill.runs.planning import Orders, make_plan
 from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, input_url, is_local, shown
@@ -107,7 +108,7 @@ def _check_job(store: Store, job: Job) -> None:
         raise InputError(f"{store} is both an input and the store. Give another --store.")
     if job.output in inputs:
         raise SettingsError("--output is also an input. Deliver to another folder.")
-    if job.output and Path(job.output).suffix.lower() in (".csv", ".xlsx", ".jsonl", ".parquet"):
+    if job.output and Path(job.output).suffix.lower() in OUTPUT_SUFFIXES:
         raise SettingsError(
             "--output names a folder, which gets a file for each run. For one file, "
             f"use: gistmill export annotated --output {Path(job.output).name}."

@@ -15,7 +15,7 @@ from uuid import uuid4
 from fsspec.utils import glob_translate
 
 from gistmill.errors import InputError
-from gistmill.readers.names import is_ignored, suffix_of
+from gistmill.readers.formats import is_ignored, suffix_of
 from gistmill.runs.ledger.moves import parents
 from gistmill.storage.locations import file_system, file_url, is_beneath, is_local, shown
 from gistmill.storage.store import MARKER

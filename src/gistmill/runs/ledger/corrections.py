@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from gistmill.errors import InputError
 from gistmill.runs.ledger.holdings import Holding
-from gistmill.runs.ledger.identity import keys_behind
+from gistmill.runs.ledger.identity import keys_behind, named_sources
 
 
 @dataclass(frozen=True)
 class Correction:
     id: str
-    source: str | None  # any ending of the source's URL will do, such as the file's name
+    source: str | None  # as `named_sources` takes it, such as the file's name
     label: str
     applies: bool
 
@@ -35,11 +35,13 @@ def correct(
     verdicts: dict[int, dict[str, bool]] = defaultdict(dict)
     used = []
     for correction in corrections:
+        sources = [now.source or "" for now, _ in documents if now.id == correction.id]
+        if correction.source is not None:
+            sources = named_sources(correction.source, sources)
         found = [
             (number, before is not None and before.accepted is not None)
             for number, (now, before) in enumerate(documents)
-            if now.id == correction.id
-            and (correction.source is None or f"/{now.source}".endswith(f"/{correction.source}"))
+            if now.id == correction.id and now.source in sources
         ]
         # A file that later brings the id again does not take the correction, or stop the runs.
         found = [(number, corrected) for number, corrected in found if corrected] or found

@@ -1,6 +1,8 @@
 """What makes two documents the same, and two readings of one document different."""
 
 import json
+from collections.abc import Sequence
+from urllib.parse import unquote
 
 from gistmill.readers.document import Document
 from gistmill.runs.ledger.holdings import Holding
@@ -48,6 +50,18 @@ def suffixed_id(holding: Holding) -> str:
 def keys_behind(id: str) -> set[int]:
     """Return the keys that a document's id may have, since it can end in such a suffix."""
     return {key_of(id), key_of(id.rpartition("#")[0] or id)}
+
+
+def named_sources(name: str, sources: Sequence[str]) -> list[str]:
+    """Return the sources that a user means by a name: that one, or else those that end with it."""
+    if name in sources:
+        return [name]
+    ending = "/" + name.removeprefix("/")
+    return [
+        own
+        for own in sources
+        if own.endswith(ending) or unquote(own, errors="surrogateescape").endswith(ending)
+    ]
 
 
 def _other_cells(document: Document) -> list[str]:
