@@ -24,6 +24,8 @@ DOCUMENTS = pa.schema(
         ("sender", pa.string()),
         # The text's headings, table rows and code listings, as a JSON array.
         ("spans", pa.string()),
+        # The type of each of a row's cells that is not plain text, as a JSON object. Null in CSV.
+        ("types", pa.string()),
     ]
 )
 TOPICS = pa.schema(

@@ -49,6 +49,8 @@ class Document:
     """The headings, table rows and code listings of `text`, in order."""
     sender: str | None = None
     """Of a mail, or of the mail that it is attached to."""
+    has_types: bool = False
+    """Whether the table has types, so that each of `columns` is a `TypedCell` or meant as text."""
 
 
 class Unreadable(Exception):

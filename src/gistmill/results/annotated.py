@@ -3,15 +3,17 @@
 import json
 import mmap
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.results.cell_types import TYPES, fitting_types, typed_cells
+from gistmill.results.cell_types import ColumnType, guessed_kind, typed_cells
+from gistmill.results.formats import OWN
 from gistmill.results.snapshot import Snapshot
 from gistmill.runs.ledger.keys import column, document_keys
 from gistmill.runs.ledger.layout import divide
@@ -34,7 +36,8 @@ RESULTS = pa.schema(
 )
 _OF_MAIL = ("sender", "date")
 _CONTENT = [
-    DOCUMENTS.field(own) for own in ("id", "source", "title", "text", "original", *_OF_MAIL)
+    DOCUMENTS.field(own)
+    for own in ("id", "source", "title", "text", "original", "types", *_OF_MAIL)
 ]
 _SPILLED = pa.schema([*RESULTS, *_CONTENT, ("position", pa.int64())])
 _WINDOW_BYTES = 4_000_000
@@ -52,7 +55,8 @@ def annotated(
 def view(parts: Iterable[pa.Table], typed: bool) -> Iterator[pa.RecordBatchReader]:
     """Take `documents` tables with the result columns and each row's `position` in the input.
 
-    The user's cells are text, unless `typed` lets numbers and dates be such.
+    The user's cells have the types that their files gave them. Those of a CSV file are text,
+    unless `typed` lets them be numbers and dates, for a spreadsheet.
 
     Updates scatter a table's rows over the partitions, and the header depends on every row. So
     the partitions go to a scratch file, from which the rows are merged a window at a time.
@@ -94,7 +98,8 @@ def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table
         if not len(own):
             continue
         documents = read_table(store, partition.documents).filter(is_wanted)
-        columns = {"sender": pa.nulls(len(documents), pa.string())}  # which format 1 lacks
+        # Format 1 lacks these two.
+        columns = dict.fromkeys(("sender", "types"), pa.nulls(len(documents), pa.string()))
         columns |= zip(documents.column_names, documents.columns, strict=True)
         read = partial(_read, snapshot, partition.tables)
         yield pa.table(columns | result_columns(documents, read, topics) | {"position": own})
@@ -151,26 +156,38 @@ def _in_input_order(runs: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield pa.concat_batches(pieces).sort_by("position")
 
 
-def _cells(window: pa.RecordBatch) -> list[dict[str, str]]:
-    """Return each row's cells as they were read. A file has none."""
-    rows = zip(window["original"].to_pylist(), window["text"].to_pylist(), strict=True)
-    return [
-        {name: text if cell is None else cell for name, cell in json.loads(cells or "{}").items()}
-        for cells, text in rows
-    ]
+def _rows(window: pa.RecordBatch) -> Iterator[tuple[dict[str, str | None], dict[str, str] | None]]:
+    """Yield each row's cells, and their kinds if its format has any. A file has no cells."""
+    kinds_of = cache(json.loads)
+    columns = (window[name].to_pylist() for name in ("original", "text", "types"))
+    for original, text, types in zip(*columns, strict=True):
+        cells = json.loads(original or "{}").items()
+        row = {header: text if cell is None else cell for header, cell in cells}
+        kinds = types and kinds_of(types)
+        if kinds and "" in row.values():
+            row |= {header: None for header in kinds if not row[header]}
+        yield row, kinds
 
 
 def _own_schema(windows: Iterator[pa.RecordBatch], typed: bool) -> pa.Schema:
-    types: dict[str, list[pa.DataType]] = {}
-    for rows in map(_cells, windows):
-        for header in dict.fromkeys(header for row in rows for header in row):
-            candidates = types.get(header, TYPES if typed else [])
-            types[header] = fitting_types([row.get(header) for row in rows], candidates)
-    return pa.schema({header: next(iter(own), pa.string()) for header, own in types.items()})
+    types: dict[str, ColumnType] = defaultdict(ColumnType)
+    for window in windows:
+        rows = list(_rows(window))
+        for header in dict.fromkeys(header for row, _ in rows for header in row):
+            if not types[header].is_text:
+                present = [(row[header], kinds) for row, kinds in rows if header in row]
+                named = [
+                    guessed_kind(cell)
+                    if typed and kinds is None
+                    else (kinds or {}).get(header, "str")
+                    for cell, kinds in present
+                ]
+                types[header].add([cell for cell, _ in present], named)
+    return pa.schema([pa.field(header, own.arrow(), metadata=OWN) for header, own in types.items()])
 
 
 def _own_columns(window: pa.RecordBatch, schema: pa.Schema) -> list[pa.Array]:
-    rows = _cells(window)
+    rows = [row for row, _ in _rows(window)]
     return [typed_cells([row.get(field.name) for row in rows], field.type) for field in schema]
 
 

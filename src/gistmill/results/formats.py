@@ -5,7 +5,8 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from datetime import date, time
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,10 +16,13 @@ import pyarrow.parquet as pq
 
 from gistmill.errors import InputError
 from gistmill.readers.formats import OUTPUT_SUFFIXES, one_of
+from gistmill.readers.tables.cells import cell_text
+
+OWN = {b"origin": b"input"}
+"""Marks the field of one of the user's own columns, whose lists and objects stay one JSON cell."""
 
 _FORMULA = re.compile(r"\s*(=|[-+@](?!$))")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)*([eE][-+]?\d+)?%?")
-_to_json = json.JSONEncoder(ensure_ascii=False, default=datetime.isoformat).encode
 # JSON allows these in a string, but terminals obey them or readers take them for line ends.
 _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 
@@ -43,7 +47,7 @@ def write_jsonl(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
 def write_csv(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
     # Without a byte-order mark, Excel reads the file in the system's code page.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
-    writer.writerows(map(_without_formula, row) for row in grid(rows))
+    writer.writerows(map(_without_formula, row) for row in grid(rows, as_text=True))
 
 
 def write_parquet(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
@@ -58,22 +62,57 @@ def json_lines(values: Iterable[object]) -> bytes:
 
 
 def records(rows: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:
-    columns = [_decimal(values) for values in pa.table(rows).columns]
+    table = pa.table(rows)
+    columns = [
+        values if field.metadata == OWN else _decimal(values)
+        for field, values in zip(table.schema, table.columns, strict=True)
+    ]
     return list(pa.table(columns, rows.column_names).to_pylist())
 
 
-def grid(rows: pa.RecordBatchReader) -> Iterator[list[Any]]:
-    """Yield the header and the rows of a sheet: a list is one cell, and a struct several."""
-    yield rows.schema.empty_table().flatten().column_names
+def grid(rows: pa.RecordBatchReader, as_text: bool = False) -> Iterator[list[Any]]:
+    """Yield the header and the rows of a sheet: a list is one cell, and a struct several.
+
+    `as_text` spells the user's own cells as they were read.
+    """
+    yield [header for header, _ in _flat(rows.schema.empty_table(), as_text)]
     for batch in rows:
-        flat = pa.table(batch).flatten()
-        columns = (
-            pc.binary_join(values, "; ") if pa.types.is_list(values.type) else values
-            for values in flat.columns
-        )
-        yield from map(
-            list, zip(*(_decimal(values).to_pylist() for values in columns), strict=True)
-        )
+        columns = (cells for _, cells in _flat(pa.table(batch), as_text))
+        yield from map(list, zip(*columns, strict=True))
+
+
+def exact_number(value: Decimal) -> float | str:
+    """Return a float if that is spelt with the same digits, or else the digits as text."""
+    return float(value) if Decimal(f"{float(value):.15g}") == value else f"{value:f}"
+
+
+def _flat(table: pa.Table, as_text: bool) -> Iterator[tuple[str, list[Any]]]:
+    for number, field in enumerate(table.schema):
+        if field.metadata == OWN:
+            cells = table[number].to_pylist()
+            is_spelt = as_text or pa.types.is_nested(field.type)
+            yield field.name, list(map(cell_text, cells)) if is_spelt else cells
+            continue
+        flat = table.select([number]).flatten()
+        for header, values in zip(flat.column_names, flat.columns, strict=True):
+            joined = pc.binary_join(values, "; ") if pa.types.is_list(values.type) else values
+            yield header, _decimal(joined).to_pylist()
+
+
+def _json_value(value: Decimal | date | time) -> object:
+    if isinstance(value, Decimal):
+        return int(value) if value.as_tuple().exponent == 0 else exact_number(value)
+    return value.isoformat()
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_json_value).encode
+
+
+def _to_json(value: object) -> str:
+    try:
+        return _encode(value)
+    except ValueError:  # JSON has no number for infinity or NaN, so they become text
+        return _encode(json.loads(json.dumps(value, default=_json_value), parse_constant=str))
 
 
 def _decimal(values: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -3,7 +3,9 @@
 import re
 import tempfile
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time
+from decimal import Decimal
+from math import isfinite
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -11,12 +13,14 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from gistmill.errors import InputError
-from gistmill.results.formats import grid
+from gistmill.results.formats import exact_number, grid
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_LENGTH = 32_767  # in UTF-16 units, of which an emoji takes two
 FIRST_YEAR = 1900
+# With no style, Excel shows an integer of twelve digits as 1.23457E+11.
+_STYLES = {int: "0", date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
 _OVERFLOW = "long texts"
 _CONTINUED = f' [continued on the sheet "{_OVERFLOW}"]'
 # XlsxWriter takes such a string for the XML of formatted text, and does not escape it.
@@ -43,8 +47,7 @@ class _Sheets:
 
     def __init__(self, book: Workbook, name: str, header: Sequence[str]) -> None:
         self._book, self._name, self._header = book, name, header
-        self._day = book.add_format({"num_format": "yyyy-mm-dd"})
-        self._time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self._styles = {kind: book.add_format({"num_format": own}) for kind, own in _STYLES.items()}
         self._overflow: _Sheets | None = None
         self._count = 0
         self._start_sheet()
@@ -66,15 +69,11 @@ class _Sheets:
         self.append(self._header)
 
     def _write(self, column: int, cell: object) -> None:
+        cell = _held(cell)
         if isinstance(cell, str):
             self._write_text(column, cell)
-        elif isinstance(cell, date) and cell.year < FIRST_YEAR:
-            self._write_text(column, str(cell))
-        elif isinstance(cell, date):
-            style = self._time if isinstance(cell, datetime) else self._day
-            self._sheet.write_datetime(self._row, column, cell, style)
         else:
-            self._sheet.write(self._row, column, cell)
+            self._sheet.write(self._row, column, cell, self._styles.get(type(cell)))
 
     def _write_text(self, column: int, text: str) -> None:
         if len(_start(text, CELL_LENGTH)) < len(text):
@@ -91,6 +90,20 @@ class _Sheets:
         while piece := _start(rest, CELL_LENGTH):
             self._overflow.append([self._sheet.name, xl_rowcol_to_cell(self._row, column), piece])
             rest = rest[len(piece) :]
+
+
+def _held(cell: object) -> object:
+    """Return a cell as Excel can hold it: as text, if a number or a date would lose something."""
+    match cell:
+        case Decimal():
+            return exact_number(cell) if cell.as_tuple().exponent else _held(int(cell))
+        case int() if abs(cell) >= 10**15:
+            return str(cell)
+        case float() if not isfinite(cell):
+            return str(cell)
+        case date() if cell.year < FIRST_YEAR or getattr(cell, "tzinfo", None):
+            return str(cell)
+    return cell
 
 
 def _start(text: str, units: int) -> str:

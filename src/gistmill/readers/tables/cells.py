@@ -1,4 +1,4 @@
-"""A cell as text, the same from every format, and the lists that people put in one."""
+"""A cell as text, the same from every format, with its type, and the lists that one may hold."""
 
 import ast
 import json
@@ -6,6 +6,7 @@ import re
 import unicodedata
 from datetime import date, datetime, time
 from functools import lru_cache
+from types import NoneType
 
 from gistmill.readers.decoding import decode
 from gistmill.readers.document import as_unicode
@@ -35,6 +36,31 @@ def cell_text(value: object) -> str:
         case bytes():
             return decode(value)
     return str(value)
+
+
+class TypedCell(str):
+    """The text of a cell that its file gives a type. If it is empty, the cell is null."""
+
+    __slots__ = ("kind",)
+    kind: str
+    """A value of `KINDS`. A decimal's scale or a timestamp's zone may follow after a space."""
+
+
+KINDS: dict[type, str] = {
+    **{kind: kind.__name__ for kind in (str, bool, int, float, list, date, time)},
+    NoneType: "null",
+    dict: "object",
+    datetime: "timestamp",
+}
+
+
+def typed_cell(value: object, kind: str | None = None) -> str:
+    """Return a value's text, with its column's kind or else its own. Any other kind is text."""
+    if isinstance(value, str):
+        return value
+    cell = TypedCell(cell_text(value))
+    cell.kind = kind or KINDS.get(type(value), "str")
+    return cell
 
 
 _to_json = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode

@@ -10,7 +10,7 @@ from gistmill.readers.decoding import decode_lines
 from gistmill.readers.document import Unreadable, as_unicode
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
-from gistmill.readers.tables.cells import cell_text
+from gistmill.readers.tables.cells import typed_cell
 from gistmill.readers.tables.columns import find_columns
 from gistmill.readers.tables.table import Row, Table
 
@@ -49,7 +49,7 @@ def _table(values: Callable[[], _Values], unit: str) -> list[Table]:
         for number, value in values():
             if isinstance(value, dict):
                 keys = value if all(map(str.isascii, value)) else map(as_unicode, value)
-                yield number, dict(zip(keys, map(cell_text, value.values()), strict=True)), None
+                yield number, dict(zip(keys, map(typed_cell, value.values()), strict=True)), None
             elif isinstance(value, Exception):
                 yield number, {}, f"is not valid JSON ({getattr(value, 'msg', value)})."
             else:
@@ -62,7 +62,7 @@ def _table(values: Callable[[], _Values], unit: str) -> list[Table]:
         faults += [f"{unit} {number} {fault}"] if fault else []
     if faults and not header:
         raise Unreadable(faults[0])
-    return [Table(list(header), rows, unit)] if header else []
+    return [Table(list(header), rows, unit, has_types=True)] if header else []
 
 
 def _wrapped(values: _Values) -> list[Table]:

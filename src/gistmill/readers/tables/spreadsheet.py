@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from python_calamine import (
@@ -15,7 +16,7 @@ from python_calamine import (
 from gistmill.readers.document import Encrypted, Unclear
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
-from gistmill.readers.tables.cells import cell_text
+from gistmill.readers.tables.cells import typed_cell
 from gistmill.readers.tables.grid import Records, grid_table
 from gistmill.readers.tables.table import Table
 
@@ -30,7 +31,7 @@ def tables(entry: Entry, settings: InputSettings) -> list[Table]:
         names = _sheet_names(workbook, settings)
         sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     return [
-        table
+        replace(table, has_types=True)
         for sheet in sheets
         for table in grid_table(partial(_records, sheet), settings, f'sheet "{sheet.name}" row')
     ]
@@ -51,6 +52,15 @@ def _records(sheet: CalamineSheet) -> Records:
         return
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for number, values in enumerate(rows, 1):
-        cells = [v.value if isinstance(v, CellError) else cell_text(v) for v in values]
+        cells = list(map(_cell, values))
         if any(cells):
             yield number, cells
+
+
+def _cell(value: object) -> str:
+    """A sheet has one type of number, and gives an empty text for a blank."""
+    if isinstance(value, CellError):
+        return str(value.value)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return typed_cell(value, "int")
+    return typed_cell(None if value == "" else value)

@@ -32,6 +32,8 @@ class Table:
     """What the rows' numbers count, as a message says it."""
     prose: str | None = None
     """The column that stands in for a missing `text`."""
+    has_types: bool = False
+    """Whether the format tells numbers from text, so that its rows hold `TypedCell`s."""
 
 
 def with_text(tables: Sequence[Table], entry: Entry, settings: InputSettings) -> Sequence[Table]:
@@ -80,7 +82,7 @@ def documents(table: Table, name: str, settings: InputSettings) -> Iterator[Docu
         text, text_column = _text(cells, columns)
         if len(text) > limit:
             fault = too_long(settings)
-            cells = {header: cell[:1000] for header, cell in cells.items()}
+            cells = {header: cell[:1000] if cell[1000:] else cell for header, cell in cells.items()}
             text, text_column = "", None
         try:
             date = read_date(cells[columns.date], columns.date) if columns.date else None
@@ -98,6 +100,7 @@ def documents(table: Table, name: str, settings: InputSettings) -> Iterator[Docu
             text_column,
             columns.label,
             fault and f"{name} {table.unit} {number} {fault}",
+            has_types=table.has_types,
         )
 
 

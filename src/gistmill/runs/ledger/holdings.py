@@ -15,7 +15,7 @@ from typing import Any
 import pyarrow as pa
 
 _LABELS = pa.list_(pa.string())
-CELLS = ("original", "date", "label_column", "sender", "spans")
+CELLS = ("original", "date", "label_column", "sender", "spans", "types")
 SHOWN_ONLY = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
 HOLDINGS = pa.schema(
     {
@@ -33,6 +33,7 @@ HOLDINGS = pa.schema(
         "label_column": pa.string(),
         "sender": pa.string(),
         "spans": pa.large_string(),
+        "types": pa.string(),
         "held": pa.bool_(),
         "position": pa.int64(),
         "address": pa.int64(),
@@ -70,6 +71,7 @@ class Holding:
     label_column: str | None = None
     sender: str | None = None
     spans: str | None = None
+    types: str | None = None
     held: bool = True  # the file still has it
     position: int | None = None  # rises through the file
     address: int | None = None  # of the text, among all that the collection has stored

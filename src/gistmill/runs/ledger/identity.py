@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import unquote
 
 from gistmill.readers.document import Document
+from gistmill.readers.tables.cells import TypedCell
 from gistmill.runs.ledger.holdings import Holding
 from gistmill.runs.ledger.keys import key_of
 
@@ -23,6 +25,7 @@ def holding_of(document: Document, url: str) -> Holding:
     original = _original(document)
     spans = _as_json([own._asdict() for own in document.spans]) if document.spans else None
     others = f"{version} {document.date} {document.label_column} {document.sender} {spans}"
+    types = _types(document) if document.has_types else None
     return Holding(
         key_of(own_id),
         own_id,
@@ -31,13 +34,14 @@ def holding_of(document: Document, url: str) -> Holding:
         size=len(document.title) + len(document.text),
         failure=document.reason,
         version=version,
-        cells=key_of(original or "", others),
+        cells=key_of(original or "", others, types or ""),
         stated=list(document.labels) if states_labels else None,
         original=original,
         date=document.date,
         label_column=document.label_column,
         sender=document.sender,
         spans=spans,
+        types=types,
     )
 
 
@@ -78,3 +82,14 @@ def _original(document: Document) -> str | None:
     if document.text_column and document.columns[document.text_column] == document.text:
         cells[document.text_column] = None
     return _as_json(cells) if cells else None
+
+
+def _types(document: Document) -> str:
+    """They are no part of the id or the version, so a cell that only changes type is no update."""
+    cells = document.columns.items()
+    return _as_object(*[(header, own.kind) for header, own in cells if type(own) is TypedCell])
+
+
+@lru_cache(maxsize=256)
+def _as_object(*pairs: tuple[str, str]) -> str:
+    return _as_json(dict(pairs))

@@ -49,7 +49,7 @@ def apply_rules(
         holding.address = addresses[holding.identity] if holding.identity in shown else None
         if holding.address is None:
             # The cells of a text that has left go with it.
-            holding.original = holding.sender = holding.spans = None
+            holding.original = holding.sender = holding.spans = holding.types = None
 
     return Outcome(holdings, *_paired(documents, holdings, before, origins), wanted)
 
