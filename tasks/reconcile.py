@@ -8,7 +8,7 @@ from gistmill.arrays import Ints
 from gistmill.runs.ledger.corrections import Correction
 from gistmill.runs.ledger.holdings import HOLDINGS
 from gistmill.runs.ledger.keys import column, keys_of, with_columns, within
-from gistmill.runs.ledger.revision import Happenings, revise
+from gistmill.runs.ledger.revision import ShardChanges, revise
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.shards import Piece, Shard, read_pieces, read_shard, write_pieces, write_shard
@@ -56,7 +56,7 @@ def reconcile(
         (column(events, "low") <= shard.high) & (column(events, "high") >= shard.low)
     )
     lost = np.array(addresses_in(work, news.lost), np.int64)
-    run = Happenings(pa.concat_tables(read), events, corrections, renamed, lost, news.snapshot)
+    run = ShardChanges(pa.concat_tables(read), events, corrections, renamed, lost, news.snapshot)
     revision = revise(stored, run)
     holdings = revision.holdings
     shard = write_shard(work.store, work.save, shard, holdings, revision.changed, news.whole)

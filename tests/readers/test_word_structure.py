@@ -2,7 +2,7 @@
 
 import pytest
 
-from gistmill.readers.prose.word.numerals import numeral
+from gistmill.readers.prose.word.numbering import numeral
 from tests.readers.files import FAN, PUMP, read_one
 from tests.readers.word_files import (
     definition,

@@ -11,7 +11,7 @@ from gistmill.runs.ledger.files import known_files
 from gistmill.runs.ledger.holdings import HOLDINGS
 from gistmill.runs.ledger.keys import flags
 from gistmill.runs.listing import covering
-from gistmill.runs.planning import Orders, make_plan
+from gistmill.runs.planning import RunOptions, make_plan
 from gistmill.storage.ledger import file_tables
 from gistmill.storage.locations import input_url, is_local, shown
 from gistmill.storage.manifest import FORMAT
@@ -38,8 +38,8 @@ def plan_erasure(store: Store, deleted: Sequence[str] = ()) -> Plan:
     job = job.model_copy(update={"inputs": inputs, "examples": examples})
 
     def plan(reads: bool) -> Plan:
-        orders = Orders(erase=True, reads=reads, deleted=documents)
-        return make_plan(store, new_run_id(), job, orders)
+        options = RunOptions(erase=True, reads=reads, deleted=documents)
+        return make_plan(store, new_run_id(), job, options)
 
     if latest.format < FORMAT and not deleted:
         # Format 1 kept the cells of pruned files, and only the inputs tell which those are.

@@ -24,7 +24,7 @@ from gistmill.storage.store import Store
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownFiles:
     """A collection's files, by URL."""
 
     files: dict[str, KnownFile]
@@ -32,15 +32,15 @@ class Known:
     outdated: bool = False  # every file is to be read again now
 
     @staticmethod
-    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> Known:
+    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> KnownFiles:
         tables = (own.drop_columns("sketch") for own in file_tables(store, collection))
-        return Known(
+        return KnownFiles(
             {own.url: own for table in tables for own in known_files(table)}, salt, outdated
         )
 
 
 def document_intake(
-    known: Known, listing: list[Found], job: Job, settings: InputSettings, prune: bool
+    known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings, prune: bool
 ) -> Intake:
     """A known file keeps its name and source, whichever input leads to it."""
     present = [found for found in listing if not found.away]
@@ -80,7 +80,7 @@ def document_intake(
     )
 
 
-def deletion_intake(known: Known, deleted: Sequence[str], settings: InputSettings) -> Intake:
+def deletion_intake(known: KnownFiles, deleted: Sequence[str], settings: InputSettings) -> Intake:
     """Read nothing, and drop the documents of these files and folders."""
     paths_of = covering(deleted)
     dropped = [url for url in known.files if paths_of(url)] if deleted else []
@@ -93,7 +93,9 @@ def deletion_intake(known: Known, deleted: Sequence[str], settings: InputSetting
     return Intake(settings=settings, dropped=dropped, urgent=bool(dropped))
 
 
-def example_intake(known: Known, listing: list[Found], job: Job, settings: InputSettings) -> Intake:
+def example_intake(
+    known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings
+) -> Intake:
     """The examples are always those that the job names now, and a file's path gives its label."""
     present = [found for found in listing if not found.away]
     files = _changed(known, present, settings, None, lambda found, old: found.name)
@@ -115,7 +117,7 @@ def last_reading(file: KnownFile) -> LastReading:
 
 
 def _changed(
-    known: Known,
+    known: KnownFiles,
     listing: list[Found],
     settings: InputSettings,
     source: str | None,
@@ -144,7 +146,9 @@ def _changed(
     return files
 
 
-def _require_sound(job: Job, listing: list[Found], dropped: list[KnownFile], known: Known) -> None:
+def _require_sound(
+    job: Job, listing: list[Found], dropped: list[KnownFile], known: KnownFiles
+) -> None:
     """Refuse to prune where a listing may be short for another reason than a deletion."""
     _require_links(listing, dropped)
     for found in listing:

@@ -8,7 +8,7 @@ from typing import Any
 from gistmill.configuration import dotted
 from gistmill.errors import InputError, SettingsError, StoreError
 from gistmill.readers.formats import OUTPUT_SUFFIXES
-from gistmill.runs.planning import Orders, make_plan
+from gistmill.runs.planning import RunOptions, make_plan
 from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, input_url, is_local, shown
 from gistmill.storage.plan import Plan
@@ -49,8 +49,8 @@ def plan_request(store: Store, request: Request) -> Plan:
     def plan(remembered: Job) -> Plan:
         job = join(remembered, request)
         _check_job(store, job)
-        orders = Orders(refit=request.refit, prune=request.prune, waits=request.waits)
-        return make_plan(store, new_run_id(), job, orders)
+        options = RunOptions(refit=request.refit, prune=request.prune, waits=request.waits)
+        return make_plan(store, new_run_id(), job, options)
 
     try:
         return plan(last)

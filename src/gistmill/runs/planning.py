@@ -8,10 +8,10 @@ from gistmill.configuration import load_settings, named_files
 from gistmill.errors import InputError, StoreError
 from gistmill.fingerprint import code_version
 from gistmill.readers.registry import is_table
+from gistmill.results.gold import read_corrections, read_gold_phrases
 from gistmill.runs.checking import shared_columns
-from gistmill.runs.intake import Known, deletion_intake, document_intake, example_intake
+from gistmill.runs.intake import KnownFiles, deletion_intake, document_intake, example_intake
 from gistmill.runs.listing import Found, list_input
-from gistmill.runs.side_files import read_corrections, read_gold_phrases
 from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, is_beneath, shown
 from gistmill.storage.manifest import Collection
@@ -25,7 +25,7 @@ _NO_EFFECT_ON_RESULTS = {"output": True, "run": {"workers", "scheduler", "retrie
 
 
 @dataclass(frozen=True)
-class Orders:
+class RunOptions:
     """What one run is asked to do, beside its job. None of it is remembered."""
 
     refit: bool = False
@@ -38,12 +38,12 @@ class Orders:
     reruns: dict[str, int] = field(default_factory=dict)
 
 
-def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
+def make_plan(store: Store, run: str, job: Job, options: RunOptions) -> Plan:
     """List the inputs and compare them with the latest snapshot. Nothing is written."""
     settings = load_settings(job.config, job.overrides)
     base = latest_manifest(store)
     damaged = damaged_paths(store, base) if base else []
-    reruns = (base.reruns if base else {}) | orders.reruns
+    reruns = (base.reruns if base else {}) | options.reruns
     readings = sorted(item for item in reruns.items() if item[0].startswith("ingest"))
     documents, examples = (
         _known(store, own, damaged, readings)
@@ -53,15 +53,15 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
     side_files = [job.corrections, job.gold_phrases, job.output]
     own_files = [*side_files, *named_files(job.config, job.overrides)]
     excluded = [store.url, *(canonical(file) for file in own_files if file)]
-    reads = orders.reads or (documents.outdated and not orders.deleted)
+    reads = options.reads or (documents.outdated and not options.deleted)
     # A folder that has been an input before may have been emptied since.
-    inboxes = job.inputs if orders.waits else remembered_job(store).inputs
+    inboxes = job.inputs if options.waits else remembered_job(store).inputs
     listing = _listing(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
     labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
     for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
-    intake = deletion_intake(documents, orders.deleted, for_documents)
+    intake = deletion_intake(documents, options.deleted, for_documents)
     if reads:
-        intake = document_intake(documents, listing, job, for_documents, orders.prune)
+        intake = document_intake(documents, listing, job, for_documents, options.prune)
     of_examples = example_intake(examples, labelled, job, for_examples)
 
     corrections = read_corrections(job.corrections, settings.input) if job.corrections else []
@@ -71,9 +71,9 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
     shaping = settings.model_dump(exclude=_NO_EFFECT_ON_RESULTS)  # type: ignore[arg-type]
     fingerprint = digest(code_version(), shaping, corrections, gold_phrases, vectors_stamp)
     asked = (
-        orders.refit,
-        orders.erase,
-        orders.redone,
+        options.refit,
+        options.erase,
+        options.redone,
         damaged,
         base and base.fingerprint != fingerprint,
     )
@@ -90,25 +90,27 @@ def make_plan(store: Store, run: str, job: Job, orders: Orders) -> Plan:
         vectors_stamp=vectors_stamp,
         damaged=damaged,
         fingerprint=fingerprint,
-        refit=orders.refit,
-        prune=orders.prune,
-        erase=orders.erase,
-        deleted=list(orders.deleted),
-        reads=orders.reads,
+        refit=options.refit,
+        prune=options.prune,
+        erase=options.erase,
+        deleted=list(options.deleted),
+        reads=options.reads,
         reruns=reruns,
-        redone=list(orders.redone),
+        redone=list(options.redone),
         idle=not (intake.urgent or (base and (any(asked) or of_examples.urgent))),
     )
 
 
 def plan_again(store: Store, plan: Plan) -> Plan:
     """Return a plan for the same request, from the snapshot that is now the latest."""
-    asked = plan.model_dump(include={own.name for own in fields(Orders)})
-    orders = Orders(**asked, waits=True)
-    return make_plan(store, plan.run, plan.job, orders).model_copy(update={"retries": plan.retries})
+    asked = plan.model_dump(include={own.name for own in fields(RunOptions)})
+    options = RunOptions(**asked, waits=True)
+    return make_plan(store, plan.run, plan.job, options).model_copy(
+        update={"retries": plan.retries}
+    )
 
 
-def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -> Known:
+def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -> KnownFiles:
     """A damaged part of the ledger is made again from the other tables, and by reading anew."""
     needed = refs_in([stored.format_1, [own.documents for own in stored.partitions]])
     if stored.format_1 and (lost := [ref.path for ref in needed if ref.path in damaged]):
@@ -118,7 +120,7 @@ def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -
         )
     broken = {ref.path for ref in refs_in([stored.files, stored.holdings])}.intersection(damaged)
     whole = [own for own in stored.files if not any(ref.path in broken for ref in refs_in(own))]
-    return Known.of(store, stored.model_copy(update={"files": whole}), salt, bool(broken))
+    return KnownFiles.of(store, stored.model_copy(update={"files": whole}), salt, bool(broken))
 
 
 def _listing(

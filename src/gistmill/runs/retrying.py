@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from gistmill.errors import InputError
 from gistmill.fingerprint import code_version
 from gistmill.runs.attempts import waiting_runs
-from gistmill.runs.planning import Orders, make_plan, plan_again
+from gistmill.runs.planning import RunOptions, make_plan, plan_again
 from gistmill.storage.leases import live_holders
 from gistmill.storage.plan import Plan, read_plan
 from gistmill.storage.runs import Run, new_run_id, recent_runs
@@ -39,7 +39,9 @@ def plan_retry(store: Store, name: str | None = None, task: str | None = None) -
         return plan
     if latest and task:
         reads, reruns = task.startswith("ingest"), _counted(latest.reruns, task)
-        return make_plan(store, run, latest.job, Orders(reads=reads, redone=[task], reruns=reruns))
+        return make_plan(
+            store, run, latest.job, RunOptions(reads=reads, redone=[task], reruns=reruns)
+        )
     return None
 
 

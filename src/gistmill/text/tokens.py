@@ -8,10 +8,17 @@ import numpy as np
 from gistmill.arrays import Ints
 from gistmill.text import scanner
 from gistmill.text.characters import Kind, code_points, kinds_of, mark_entities
+from gistmill.text.corpus import Boundary
 from gistmill.text.ideographs import mark_words
+from gistmill.text.languages.registry import LANGUAGES
 from gistmill.text.markup import hide_listings, hide_markup
 from gistmill.text.numbering import number_words
-from gistmill.text.sentences import settle_periods
+from gistmill.text.scanner import AFTER_PERIOD
+
+_NONE, _PUNCTUATION, _SENTENCE = Boundary.NONE, Boundary.PUNCTUATION, Boundary.SENTENCE
+_TITLES = frozenset().union(*(language.titles for language in LANGUAGES.values()))
+_ABBREVIATIONS = frozenset().union(*(language.abbreviations for language in LANGUAGES.values()))
+_OPENERS = frozenset().union(*(language.openers for language in LANGUAGES.values()))
 
 
 @dataclass(frozen=True)
@@ -61,3 +68,30 @@ def tokenise(
     form, forms = number_words(codes, start, end)
     settle_periods(forms, form, boundary)
     return Tokens(text, field_starts, offsets, start, end, boundary, form, forms)
+
+
+def settle_periods(forms: list[str], form: Ints, boundary: Ints) -> None:
+    """Replace each AFTER_PERIOD in `boundary` with a Boundary, going by the words around it."""
+    tokens = (boundary == AFTER_PERIOD).nonzero()[0]
+    if not len(tokens):
+        return
+    earlier, before, after = (form.take(tokens - lag, mode="clip").tolist() for lag in (2, 1, 0))
+    joined = (boundary[tokens - 1] == Boundary.NONE.value).tolist()
+    boundary[tokens] = [
+        _boundary(forms[first] if is_joined else "", forms[second], forms[third])
+        for first, second, third, is_joined in zip(earlier, before, after, joined, strict=True)
+    ]
+
+
+def _boundary(earlier: str, before: str, after: str) -> int:
+    """Return what the period means in "earlier before. after"."""
+    if after in _OPENERS:
+        return _SENTENCE
+    if before[-1] == "." or before in _TITLES:  # "U.S. economy", "St. Louis"
+        return _NONE if before[0].isupper() else _PUNCTUATION
+    if len(before) == 1 and before.isupper():
+        # "George W. Bush" is one name, while "vitamin C. Prices" may be two sentences.
+        return _PUNCTUATION if earlier.islower() or after.islower() else _NONE
+    if before.lower() in _ABBREVIATIONS:
+        return _PUNCTUATION
+    return _SENTENCE

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind
 from gistmill.readers.cleaning.front import take_title, without_cover
+from gistmill.readers.cleaning.headings import Outline
 from gistmill.readers.cleaning.initials import with_initials_joined
 from gistmill.readers.cleaning.lines import paragraphs
 from gistmill.readers.cleaning.listings import is_caption, with_code_marked
 from gistmill.readers.cleaning.margins import without_margins
-from gistmill.readers.cleaning.outline import Outline
 from gistmill.readers.cleaning.pages import Page, setting_of
 from gistmill.readers.cleaning.sections import without_sections
 from gistmill.readers.document import Content, Span

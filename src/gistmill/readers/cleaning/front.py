@@ -13,7 +13,7 @@ from gistmill.readers.cleaning.blocks import (
     is_prose,
     word_count,
 )
-from gistmill.readers.cleaning.formalities import is_imprint
+from gistmill.readers.cleaning.imprint import is_imprint
 from gistmill.readers.cleaning.initials import is_letter
 from gistmill.readers.cleaning.notices import (
     is_content_heading,

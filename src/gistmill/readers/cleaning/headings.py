@@ -1,5 +1,6 @@
-"""Tells which of a printed page's paragraphs are headings: by size, by weight or by number."""
+"""Tells a printed page's headings by size, by weight or by number, and how any headings nest."""
 
+import re
 from collections.abc import Sequence
 
 from gistmill.readers.cleaning.blocks import Block, Kind, is_full_sentence, word_count
@@ -14,6 +15,10 @@ from gistmill.readers.cleaning.contents import has_leader
 from gistmill.readers.cleaning.pages import Line, Setting
 
 _STEP = 0.01  # in font sizes; all the steps together stay below a larger font
+_NUMBER = re.compile(
+    r"(?:[A-ZА-Я](?=\.\d)|\d{1,3})(?:\.\d{1,3}[a-zA-Z]?)*(?=\.?(?:\s|[^\x00-\x7f]))"
+    r"|(?i:annex|appendix|приложение|附录)\s*(?P<annex>[A-ZА-Я])(?![A-Za-zа-я])"
+)
 
 
 def with_headings(
@@ -69,3 +74,25 @@ def _with_title(blocks: list[Block], setting: Setting) -> list[Block]:
         if is_worded_as_heading(text) and not (number_of(text) or is_peer):
             blocks[0] = Block(text, prominence=top)
     return blocks
+
+
+class Outline:
+    """Takes the headings in their order."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[str, float]] = []  # the number and prominence of each
+
+    def level_of(self, heading: str, prominence: float) -> int:
+        """Return 1 for a heading at the top, and one more for each that it stands under.
+
+        It stands under a more prominent one. Among equals, `4.2.1` stands under `4.2`, and
+        `A.1` under `Annex A`.
+        """
+        number = match["annex"] or match[0] if (match := _NUMBER.match(heading)) else ""
+        while self._open:
+            above, height = self._open[-1]
+            if height > prominence or (above and number.startswith(f"{above}.")):
+                break
+            self._open.pop()
+        self._open.append((number, prominence))
+        return len(self._open)

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, ends_sentence, is_prose, word_count
-from gistmill.readers.cleaning.formalities import is_formality
+from gistmill.readers.cleaning.imprint import is_cover_line
 from gistmill.readers.cleaning.notices import is_content_heading, is_legal, speaks_of_itself
 from gistmill.readers.cleaning.sections import section_named
 
@@ -67,7 +67,7 @@ def standard_title(blocks: Sequence[Block]) -> tuple[str, list[Block]] | None:
         return None
     words = _COMMITTEES.sub("", " ".join(" ".join(line.text for line in subject).split()))
     parts = [line.block for line in lines[first : last + 1] + subject]
-    return f"{designation} {words}", parts + [b for b in cover if _is_formality(b.text)]
+    return f"{designation} {words}", parts + [b for b in cover if _is_cover_line(b.text)]
 
 
 def _subject(
@@ -78,7 +78,7 @@ def _subject(
     after = designation.string[designation.end() :].partition("\n")[0]
     # A PDF may give the subject on the designation's line, but a mention seldom names the edition.
     is_edition = designation["version"] or (is_page and _YEAR.search(designation[0]))
-    if not (_is_formality(before) and (is_edition or _is_formality(after))):
+    if not (_is_cover_line(before) and (is_edition or _is_cover_line(after))):
         return []
     earlier = _runs(above)
     if earlier and not is_page:
@@ -94,7 +94,7 @@ def _signs(designation: re.Match[str], blocks: Sequence[Block], cover: Sequence[
         2 * bool(designation["version"])
         + bool(_YEAR.search(designation[0]))
         + _is_closed(blocks, cover)
-        + any(word_count(line) and is_formality(line) for line in others)
+        + any(word_count(line) and is_cover_line(line) for line in others)
     )
 
 
@@ -123,7 +123,7 @@ def _ends_in_subject(cover: Sequence[Block]) -> bool:
     found = filter(None, map(_DESIGNATION.search, above))
     return (
         any(match["version"] or _YEAR.search(match[0]) for match in found)
-        and (all(map(_is_formality, above)) or _goes_on(above[-1], last))
+        and (all(map(_is_cover_line, above)) or _goes_on(above[-1], last))
         and not (is_legal(last) or speaks_of_itself(last))
     )
 
@@ -140,7 +140,7 @@ def _is_on_cover(block: Block) -> bool:
 
 
 def _opens_section(text: str) -> bool:
-    is_clause = _CLAUSE.match(text) and not _is_formality(text)
+    is_clause = _CLAUSE.match(text) and not _is_cover_line(text)
     return bool(is_clause or is_content_heading(text) or section_named(text))
 
 
@@ -161,7 +161,7 @@ def _runs(lines: Sequence[_Line]) -> list[list[_Line]]:
     for line in lines:
         run = runs[-1]
         goes_on = run and _goes_on(run[-1].text, line.text)
-        if not goes_on and _is_formality(line.text):
+        if not goes_on and _is_cover_line(line.text):
             runs.append([])
         elif sum(len(own.text) for own in [*run, line]) > _LONGEST_SUBJECT or (
             run and not goes_on and _is_small_print(line, run)
@@ -181,5 +181,5 @@ def _is_small_print(line: _Line, run: Sequence[_Line]) -> bool:
     return bool(run[-1].block.prominence and not (line.block.prominence or run[-1].text.isupper()))
 
 
-def _is_formality(line: str) -> bool:
-    return is_formality(_DESIGNATION.sub("", line))
+def _is_cover_line(line: str) -> bool:
+    return is_cover_line(_DESIGNATION.sub("", line))

@@ -1,6 +1,8 @@
-"""Tells a footnote's mark from a superscript that is part of what is said."""
+"""Tells a footnote's mark from a superscript that is part of what is said, also in office runs."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 _RAISED = str.maketrans("0123456789+-−–()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾ⁿ")
 _RAISABLE = re.compile(r"[-−–+\d()n]+", re.ASCII)
@@ -27,6 +29,9 @@ _BASE = re.compile(
     r"|[\d/每十百千万亿]\s?(?:[千分厘毫微纳]?米|公[里分尺]|英[寸尺里]|秒)|[㎜㎝㎞ｍ]"
     r"|[-+−*/=]\s?\w{1,2}\))$"
 )
+LEAST_RISE = 5
+"""In half-points, for a superscript. Less only evens out a baseline."""
+_TEXT_BEFORE = 40
 
 
 def raised(before: str, mark: str) -> str:
@@ -63,3 +68,22 @@ def _written(before: str, mark: str) -> str:
 
 def _power(mark: str) -> str:
     return mark.translate(_RAISED) if _RAISABLE.fullmatch(mark) else f"^{mark}"
+
+
+class Run(NamedTuple):
+    text: str
+    is_raised: bool = False
+    points: float = 0
+    """The size of the type, or 0 where that is unknown or says nothing."""
+
+
+def text_of(runs: Iterable[Run]) -> str:
+    """Return the runs' text without the marks of footnotes. A mark may span several runs."""
+    parts, before, mark = [], "", ""
+    for run in [*runs, Run("")]:
+        if run.is_raised:
+            mark += run.text
+        else:
+            parts.append(raised(before, mark) + run.text if mark else run.text)
+            before, mark = (before + parts[-1])[-_TEXT_BEFORE:], ""
+    return "".join(parts)

@@ -8,9 +8,9 @@ from itertools import accumulate
 from gistmill.readers.cleaning.blocks import Block, is_prose, word_count
 from gistmill.readers.cleaning.clauses import number_of
 from gistmill.readers.cleaning.compose import compose, page_blocks
+from gistmill.readers.cleaning.headings import Outline
 from gistmill.readers.cleaning.hyphens import hyphen_mender
 from gistmill.readers.cleaning.initials import is_letter
-from gistmill.readers.cleaning.outline import Outline
 from gistmill.readers.cleaning.pages import Line, Page
 from gistmill.readers.cleaning.plain_headings import Heading, marked_headings, plain_headings
 from gistmill.readers.cleaning.sections import section_named, without_sections

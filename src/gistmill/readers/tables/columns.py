@@ -1,4 +1,4 @@
-"""Which column of a table plays which part."""
+"""Which column of a table plays which part, and which holds the prose if none is called `text`."""
 
 import re
 import shlex
@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gistmill.readers.cleaning.blocks import word_count
 from gistmill.readers.document import Unclear
 from gistmill.readers.settings import InputSettings
 
@@ -13,6 +14,15 @@ _LIKELY_TEXT = re.compile(
     "text|body|content|abstract|descr|message|comment|review|feedback"
     "|текст|описание|отзыв|коммент|сообщение|正文|内容|描述|评论|评价|摘要"
 )
+_FEWEST_WORDS = 3
+_LEAD = 2.5  # times the words of any other column of prose
+_NO_WORDS = re.compile(
+    r"^\s*(?:\{|\[\s*[\"'{]).*|[!-~]*[/@_\\][!-~]*", re.S
+)  # JSON, paths, addresses
+_RUNNING_WORD = re.compile(r"(?<!\S)[^\W\d_]+")
+_BODY = re.compile("(?i)body|content|message|текст|正文|内容|评价|评论")
+_NO_PROSE = re.compile(".{0,4}(?:地址|名称)")  # addresses and names, which have no capitals here
+_PROMPT = ("?", ":", "？", "：")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,3 +103,43 @@ def _named(settings: InputSettings) -> list[tuple[str, str]]:
 def _option(role: str, name: str) -> str:
     prefix = f"--set input.{role}_column=" if role in ("title", "date") else f"--{role}-column "
     return prefix + (name if name.isalnum() else shlex.quote(name))
+
+
+def prose_columns(rows: Sequence[dict[str, str]], header: Sequence[str]) -> list[str]:
+    """Return the columns that could be the prose of these rows: one, if it is plainly that."""
+    words = {name: _prose_words([row.get(name, "") for row in rows]) for name in header}
+    words |= dict.fromkeys(filter(_NO_PROSE.fullmatch, header), 0)
+    ranked = sorted(filter(words.__getitem__, header), key=words.__getitem__, reverse=True)
+    rivals = [name for name in ranked if _LEAD * words[name] > words[ranked[0]]]
+    # A telling header wins even while its cells are short, so the choice stays as the table grows.
+    named = [
+        name
+        for name in header
+        if is_likely_text(name) and (name in rivals or _BODY.fullmatch(name))
+    ]
+    return named if len(named) == 1 and ranked else rivals
+
+
+def is_header(names: Sequence[str], rows: Sequence[dict[str, str]]) -> bool:
+    """Return whether a first row names the columns, and is not a row like the others."""
+    return not any(
+        name.isdigit()
+        or any(row.get(name) == name for row in rows)
+        or (word_count(name) > 4 and _is_running(name) and not name.endswith(_PROMPT))
+        for name in names
+    )
+
+
+def _prose_words(cells: list[str]) -> int:
+    """Return the words of a column, or 0 if it holds names, codes or a few stock values."""
+    filled = [_NO_WORDS.sub("", cell[:2000]) for cell in cells if cell.strip()]
+    distinct = set(filled)
+    if 2 * sum(map(_is_running, distinct)) < len(distinct) or 5 * len(distinct) <= len(filled):
+        return 0
+    return sum(map(word_count, filled))
+
+
+def _is_running(cell: str) -> bool:
+    """Names and addresses have several words too, but nearly all with a capital."""
+    words = _RUNNING_WORD.findall(cell)
+    return word_count(cell) >= _FEWEST_WORDS and 4 * sum(map(str.istitle, words)) < 3 * len(words)

@@ -11,9 +11,15 @@ from gistmill.readers.document import Document, Unclear, Unreadable, as_unicode,
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.cells import split_list
-from gistmill.readers.tables.columns import Columns, column_key, find_columns, require_columns
+from gistmill.readers.tables.columns import (
+    Columns,
+    column_key,
+    find_columns,
+    is_header,
+    prose_columns,
+    require_columns,
+)
 from gistmill.readers.tables.dates import is_ambiguous, parse_date, shows_day_first
-from gistmill.readers.tables.prose_column import is_header, prose_columns
 
 Row = tuple[int, dict[str, str], str | None]
 """A row's number in its file, its cells by header, and what is wrong with it, if anything."""

@@ -7,8 +7,7 @@ from lxml.etree import Element
 
 from gistmill.readers.web.furniture import leave_out_extras
 from gistmill.readers.web.names import kind_of
-from gistmill.readers.web.passages import is_section
-from gistmill.readers.web.sizes import SHORTEST_ARTICLE, Size, Sizes
+from gistmill.readers.web.sizes import SHORTEST_ARTICLE, Size, Sizes, is_section
 from gistmill.readers.web.tables import holds_code_or_data, holds_data
 from gistmill.readers.web.tree import AFTER_END, TEXT_BLOCKS
 

@@ -8,12 +8,13 @@ from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import Block, Kind, heading_prominence, is_prose, table_row
 from gistmill.readers.cleaning.hyphens import hyphen_mender
+from gistmill.readers.cleaning.initials import with_initials_joined
 from gistmill.readers.cleaning.lines import joined
 from gistmill.readers.web.inline import (
     GAP,
     LINE_BREAK,
-    drop_cap,
     is_box,
+    is_drop_cap,
     with_gaps_written,
     written_for,
 )
@@ -61,11 +62,10 @@ class _Reader:
         self._rows: list[list[list[Block]]] = []  # the cells of each open row
         self._holds_data = [False]  # for each open table
         self._prominence = 0.0
-        self._initial = ""
 
     def finished(self) -> list[Block]:
         self._end_block()
-        return self._open[0]
+        return with_initials_joined(self._open[0])
 
     def pass_over(self, element: Element) -> None:
         if element.tag in BLOCKS:
@@ -80,8 +80,8 @@ class _Reader:
             return False
         if tag in BLOCKS:
             self._end_block()
-            if initial := drop_cap(element):
-                self._initial = initial
+            if is_drop_cap(element):
+                self._open[-1].append(Block(text_of(element).strip(), Kind.DROP_CAP))
                 return False
             self._start(element)
         else:
@@ -138,13 +138,6 @@ class _Reader:
         self.pieces.clear()
         if not text:
             return
-        if self._initial:  # a letter that begins no word is a paragraph, like a person's initial
-            text = (
-                self._initial
-                + ("" if text[0].islower() or text[:2].isupper() else LINE_BREAK)
-                + text
-            )
-            self._initial = ""
         parts = [text.replace(LINE_BREAK, "\n")] if self._prominence else text.split(LINE_BREAK)
         for part in parts:
             lines = filter(None, (" ".join(line.split()) for line in part.split("\n")))

@@ -1,5 +1,6 @@
 """What a site puts around and into its pages: menus, share buttons, notices and the like."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
@@ -7,13 +8,18 @@ from itertools import takewhile
 
 from lxml.etree import Element
 
-from gistmill.readers.cleaning.blocks import word_count
+from gistmill.readers.cleaning.blocks import ends_sentence, word_count
 from gistmill.readers.web.names import is_only_called, kind_of, names_of
-from gistmill.readers.web.passages import has_heading, is_text, prose_share
-from gistmill.readers.web.sizes import SHORTEST_ARTICLE, Sizes
+from gistmill.readers.web.sizes import (
+    SHORTEST_ARTICLE,
+    Size,
+    Sizes,
+    has_heading,
+    is_text,
+    prose_share,
+)
 from gistmill.readers.web.tables import holds_code_or_data, holds_data
 from gistmill.readers.web.tree import BLOCKS, HEADINGS, TEXT_BLOCKS, text_of
-from gistmill.readers.web.widgets import asks_about_cookies, is_share_button
 
 _FURNITURE = frozenset({
     "footer", "contentinfo", "breadcrumb", "breadcrumbs", "editsection", "advertisement",
@@ -37,6 +43,14 @@ _EXTRAS = _COMMENTS | {
 }  # fmt: skip
 _LISTS = frozenset({"ul", "ol", "dl", "div", "table", "section", "header", "p", "td"})
 _LONGEST_TEASER = 600
+_SHARE_ADDRESS = re.compile(r"(?i)/intent/|/share\w*(?:\.php|/)?\?|^mailto:\?|/pin/create")
+_SHARE_LABEL = re.compile(
+    r"(?i)(?:share(?: (?:this(?: \w+)?|it|on|via))?|(?:一键)?分享(?:本文|文章)?[到至]?"
+    r"|поделит[ье]\w+(?: [\w ]{1,25})?|рассказать друзьям)\s?[:：]?"
+)
+_LONGEST_LABEL = 80
+_CONSENT = re.compile(r"(?i)\b(?:accept|agree|allow|ok|got it|приня|соглас|понятно)|同意|接受")
+_COOKIES = re.compile(r"(?i)cookie|куки")
 
 
 def leave_out_furniture(root: Element, sizes: Sizes) -> None:
@@ -183,3 +197,23 @@ def _is_note(side: Element) -> bool:
     if "note" in side.get("class", "") or all(tag in TEXT_BLOCKS for tag in neighbours):
         return True
     return side.tag == "aside" and next(side.iterancestors("article", "section"), None) is not None
+
+
+def is_share_button(element: Element, size: Size) -> bool:
+    """Return whether it is a link that shares the page, or such links with their label."""
+    if element.tag == "a":
+        return _SHARE_ADDRESS.search(element.get("href", "")) is not None
+    if not (size.links and 0 < size.unlinked <= _LONGEST_LABEL and element.tag in BLOCKS):
+        return False
+    label = next(filter(None, (str(text).strip() for text in element.itertext())), "")
+    return (
+        _SHARE_LABEL.fullmatch(label) is not None
+        and element.tag not in (*HEADINGS, "tr", "table")
+        and size.unlinked <= len(label.encode()) + 2 * size.links
+        and not ends_sentence(text_of(element).strip())
+    )
+
+
+def asks_about_cookies(element: Element) -> bool:
+    answers = (text_of(control) for control in element.iter("a", "button"))
+    return any(map(_CONSENT.search, answers)) and _COOKIES.search(text_of(element)) is not None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from lxml.etree import Element
 
+from gistmill.readers.cleaning.initials import is_initial
 from gistmill.readers.cleaning.superscripts import raised
 from gistmill.readers.web.tree import HEADINGS, text_of
 
@@ -16,8 +17,7 @@ GAP = "\x00"
 _BOXES = frozenset({"img", "input", "label", "button", "object", "embed", "meter", "progress"})
 _GAP_BEFORE_WORD = re.compile(rf"(?<=[\w.,:;!?)]){GAP}+(?=\w)")
 _RAISED_STYLE = re.compile(r"vertical-align:\s*super")
-_DROP_CAP = re.compile(r"(?i)drop[-_]?cap|lettrine|float:\s*left")
-_INITIAL = re.compile(r"""["“«]?[A-ZÀ-ÞА-ЯЁ]""")
+_DROP_CAP = re.compile(r"(?i)drop[-_]?cap|lettrine")
 # What a link within the page shows when it leads to a footnote, back from one, or to a heading.
 _ANCHOR_MARK = re.compile(r"\[\w{1,4}\]|[¶#§↩↑^🔗]\W?")
 _NUMBER = re.compile(r"\W?\d{1,3}\W?")
@@ -34,9 +34,7 @@ def written_for(element: Element, line: Sequence[str]) -> str | None:
             return ""
         case "a" if _is_anchor_mark(element):
             return ""
-        case "img" if (
-            _INITIAL.fullmatch(element.get("alt", "")) and (element.tail or "")[:1].isalpha()
-        ):
+        case "img" if _is_initial_picture(element):
             return str(element.get("alt"))
         case "sup":
             return _superscript(element, line)
@@ -55,12 +53,15 @@ def with_gaps_written(text: str) -> str:
     return _GAP_BEFORE_WORD.sub("\n", text).replace(GAP, "") if GAP in text else text
 
 
-def drop_cap(element: Element) -> str:
-    """Return the first letter of the next paragraph, if a block is set apart to hold it."""
-    if not _DROP_CAP.search(f"{element.get('class', '')} {element.get('style', '')}"):
-        return ""
-    text = text_of(element).strip()
-    return text if _INITIAL.fullmatch(text) else ""
+def is_drop_cap(element: Element) -> bool:
+    """Return whether a block is marked as holding the first letter of the next paragraph."""
+    marks = f"{element.get('class', '')} {element.get('style', '')}"
+    return _DROP_CAP.search(marks) is not None and is_initial(text_of(element).strip())
+
+
+def _is_initial_picture(image: Element) -> bool:
+    letter = image.get("alt", "")
+    return is_initial(letter) and letter.isupper() and (image.tail or "")[:1].isalpha()
 
 
 def _superscript(element: Element, line: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from gistmill.runs.ledger.rules import Outcome, apply_rules, is_update
 
 
 @dataclass(frozen=True)
-class Happenings:
+class ShardChanges:
     """What a run brings to a shard."""
 
     arrivals: pa.Table  # HOLDINGS that differ from the stored ones
@@ -38,7 +38,7 @@ class Revision:
     corrected: list[Correction] = field(default_factory=list)
 
 
-def revise(stored: pa.Table, run: Happenings) -> Revision:
+def revise(stored: pa.Table, run: ShardChanges) -> Revision:
     corrections = by_key(run.corrections)
     touched = _is_affected(stored, run.events) | among(stored, "address", run.lost)
     touched |= np.asarray(stored["accepted"].is_valid())
@@ -98,7 +98,7 @@ def _is_lone(arrivals: pa.Table, known: Ints) -> Bools:
     return np.asarray(alone & flags(arrivals, "held") & ~among(arrivals, "key", known))
 
 
-def _as_documents(lone: pa.Table, run: Happenings) -> pa.Table:
+def _as_documents(lone: pa.Table, run: ShardChanges) -> pa.Table:
     """A lone row is a new document as it stands, so it is spared the rules' loops."""
     files = run.events.take(pc.index_in(lone["url"], run.events["url"].combine_chunks()))
     return with_columns(
@@ -113,7 +113,7 @@ def _as_documents(lone: pa.Table, run: Happenings) -> pa.Table:
 
 
 def _outcomes(
-    old: pa.Table, arrivals: pa.Table, run: Happenings
+    old: pa.Table, arrivals: pa.Table, run: ShardChanges
 ) -> Iterator[tuple[int, list[Holding], Outcome]]:
     urls = pc.unique(pa.chunked_array([*old["url"].chunks, *arrivals["url"].chunks], pa.string()))
     moved_to = run.events["now"].filter(pc.is_in(run.events["url"], urls))

@@ -22,7 +22,7 @@ from gistmill.readers.cleaning.blocks import (
     heading_prominence,
     table_row,
 )
-from gistmill.readers.cleaning.runs import Run
+from gistmill.readers.cleaning.superscripts import Run
 from gistmill.readers.document import Unreadable
 from gistmill.readers.prose.office.paragraphs import paragraph
 

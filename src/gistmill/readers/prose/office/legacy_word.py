@@ -14,7 +14,7 @@ import anydoc
 
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind, heading_prominence, word_count
 from gistmill.readers.cleaning.compose import compose
-from gistmill.readers.cleaning.runs import Run
+from gistmill.readers.cleaning.superscripts import Run
 from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.prose.office import anydoc_model
 from gistmill.readers.prose.office.oxide_model import Node, blocks_of, has_images, parse, runs_of

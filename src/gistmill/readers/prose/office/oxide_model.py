@@ -6,7 +6,7 @@ from typing import Any, Literal
 import office_oxide
 
 from gistmill.readers.cleaning.blocks import Block, table_row
-from gistmill.readers.cleaning.runs import Run
+from gistmill.readers.cleaning.superscripts import Run
 
 Node = dict[str, Any]
 

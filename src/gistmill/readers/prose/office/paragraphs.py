@@ -12,7 +12,7 @@ from gistmill.readers.cleaning.blocks import (
 from gistmill.readers.cleaning.compose import laid_out
 from gistmill.readers.cleaning.initials import is_letter
 from gistmill.readers.cleaning.listings import with_code_marked
-from gistmill.readers.cleaning.runs import Run, text_of
+from gistmill.readers.cleaning.superscripts import Run, text_of
 from gistmill.readers.document import Content, OnlyImages
 
 

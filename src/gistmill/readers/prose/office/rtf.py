@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gistmill.readers.cleaning.blocks import LARGE_POINTS, Block
 from gistmill.readers.cleaning.compose import compose
-from gistmill.readers.cleaning.runs import LEAST_RISE
+from gistmill.readers.cleaning.superscripts import LEAST_RISE
 from gistmill.readers.decoding import encoding_of
 from gistmill.readers.document import Content, Unreadable
 from gistmill.readers.prose.office.anydoc_model import restyled_blocks

@@ -8,7 +8,7 @@ from operator import itemgetter
 from lxml.etree import Element
 
 from gistmill.readers.cleaning.blocks import is_statement
-from gistmill.readers.cleaning.runs import Run, text_of
+from gistmill.readers.cleaning.superscripts import Run, text_of
 from gistmill.readers.prose.word.package import LOCAL_NAMES, attribute
 from gistmill.readers.prose.word.styles import Style, Styles
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lxml.etree import Element
 
 from gistmill.readers.cleaning.fonts import is_fixed_pitch
-from gistmill.readers.cleaning.runs import LEAST_RISE
+from gistmill.readers.cleaning.superscripts import LEAST_RISE
 from gistmill.readers.prose.word.package import LOCAL_NAMES, attribute, is_on, number, parse_part
 
 BODY_LEVEL = 10

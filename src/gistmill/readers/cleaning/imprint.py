@@ -4,7 +4,7 @@ import re
 
 from gistmill.readers.cleaning.blocks import word_count
 
-_FORMALITY = re.compile(
+_COVER_WORD = re.compile(
     r"(?i)\b(?:(?:inter)?national|european|british|harmoni[sz]ed|technical|group|draft|final"
     r"|standards?|specification|report|recommendation|first|second|third|fourth|fifth|edition"
     r"|reference|number|release|version|ics|ccs|[a-z]|january|february|march|april|may|june|july"
@@ -32,13 +32,13 @@ _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|[^\W\d]")
 _LONGEST_IMPRINT = 120
 
 
-def is_formality(line: str) -> bool:
+def is_cover_line(line: str) -> bool:
     """Return whether the line has nothing but numbers, and words that any standard's cover has."""
-    return not word_count(_FORMALITY.sub("", line)) or _PUBLISHER.match(line.strip()) is not None
+    return not word_count(_COVER_WORD.sub("", line)) or _PUBLISHER.match(line.strip()) is not None
 
 
 def is_imprint(line: str) -> bool:
     """Return whether the line only gives a publisher, a date or a release. A price is none."""
     if len(line) > _LONGEST_IMPRINT or _DATED.search(line) is None:
         return False
-    return is_formality(line) or _ORGANISATION.fullmatch(" ".join(line.split()) + " ") is not None
+    return is_cover_line(line) or _ORGANISATION.fullmatch(" ".join(line.split()) + " ") is not None
