@@ -159,10 +159,11 @@ def _in_input_order(runs: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 def _rows(window: pa.RecordBatch) -> Iterator[tuple[dict[str, str | None], dict[str, str] | None]]:
     """Yield each row's cells, and their kinds if its format has any. A file has no cells."""
     kinds_of = cache(json.loads)
-    columns = (window[name].to_pylist() for name in ("original", "text", "types"))
-    for original, text, types in zip(*columns, strict=True):
-        cells = json.loads(original or "{}").items()
-        row = {header: text if cell is None else cell for header, cell in cells}
+    # One call for the window is faster than one for each row.
+    originals = json.loads(f"[{','.join(window['original'].fill_null('{}').to_pylist())}]")
+    columns = (window[name].to_pylist() for name in ("text", "types"))
+    for cells, text, types in zip(originals, *columns, strict=True):
+        row = {header: text if cell is None else cell for header, cell in cells.items()}
         kinds = types and kinds_of(types)
         if kinds and "" in row.values():
             row |= {header: None for header in kinds if not row[header]}

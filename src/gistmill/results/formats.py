@@ -90,7 +90,7 @@ def _flat(table: pa.Table, as_text: bool) -> Iterator[tuple[str, list[Any]]]:
     for number, field in enumerate(table.schema):
         if field.metadata == OWN:
             cells = table[number].to_pylist()
-            is_spelt = as_text or pa.types.is_nested(field.type)
+            is_spelt = field.type != pa.string() if as_text else pa.types.is_nested(field.type)
             yield field.name, list(map(cell_text, cells)) if is_spelt else cells
             continue
         flat = table.select([number]).flatten()

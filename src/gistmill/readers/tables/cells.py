@@ -58,7 +58,7 @@ def typed_cell(value: object, kind: str | None = None) -> str:
     """Return a value's text, with its column's kind or else its own. Any other kind is text."""
     if isinstance(value, str):
         return value
-    cell = TypedCell(cell_text(value))
+    cell = TypedCell(value if type(value) is int else cell_text(value))
     cell.kind = kind or KINDS.get(type(value), "str")
     return cell
 

@@ -55,6 +55,8 @@ def _batches(entry: Entry) -> Iterator[pa.RecordBatch]:
 
 
 def _cells(column: pa.Array) -> list[str]:
+    if column.type in (pa.string(), pa.large_string()) and not column.null_count:
+        return list(column.to_pylist())
     if pa.types.is_timestamp(column.type):
         # Python's datetime ends at microseconds; for finer times Arrow would import pandas.
         column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
