@@ -11,10 +11,11 @@ from gistmill.cli import options, searching
 from gistmill.cli.pipes import piped, print_json
 from gistmill.cli.searching import Id, Json, Source
 from gistmill.cli.terminal import errors, output, plain
+from gistmill.readers.formats import OUTPUT_SUFFIXES, one_of
 
 _TableFile = Annotated[
     str | None,
-    typer.Option("--output", "-o", metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet."),
+    typer.Option("--output", "-o", metavar="FILE", help=f"A {one_of(OUTPUT_SUFFIXES)}."),
 ]
 
 

@@ -11,19 +11,12 @@ from gistmill.errors import InputError
 from gistmill.records import to_parquet
 from gistmill.results.annotated import annotated
 from gistmill.results.destination import destination, inputs_of, new_file
-from gistmill.results.formats import write_csv, write_jsonl, write_parquet
+from gistmill.results.formats import writer_for
 from gistmill.results.snapshot import Snapshot
 from gistmill.results.tables import stream
-from gistmill.results.workbook import write_xlsx
 
 type Rows = AbstractContextManager[pa.RecordBatchReader]
 MODEL = "model"
-_WRITERS = {
-    ".csv": write_csv,
-    ".xlsx": write_xlsx,
-    ".jsonl": write_jsonl,
-    ".parquet": write_parquet,
-}
 
 
 def export(snapshot: Snapshot, table: str, path: str | Path, since: int | None = None) -> None:
@@ -42,20 +35,16 @@ def export(snapshot: Snapshot, table: str, path: str | Path, since: int | None =
 
 def write(open_rows: Callable[[bool], Rows], path: str | Path, inputs: Iterable[str]) -> None:
     """`open_rows` takes whether cells of text may become numbers and dates."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in _WRITERS:
-        raise InputError(
-            f'"{Path(path).name}" names no format. End it in one of {", ".join(_WRITERS)}.'
-        )
+    writer, suffix = writer_for(path), Path(path).suffix.lower()
     with destination(path, inputs) as file, open_rows(suffix == ".xlsx") as rows:
-        _WRITERS[suffix](rows, file)
+        writer(rows, file)
 
 
 def export_changes(snapshot: Snapshot, number: int, url: str) -> None:
     """Write the `annotated` rows that were last changed in one snapshot, without any check."""
     suffix = Path(url).suffix
     with annotated(snapshot, number - 1, suffix == ".xlsx", number) as rows, new_file(url) as file:
-        _WRITERS[suffix](rows, file)
+        writer_for(url)(rows, file)
 
 
 def open_table(

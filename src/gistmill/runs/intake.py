@@ -1,18 +1,19 @@
 """Compares a listing with the files that a collection knows: what to read, and what to prune."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from gistmill.errors import InputError
 from gistmill.fingerprint import reading_version
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
-from gistmill.runs.checking import check_tables, holds_rows
+from gistmill.runs.checking import check_tables
 from gistmill.runs.departures import find_departures, is_gone
 from gistmill.runs.ledger.files import KnownFile, known_files
 from gistmill.runs.listing import Found, covering
-from gistmill.storage.files import may_be_read
+from gistmill.storage.files import may_be_read, open_file
 from gistmill.storage.job import Job
 from gistmill.storage.ledger import file_tables
 from gistmill.storage.locations import is_beneath, shown
@@ -23,7 +24,7 @@ from gistmill.storage.store import Store
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownFiles:
     """A collection's files, by URL."""
 
     files: dict[str, KnownFile]
@@ -31,15 +32,15 @@ class Known:
     outdated: bool = False  # every file is to be read again now
 
     @staticmethod
-    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> Known:
+    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> KnownFiles:
         tables = (own.drop_columns("sketch") for own in file_tables(store, collection))
-        return Known(
+        return KnownFiles(
             {own.url: own for table in tables for own in known_files(table)}, salt, outdated
         )
 
 
 def document_intake(
-    known: Known, listing: list[Found], job: Job, settings: InputSettings, prune: bool
+    known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings, prune: bool
 ) -> Intake:
     """A known file keeps its name and source, whichever input leads to it."""
     present = [found for found in listing if not found.away]
@@ -79,7 +80,7 @@ def document_intake(
     )
 
 
-def deletion_intake(known: Known, deleted: Sequence[str], settings: InputSettings) -> Intake:
+def deletion_intake(known: KnownFiles, deleted: Sequence[str], settings: InputSettings) -> Intake:
     """Read nothing, and drop the documents of these files and folders."""
     paths_of = covering(deleted)
     dropped = [url for url in known.files if paths_of(url)] if deleted else []
@@ -92,7 +93,9 @@ def deletion_intake(known: Known, deleted: Sequence[str], settings: InputSetting
     return Intake(settings=settings, dropped=dropped, urgent=bool(dropped))
 
 
-def example_intake(known: Known, listing: list[Found], job: Job, settings: InputSettings) -> Intake:
+def example_intake(
+    known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings
+) -> Intake:
     """The examples are always those that the job names now, and a file's path gives its label."""
     present = [found for found in listing if not found.away]
     files = _changed(known, present, settings, None, lambda found, old: found.name)
@@ -114,7 +117,7 @@ def last_reading(file: KnownFile) -> LastReading:
 
 
 def _changed(
-    known: Known,
+    known: KnownFiles,
     listing: list[Found],
     settings: InputSettings,
     source: str | None,
@@ -127,11 +130,11 @@ def _changed(
         name = name_of(found, old)
         version = f"{found.version} {settings.sheet or ''}"
         stamp = digest(version, name, how)
-        may_be_table = old.table or stamp != old.stamp or not registry.may_be_sheet(name)
-        is_named = source and source != old.table and may_be_table
-        table = (
-            source if is_named and holds_rows(replace(found, name=name), settings) else old.table
-        )
+        table = old.table
+        # An unchanged file is not opened again, only to find once more that it is no table.
+        if source and source != table and (table or stamp != old.stamp or registry.is_table(name)):
+            is_table = registry.holds_rows(name, partial(open_file, found.url), settings)
+            table = source if is_table else table
         is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
         # Granting access to an object changes nothing in its listing.
         if is_changed or (old.closed and may_be_read(found.url)):
@@ -143,7 +146,9 @@ def _changed(
     return files
 
 
-def _require_sound(job: Job, listing: list[Found], dropped: list[KnownFile], known: Known) -> None:
+def _require_sound(
+    job: Job, listing: list[Found], dropped: list[KnownFile], known: KnownFiles
+) -> None:
     """Refuse to prune where a listing may be short for another reason than a deletion."""
     _require_links(listing, dropped)
     for found in listing:
