@@ -68,13 +68,17 @@ def train_filters(
     labels = list(dict.fromkeys(settings.labels))
     check_labels(dict.fromkeys(examples.label_names, 1), labels)
     columns = [examples.label_names.index(label) for label in labels]
-    targets = labels_of_copies(examples.targets[:, columns], examples.digest)
-    known = examples.known[:, columns]
+    targets, known = (
+        labels_of_copies(own[:, columns], examples.digest)
+        for own in (examples.targets, examples.known)
+    )
     groups = np.select([targets, known], [Group.RELEVANT, Group.IRRELEVANT], Group.BACKGROUND)
     others = background.take(_sample_background(background, examples, seed))
 
     def learn(mask: Bools) -> Selector:
-        rows = examples.rows(mask)
+        rows = np.flatnonzero(mask)
+        # A copy in another fold would make its text look easy, and the threshold too high.
+        rows = rows[sample_rows(examples.digest[rows])]
         own = np.pad(groups[rows], ((0, len(others)), (0, 0)), constant_values=Group.BACKGROUND)
         for label in np.compress((own == Group.RELEVANT).all(axis=0), labels):
             raise ExamplesError(
