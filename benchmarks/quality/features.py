@@ -12,8 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks.harness import load, print_table
+from benchmarks.speed.features import select_features
 from gistmill.methods.classify import ehfs_lstm
-from gistmill.methods.classify.classifier import probabilities
 from gistmill.methods.classify.examples import Examples, indicators, make_examples
 from gistmill.methods.classify.method import TrainingSet
 from gistmill.methods.classify.settings import ClassifySettings
@@ -26,7 +26,7 @@ from gistmill.methods.features.ehfs import (
     enhance,
     select_by_deviation,
 )
-from gistmill.methods.features.selection import combine, select_features
+from gistmill.methods.features.selection import combine
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import fit_space
 from gistmill.spaces.vectors import Kind, WordVectors, train_vectors
@@ -83,7 +83,7 @@ def methods(data: Path, name: str, settings: FeatureSettings) -> Iterator[list[o
             labelled = examples.corpus.take(rows), examples.targets[rows], examples.label_names
             selection = select_features(*labelled, vectors, settings)
         classifier = train(method, examples, ClassifySettings(), settings, SEED, space, selection)
-        predicted = probabilities(classifier, unseen).argmax(axis=1)
+        predicted = classifier.calibration.probabilities(classifier.scorer.scores(unseen)).argmax(1)
         figures = f"{100 * accuracy_score(gold, predicted):.1f}", macro(gold, predicted)[2]
         yield [name, settings.preset, method, *figures, f"{time.process_time() - start:.0f}"]
 

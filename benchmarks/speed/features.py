@@ -13,8 +13,8 @@ from gistmill.methods.classify.examples import indicators
 from gistmill.methods.classify.method import TrainingSet
 from gistmill.methods.classify.settings import ClassifySettings
 from gistmill.methods.features.counts import ClassCounts, count_classes
-from gistmill.methods.features.ehfs import deduplicate
-from gistmill.methods.features.selection import Selection, select_features
+from gistmill.methods.features.ehfs import deduplicate, enhance, select_by_deviation
+from gistmill.methods.features.selection import Selection, combine
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import fit_space
 from gistmill.spaces.vectors import WordVectors, train_vectors
@@ -40,6 +40,19 @@ def read(data: Path, name: str, size: int | None) -> tuple[Corpus, Bools, list[s
     names = sorted({label for own in labels for label in own})
     corpus = analyse([""] * len(table), texts_of(table), TextSettings())
     return corpus, indicators(labels, names), names
+
+
+def select_features(
+    corpus: Corpus,
+    targets: Bools,
+    names: list[str],
+    vectors: WordVectors,
+    settings: FeatureSettings,
+) -> Selection:
+    counts = count_classes(corpus, targets, names)
+    stage = deduplicate(counts, vectors, list(range(len(names))), settings)
+    stage = enhance(counts, select_by_deviation(counts, stage, settings), vectors, settings)
+    return combine(counts, [stage], vectors)
 
 
 def features_table(

@@ -9,7 +9,7 @@ import zlib
 import inflate64
 import pytest
 
-from gistmill.readers import registry
+from gistmill.readers.formats import is_ignored
 from tests.readers.files import as_zip, read, read_one
 
 
@@ -17,12 +17,12 @@ from tests.readers.files import as_zip, read, read_one
     "name", [".DS_Store", "a/.git/config", "a/~$report.docx", "__MACOSX/a.txt", "a/Thumbs.db"]
 )
 def test_hidden_and_desktop_files_are_ignored(name):
-    assert registry.is_ignored(name)
+    assert is_ignored(name)
 
 
 @pytest.mark.parametrize("name", ["a.txt", "./a.txt", "../a/b.txt", "costs~$.txt", "a/v1.2/b"])
 def test_ordinary_names_are_not_ignored(name):
-    assert not registry.is_ignored(name)
+    assert not is_ignored(name)
 
 
 def test_unsupported_file_gets_a_reason():

@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from gistmill.readers.prose.html import html_blocks, parse
+from gistmill.readers.web.blocks import html_blocks
+from gistmill.readers.web.tree import parse
 from tests.readers.files import FAN, PUMP, paragraphs_of, read_one
 
 

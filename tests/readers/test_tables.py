@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from gistmill.errors import InputError
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
+from gistmill.readers.tables.cells import split_list
 from tests.readers.files import TABLE_WRITERS, as_csv, as_parquet, as_xlsx, read, read_one, records
 
 ROWS = [
@@ -176,7 +177,7 @@ def test_other_dates_or_a_setting_settle_day_and_month():
     "cell", ["a; b", "a|b", "a, b", "a、b", '["a", "b"]', "['a' 'b']", "a;b;a"]
 )
 def test_list_is_split(cell):
-    assert registry.split_list(cell) == ("a", "b")
+    assert split_list(cell) == ("a", "b")
 
 
 def test_comma_belongs_to_a_single_label():

@@ -161,7 +161,8 @@ def _content(subject: str, bodies: list[tuple[str, str]]) -> Content:
     """A mail is kept whole, so no cleaning rule sees it."""
     from gistmill.readers.cleaning.blocks import Block
     from gistmill.readers.cleaning.compose import laid_out
-    from gistmill.readers.prose.html import html_blocks, parse
+    from gistmill.readers.web.blocks import html_blocks
+    from gistmill.readers.web.tree import parse
 
     if all(kind == "plain" for kind, _ in bodies):
         text = "\n\n".join(text.strip() for _, text in bodies).strip()

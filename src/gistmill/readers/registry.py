@@ -17,7 +17,6 @@ from gistmill.readers.formats import (
     DOCUMENT_FORMATS,
     TABLE_FORMATS,
     WORKBOOKS,
-    is_ignored,
     module_for,
     one_of,
     suffix_of,
@@ -25,23 +24,9 @@ from gistmill.readers.formats import (
 from gistmill.readers.mail import is_mbox, mbox_messages, read_mail
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.streams import WatchedFile
-from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.saved_sheets import is_saved_sheet
 from gistmill.readers.tables.table import Table, documents, require_clear_dates, too_long, with_text
-
-__all__ = [
-    "check",
-    "holds_many",
-    "holds_rows",
-    "is_archive",
-    "is_ignored",
-    "is_table",
-    "is_workbook",
-    "read",
-    "read_rows",
-    "split_list",
-]
 
 Note = Callable[[str], None]
 

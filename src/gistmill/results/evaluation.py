@@ -12,7 +12,7 @@ from gistmill.arrays import Bools
 from gistmill.errors import InputError
 from gistmill.methods.classify.evaluation import score_labels
 from gistmill.methods.phrases.evaluation import PhraseScores, score_phrases
-from gistmill.readers.registry import split_list
+from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.table import label_separators
 from gistmill.results.catalogue import Catalogue, listing

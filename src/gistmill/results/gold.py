@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from gistmill.errors import InputError
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
+from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.runs.ledger.corrections import Correction
 from gistmill.storage.files import open_file
@@ -42,7 +43,7 @@ def first_header(row: Mapping[str, str], headers: Sequence[str]) -> str:
 
 
 def phrases_in(row: Mapping[str, str]) -> tuple[str, ...]:
-    return registry.split_list(row.get(first_header(row, PHRASE_COLUMNS), ""))
+    return split_list(row.get(first_header(row, PHRASE_COLUMNS), ""))
 
 
 def read_corrections(url: str, named: InputSettings) -> list[Correction]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gistmill.methods.classify.catalogue import METHODS
-from gistmill.methods.classify.classifier import Classifier, explain, predict, probabilities
+from gistmill.methods.classify.classifier import Classifier, explain, predict
 from gistmill.records import from_parquet, to_parquet
 from tests.methods.classify.topical import (
     WORDS,
@@ -12,6 +12,7 @@ from tests.methods.classify.topical import (
     each,
     examples_of,
     labels_in,
+    probabilities,
     trained,
     write,
 )

@@ -7,9 +7,17 @@ import pytest
 
 from gistmill.errors import ExamplesError, InputError
 from gistmill.methods.classify import training
-from gistmill.methods.classify.classifier import explain, predict, probabilities
+from gistmill.methods.classify.classifier import explain, predict
 from gistmill.methods.classify.examples import check_labels
-from tests.methods.classify.topical import corpus_of, each, examples_of, labels_in, trained, write
+from tests.methods.classify.topical import (
+    corpus_of,
+    each,
+    examples_of,
+    labels_in,
+    probabilities,
+    trained,
+    write,
+)
 
 
 @pytest.mark.parametrize(

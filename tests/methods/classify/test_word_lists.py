@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gistmill.methods.classify.classifier import explain, predict, probabilities
+from gistmill.methods.classify.classifier import explain, predict
 from gistmill.methods.classify.examples import make_examples
 from gistmill.methods.classify.filters import explain_match, train_filters
 from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
@@ -13,7 +13,7 @@ from gistmill.spaces.gram_space import token_spans, untokenised, whole_texts
 from gistmill.text.analysis import analyse
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
-from tests.methods.classify.topical import QUICK, each, labels_in, write
+from tests.methods.classify.topical import QUICK, each, labels_in, probabilities, write
 
 # A word about sport and an unseen synonym; a word to ignore. Texts have the second in other forms.
 LISTED = {

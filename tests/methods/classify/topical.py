@@ -84,3 +84,7 @@ def labels_in(predictions):
     for row in predictions.to_pylist():
         labels.setdefault(row["document"], []).extend([row["label"]] if row["label"] else [])
     return [sorted(own) for own in labels.values()]
+
+
+def probabilities(classifier, corpus):
+    return classifier.calibration.probabilities(classifier.scorer.scores(corpus))

@@ -3,7 +3,7 @@ import pytest
 
 from gistmill.methods.features.counts import count_classes
 from gistmill.methods.features.ehfs import deduplicate, enhance, select_by_deviation
-from gistmill.methods.features.selection import Selection, combine, select_features
+from gistmill.methods.features.selection import Selection, combine
 from gistmill.records import from_parquet, to_parquet
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.vectors import train_vectors
@@ -11,6 +11,7 @@ from tests.methods.features.themes import (
     LABELS,
     WORDS,
     corpus_of,
+    select_features,
     themed_texts,
     themed_vectors,
     vectors_of,

@@ -13,10 +13,16 @@ from gistmill.methods.classify.method import TrainingSet
 from gistmill.methods.classify.settings import ClassifySettings
 from gistmill.methods.features.lstm import Lstm, padded, prominence, shares
 from gistmill.methods.features.lstm_training import forward
-from gistmill.methods.features.selection import select_features
 from gistmill.records import to_parquet
 from gistmill.spaces.settings import FeatureSettings
-from tests.methods.features.themes import LABELS, WORDS, corpus_of, themed_texts, themed_vectors
+from tests.methods.features.themes import (
+    LABELS,
+    WORDS,
+    corpus_of,
+    select_features,
+    themed_texts,
+    themed_vectors,
+)
 
 
 def training_set_of(texts, targets, language="en", preset="default", **lstm):

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from gistmill.methods.features.counts import count_classes
+from gistmill.methods.features.ehfs import deduplicate, enhance, select_by_deviation
+from gistmill.methods.features.selection import combine
 from gistmill.spaces.tfidf import unit_rows
 from gistmill.spaces.vectors import WordVectors
 from gistmill.text.analysis import analyse
@@ -59,3 +62,10 @@ def themed_vectors(language="en"):
         for term in corpus_of([", ".join(words.split())], language).lexicon.terms:
             values[term] = np.eye(40)[theme] + np.eye(40)[4 + len(values)]
     return vectors_of(**values)
+
+
+def select_features(corpus, targets, names, vectors, settings):
+    counts = count_classes(corpus, targets, names)
+    stage = deduplicate(counts, vectors, list(range(len(names))), settings)
+    stage = enhance(counts, select_by_deviation(counts, stage, settings), vectors, settings)
+    return combine(counts, [stage], vectors)

@@ -7,7 +7,6 @@ from importlib import import_module
 import numpy as np
 import pyarrow as pa
 
-from gistmill.arrays import Floats
 from gistmill.methods.classify.calibration import Calibration
 from gistmill.methods.classify.catalogue import METHODS
 from gistmill.methods.classify.evaluation import GoldAndPredicted, with_method
@@ -47,11 +46,6 @@ class Classifier(Record, name="Classifier"):
         enough = min(_EXAMPLES_PER_LABEL * len(self.labels), sum(self.languages.values()) / 4)
         named = set(languages) - {UNDETERMINED}
         return sorted(code for code in named if self.languages.get(code, 0) < enough)
-
-
-def probabilities(classifier: Classifier, corpus: Corpus) -> Floats:
-    """Return (documents, labels) probabilities. A text with no evidence gets the labels' shares."""
-    return classifier.calibration.probabilities(classifier.scorer.scores(corpus))
 
 
 def predict(classifier: Classifier, corpus: Corpus) -> pa.Table:

@@ -6,20 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from gistmill.arrays import Bools, Floats
-from gistmill.methods.features.counts import ClassCounts, count_classes
-from gistmill.methods.features.ehfs import (
-    Stage,
-    TermOutcome,
-    deduplicate,
-    enhance,
-    select_by_deviation,
-)
+from gistmill.arrays import Floats
+from gistmill.methods.features.counts import ClassCounts
+from gistmill.methods.features.ehfs import Stage, TermOutcome
 from gistmill.records import Record
-from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.vectors import WordVectors
 from gistmill.spaces.vocabulary import positions
-from gistmill.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -61,20 +53,6 @@ def combine(counts: ClassCounts, stages: Sequence[Stage], vectors: WordVectors) 
     # Index -1, a term without a vector, finds the row of zeros.
     values = np.pad(vectors.values, ((0, 1), (0, 0)))[positions(features, vectors.terms)]
     return Selection(features, words.take(union).to_pylist(), values, columns)
-
-
-def select_features(
-    corpus: Corpus,
-    targets: Bools,
-    label_names: list[str],
-    vectors: WordVectors,
-    settings: FeatureSettings,
-) -> Selection:
-    """Run every step of EHFS for every label. `targets` is (documents, labels)."""
-    counts = count_classes(corpus, targets, label_names)
-    stage = deduplicate(counts, vectors, list(range(len(label_names))), settings)
-    stage = select_by_deviation(counts, stage, settings)
-    return combine(counts, [enhance(counts, stage, vectors, settings)], vectors)
 
 
 def _keyness(counts: ClassCounts, rows: Stage) -> Floats:

@@ -20,7 +20,6 @@ from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.corpus import Corpus
 from gistmill.text.sampling import count_hashes
 
-SAMPLE_WORDS = 8_000_000  # a sample of this many running words is enough for any usual count
 MOST_AUTO_TOPICS = 25
 SHARD_UNIT = 300_000  # tokens; for less, a round between processes costs more than it saves
 COHERENCE_WORDS = 10

@@ -12,8 +12,6 @@ from gistmill.readers.web.sizes import Sizes
 from gistmill.readers.web.title import title_of
 from gistmill.readers.web.tree import parse
 
-__all__ = ["extract", "html_blocks", "parse"]
-
 
 def extract(entry: Entry, settings: InputSettings) -> Content:
     root = parse(entry.text(settings))

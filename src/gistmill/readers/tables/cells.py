@@ -31,8 +31,6 @@ def cell_text(value: object) -> str:
             return _to_json(value)
         case datetime() if value.tzinfo is None and value.time() == time():
             return value.date().isoformat()
-        case date():
-            return str(value)
         case bytes():
             return decode(value)
     return str(value)

@@ -12,7 +12,6 @@ from gistmill.readers.document import Content, OnlyImages, Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.mail import archived_page
 from gistmill.readers.prose import office
-from gistmill.readers.prose.html import html_blocks, parse
 from gistmill.readers.prose.office.rtf import is_rtf, rtf_blocks
 from gistmill.readers.prose.word.body import Body
 from gistmill.readers.prose.word.numbering import Numbering
@@ -20,6 +19,8 @@ from gistmill.readers.prose.word.package import Package
 from gistmill.readers.prose.word.paragraphs import Paragraphs
 from gistmill.readers.prose.word.styles import styles_of
 from gistmill.readers.settings import InputSettings
+from gistmill.readers.web.blocks import html_blocks
+from gistmill.readers.web.tree import parse
 
 _NOTES = ("footnotes", "endnotes")
 _DEEPEST_CHUNK = 8
