@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gistmill.readers.cleaning.abbreviations import definitions
 from gistmill.readers.cleaning.blocks import PAGE_BREAK, Block, Kind
 from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.cleaning.hyphens import hyphen_mender
 from gistmill.readers.cleaning.listings import is_caption
+from gistmill.readers.cleaning.sections import definitions
 from tests.readers.files import DOCUMENT_WRITERS, read_one
 
 SENTENCES = [

@@ -25,7 +25,7 @@ from gistmill.readers.mail import is_mbox, mbox_messages, read_mail
 from gistmill.readers.settings import InputSettings
 from gistmill.readers.streams import WatchedFile
 from gistmill.readers.tables.columns import column_key
-from gistmill.readers.tables.saved_sheets import is_saved_sheet
+from gistmill.readers.tables.delimited import is_saved_sheet
 from gistmill.readers.tables.table import Table, documents, require_clear_dates, too_long, with_text
 
 Note = Callable[[str], None]

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
 from gistmill.arrays import Floats, Ints
-from gistmill.methods.topics.merging import merge_topics
 from gistmill.methods.topics.model import TopicModel, leading_terms
 from gistmill.methods.topics.pool import Pool
-from gistmill.methods.topics.priors import Priors
+from gistmill.methods.topics.priors import Histogram, Priors
 from gistmill.methods.topics.rounds import FIRST_BETA, Checkpoints, FinishedChain, run_chain
 from gistmill.methods.topics.settings import TopicSettings
 from gistmill.methods.topics.shards import part_count
@@ -20,9 +21,14 @@ from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.text.corpus import Corpus
 from gistmill.text.sampling import count_hashes
 
-MOST_AUTO_TOPICS = 25
+MOST_AUTO_TOPICS = 25  # `auto` fits too many, then joins those that the text does not tell apart
 SHARD_UNIT = 300_000  # tokens; for less, a round between processes costs more than it saves
 COHERENCE_WORDS = 10
+# A token's topic is mostly a guess, and any merger saves that guess. At its full weight this saving
+# joins all the topics of a small collection; at none, pieces of one theme stay apart.
+DOCUMENT_WEIGHT = 1 / 3
+
+Group = tuple[int, ...]
 
 
 def fit_topics(
@@ -98,6 +104,37 @@ def _final_topics(fit: FinishedChain, settings: TopicSettings) -> tuple[Floats, 
     sizes = topic_word.sum(axis=1).round(3)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     return topic_word[order].astype(np.float32), Priors(alpha[order], fit.chain.priors.beta)
+
+
+def merge_topics(fit: FinishedChain) -> list[Group]:
+    """Return the topics in groups, joining the best pair while that raises their score.
+
+    The score is log p(words | topics) + DOCUMENT_WEIGHT × log p(topics). A group has the sum of its
+    topics' counts and alphas, so it adds one term to that, whatever the other groups are.
+    """
+    priors = fit.chain.priors
+    words, documents = (
+        table.T.toarray(order="C") for table in (fit.word_topic, fit.document_topic)
+    )
+
+    @cache
+    def score(group: Group) -> float:
+        rows = list(group)
+        in_words, in_documents = words[rows].sum(axis=0), documents[rows].sum(axis=0)
+        return (
+            DOCUMENT_WEIGHT
+            * Histogram.of(in_documents[in_documents > 0]).log_rising(priors.alpha[rows].sum())
+            + Histogram.of(in_words[in_words > 0]).log_rising(priors.beta)
+            - Histogram.of(in_words.sum(keepdims=True)).log_rising(len(in_words) * priors.beta)
+        )
+
+    def gain(pair: tuple[Group, Group]) -> float:
+        return round(score(pair[0] + pair[1]) - score(pair[0]) - score(pair[1]), 3)
+
+    groups: list[Group] = [(topic,) for topic in range(len(words))]
+    while len(groups) > 1 and gain(best := max(combinations(groups, 2), key=gain)) >= 0:
+        groups = [*(group for group in groups if group not in best), best[0] + best[1]]
+    return groups
 
 
 def npmi(counts: csr_array, topics: Sequence[Ints]) -> Floats:

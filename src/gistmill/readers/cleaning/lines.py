@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from gistmill.readers.cleaning.abbreviations import definitions
 from gistmill.readers.cleaning.blocks import (
     IDEOGRAPHS,
     PAGE_BREAK,
@@ -19,6 +18,7 @@ from gistmill.readers.cleaning.hyphens import HYPHENS, hyphen_mender
 from gistmill.readers.cleaning.listings import is_caption
 from gistmill.readers.cleaning.pages import UNSPACED, Line, Page, Setting, runs_on
 from gistmill.readers.cleaning.rows import Row, with_rows
+from gistmill.readers.cleaning.sections import definitions
 
 _ITEM = re.compile(
     r"[•◦▪■●○‣∙·\uf000-\uf8ff]|[-–*+]\s|\(?(\d{1,2}|[a-z])[.)]\s|\d+(\.\d+)+\.?\s+[^a-zа-я\s]"

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from functools import cache
 
-from gistmill.readers.cleaning.abbreviations import definitions
 from gistmill.readers.cleaning.blocks import Block, Kind, is_prose, word_count
 from gistmill.readers.cleaning.contents import (
     contents_end,
@@ -47,6 +46,16 @@ _OF_EDITIONS = re.compile(
 _LONGEST_GAP = 6
 _NOTE_WORDS = 3
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(\.\d+)*\.?\s+[^\d\t]+")
+_ABBREVIATION = re.compile(
+    r"(?s)[-•*\s]*(?P<short>[A-Za-zА-ЯЁа-яё\d][-A-Za-zА-ЯЁа-яё\d/&+.]{1,14})"
+    r"(?P<gap>\s*[:：=—–]+\s*|\s+-\s+|\s+|(?=[\u4e00-\u9fff]))(?P<long>.+?)[\s.;,。；]*"
+)
+# A translation stands in brackets, in its own cell, or simply in another script.
+_BETWEEN_FORMS = re.compile(
+    r"\s*[\t(（)）]\s*|(?<=[a-z])[\s,，]*(?=[\u4e00-\u9fff]{2})|(?<=[\u4e00-\u9fff])[\s,，]+(?=[A-Z])"
+    r"|(?<=[a-z])\s*[,—–-]?\s+(?=[А-Яа-я])"
+)
+_LONGEST_FORM = 12
 
 
 def section_named(text: str) -> str | None:
@@ -131,6 +140,24 @@ def _abbreviations(blocks: Sequence[Block], start: int) -> tuple[int, list[Block
         forms = [] if block.prominence else definitions(block.text)
         spelt_out += [Block(form) for form in forms] or [block]
     return end, spelt_out
+
+
+def definitions(entry: str) -> list[str]:
+    """Return `Long Form (ACR)` for each long form, if this is a list's abbreviation."""
+    match = _ABBREVIATION.fullmatch(entry) if len(entry) < 200 else None
+    if match is None or not _is_acronym(match["short"]):
+        return []
+    forms = [form for form in _BETWEEN_FORMS.split(match["long"]) if word_count(form)]
+    if not forms or any(word_count(form) > _LONGEST_FORM for form in forms):
+        return []
+    # "GSM is a standard." is a sentence about GSM.
+    if match["gap"] in ("", " ") and entry.endswith((".", "。")) and not forms[0].istitle():
+        return []
+    return [f"{form.strip(' -–—')} ({match['short']})" for form in forms]
+
+
+def _is_acronym(word: str) -> bool:
+    return any(map(str.isupper, word[1:]))
 
 
 def _entries_end(blocks: Sequence[Block], start: int, is_entry: Callable[[Block], object]) -> int:

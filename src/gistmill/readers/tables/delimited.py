@@ -1,15 +1,18 @@
-"""CSV and TSV, with any usual separator."""
+"""CSV and TSV, with any usual separator, also where a sheet was saved as a `.txt` file."""
 
 import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from gistmill.readers.cleaning.blocks import is_prose
 from gistmill.readers.decoding import decode_lines, require_text
 from gistmill.readers.document import Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.settings import InputSettings
+from gistmill.readers.tables.columns import column_key, is_likely_text
 from gistmill.readers.tables.grid import LEADING_ROWS, Records, find_header, grid_table
 from gistmill.readers.tables.table import Table
 
@@ -18,6 +21,10 @@ _SEPARATORS = ",\t;|\x1f"
 _SAMPLE_LINES = 1000
 _NOTED = 3  # doubtful places in one file
 _LINE_ENDS = ("\n", "\r")
+_UNICODE_TEXT = b"\xff\xfe"  # how Excel starts a sheet saved as "Unicode text"
+_OPENING = 2048
+_TITLE_LINES = 3
+_SHEET_ROWS = 20
 
 
 def tables(entry: Entry, settings: InputSettings) -> list[Table]:
@@ -146,3 +153,33 @@ def _cut_off(number: int) -> Unreadable:
         f"ends in the middle of the row at line {number}. If it is not still being copied, "
         "check that row's quotes."
     )
+
+
+def is_saved_sheet(entry: Entry, settings: InputSettings) -> bool:
+    """Return whether a `.txt` file has a header that names a text, or is Excel's "Unicode text"."""
+    with suppress(Exception):  # reading it as a document will meet the fault again
+        with entry.open() as file:
+            opening = file.read(_OPENING)
+        if (is_unicode_text := opening.startswith(_UNICODE_TEXT)) or b"\t" in opening:
+            lines = filter(str.strip, decode_lines(entry.open, settings.encoding, 1 << 20)())
+            grid = [line.rstrip("\r\n").split("\t") for line in islice(lines, _SHEET_ROWS)]
+            return _is_sheet(grid, settings, is_unicode_text)
+    return False
+
+
+def _is_sheet(grid: list[list[str]], settings: InputSettings, is_unicode_text: bool) -> bool:
+    texts = set(map(column_key, settings.text_column))
+    for at, cells in enumerate(grid[: _TITLE_LINES + 1]):
+        names = [column_key(cell.strip('"')) for cell in cells if cell.strip()]
+        if any(map(is_prose, names)):
+            return False
+        below = grid[at + 1 :]
+        if len(names) > 1:
+            # Excel gives each row all its tabs, but a quoted cell may go on over several lines.
+            is_even = any(len(row) == len(cells) or '"' in "".join(row) for row in below[:1])
+            has_names = all(name[0].isalpha() and not name.endswith(":") for name in names)
+            is_familiar = texts.intersection(names) or any(map(is_likely_text, names))
+            return is_even and bool(is_familiar or (is_unicode_text and has_names))
+        if is_unicode_text and at == 0 and texts.intersection(names):
+            return True
+    return False
