@@ -5,6 +5,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from gistmill.records import from_parquet, to_parquet
+from gistmill.spaces.tfidf import idf
 from gistmill.spaces.vocabulary import Vocabulary, positions
 from gistmill.text.analysis import Annotations, Segments, analyse, annotate, assemble, segment
 from gistmill.text.corpus import Corpus
@@ -68,7 +69,7 @@ def test_idf_matches_scikit_learn(corpus_of):
     corpus = corpus_of(TEXTS)
     vocabulary = Vocabulary.of(corpus)
     expected = TfidfTransformer().fit(vocabulary.counts(corpus)).idf_
-    np.testing.assert_allclose(vocabulary.idf(), expected)
+    np.testing.assert_allclose(idf(vocabulary.documents, vocabulary.document_frequency), expected)
 
 
 def test_reduced_vocabulary_counts_only_its_terms(corpus_of):

@@ -19,7 +19,7 @@ from gistmill.readers.decoding import encoding_of
 from gistmill.readers.document import Unreadable
 from gistmill.readers.entry import Entry
 from gistmill.readers.formats import is_ignored, suffix_of
-from gistmill.readers.streams import WatchedFile
+from gistmill.readers.streams import SeekableStream, WatchedFile
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -96,18 +96,12 @@ def _inflate64(archive: zipfile.ZipFile, member: zipfile.ZipInfo, file: BinaryIO
         raise zipfile.BadZipFile("its checksum is wrong")
 
 
-class _Unpacking(io.RawIOBase):
+class _Unpacking(SeekableStream):
     """A gzip stream that stops at the entry's allowance, since gzip states no size to trust."""
 
     def __init__(self, entry: Entry) -> None:
         self._entry = entry
         self._stream = gzip.GzipFile(fileobj=entry.open())
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         return self._stream.seek(offset, whence)

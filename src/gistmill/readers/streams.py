@@ -34,19 +34,23 @@ class WatchedFile:
             raise
 
 
-class _Cursor(io.RawIOBase):
-    """Keeps reads within the file, so that a damaged offset cannot pass for an I/O error."""
-
-    def __init__(self, read_at: Callable[[int, int], bytes], size: int) -> None:
-        self._read_at = read_at
-        self._size = size
-        self._position = 0
+class SeekableStream(io.RawIOBase):
+    """A subclass has `seek` and `readinto`."""
 
     def readable(self) -> bool:
         return True
 
     def seekable(self) -> bool:
         return True
+
+
+class _Cursor(SeekableStream):
+    """Keeps reads within the file, so that a damaged offset cannot pass for an I/O error."""
+
+    def __init__(self, read_at: Callable[[int, int], bytes], size: int) -> None:
+        self._read_at = read_at
+        self._size = size
+        self._position = 0
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         position = offset + (0, self._position, self._size)[whence]

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from gistmill.arrays import Bools, Floats, Ints
+from gistmill.arrays import Bools, Ints
 from gistmill.records import Record
 from gistmill.spaces.tfidf import idf, unit_vectors
 from gistmill.text.characters import fold
@@ -93,16 +93,13 @@ class Vocabulary(Record, name="Vocabulary"):
             ),
         )
 
-    def idf(self) -> Floats:
-        return idf(self.documents, self.document_frequency)
-
     def counts(self, corpus: Corpus) -> csr_array:
         """Return (documents, terms) int32 counts of these terms, with sorted indices."""
         return corpus.counts_in(self.lookup(corpus.lexicon.terms), len(self))
 
     def tfidf(self, corpus: Corpus) -> csr_array:
         """Return (documents, terms) vectors of unit length."""
-        return unit_vectors(self.counts(corpus), self.idf())
+        return unit_vectors(self.counts(corpus), idf(self.documents, self.document_frequency))
 
     @cached_property
     def _index(self) -> dict[str, int]:

@@ -138,9 +138,8 @@ def _maximise_likelihood(
         errors = np.exp(logits - normaliser) - wanted
         gradient = np.concatenate([[(errors * one).sum() for one in signals], errors.sum(axis=0)])
         penalty = (penalties * parameters**2).sum() / 2
-        return normaliser.sum() - (
-            wanted * logits
-        ).sum() + penalty, gradient + penalties * parameters
+        value = normaliser.sum() - (wanted * logits).sum() + penalty
+        return value, gradient + penalties * parameters
 
     initial = (penalties == 0).astype(float)
     bounds = [(least if is_score else None, None) for is_score in initial]

@@ -13,7 +13,7 @@ exact, and the processor works on many at once.
 Indices are unsigned throughout, which spares numba's test for negative ones.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy import float32, uint64
@@ -37,8 +37,7 @@ LARGEST_BATCH = 16
 ONE, STEP = uint64(1), uint64(LANES)
 
 
-@dataclass(frozen=True)
-class TokenBlock:
+class TokenBlock(NamedTuple):
     """Tokens in the order of sampling."""
 
     words: Ints  # (tokens,) uint32
@@ -70,19 +69,8 @@ def sweep(
     scratch = aligned_zeros((2 + 2 * LARGEST_BATCH, len(totals)), np.float32)
     scratch[0, : len(priors.alpha)] = priors.alpha
     changed = totals.copy()
-    _sweep(
-        tokens.words,
-        tokens.documents,
-        tokens.sizes,
-        tokens.topics,
-        word_topic,
-        document_topic,
-        changed,
-        len(priors.alpha),
-        priors.beta,
-        uint64(seed),
-        scratch,
-    )
+    count = len(priors.alpha)
+    _sweep(*tokens, word_topic, document_topic, changed, count, priors.beta, uint64(seed), scratch)
     return changed - totals
 
 

@@ -22,7 +22,9 @@ def choose_terms(
     documents = _documents_with(counts, frequency > 0)
     floor = min(settings.min_documents, 1 + documents // DOCUMENTS_PER_STEP)
     chosen: Bools = frequency >= max(min(floor, int(frequency.max(initial=0))), 1)
-    filters = [~_formal(sample, vocabulary), frequency <= settings.max_share * documents]
+    # A writer's name and title, in bylines and signatures, would make a topic of their own.
+    formal = _mostly(sample, vocabulary, in_formalities(sample, quotations=False))
+    filters = [~formal, frequency <= settings.max_share * documents]
     if settings.words == "nouns":
         filters.append(_nouns(sample, vocabulary))
     for wanted in filters:
@@ -37,14 +39,6 @@ def choose_terms(
 
 def _documents_with(counts: csr_array, terms: Bools) -> int:
     return int(np.count_nonzero(counts @ terms.astype(np.int32)))
-
-
-def _formal(sample: Corpus, vocabulary: Vocabulary) -> Bools:
-    """Return the terms that stand mostly in bylines, greetings, signatures and the like.
-
-    A writer's name and title go together, and would make a topic of their own.
-    """
-    return _mostly(sample, vocabulary, in_formalities(sample, quotations=False))
 
 
 def _mostly(sample: Corpus, vocabulary: Vocabulary, tokens: Bools) -> Bools:

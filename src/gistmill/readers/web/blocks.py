@@ -32,7 +32,7 @@ def html_blocks(
 
     With `quote_marks`, each paragraph of a <blockquote> starts with `> `, as in a plain mail.
     """
-    reader = _Reader(root, quote_marks)
+    reader = _Reader(root, quote_marks, without)
     walk = etree.iterwalk(root, events=("start", "end"))
     skipped = None
     for event, element in walk:
@@ -41,10 +41,6 @@ def html_blocks(
                 reader.leave(element)
             if element.tail and element is not root:
                 reader.pieces.append(element.tail)
-        elif element in without:
-            reader.pass_over(element)
-            walk.skip_subtree()
-            skipped = element
         elif not reader.enter(element):
             walk.skip_subtree()
             skipped = element
@@ -54,10 +50,10 @@ def html_blocks(
 class _Reader:
     """Gathers inline text until a block's edge ends it."""
 
-    def __init__(self, root: Element, quote_marks: bool) -> None:
+    def __init__(self, root: Element, quote_marks: bool, without: Container[Element]) -> None:
         self.pieces: list[str] = []
         self._mend = hyphen_mender(text_of(root))
-        self._quote_marks = quote_marks
+        self._quote_marks, self._without = quote_marks, without
         self._open: list[list[Block]] = [[]]  # the page's blocks, then those of each open part
         self._rows: list[list[list[Block]]] = []  # the cells of each open row
         self._holds_data = [False]  # for each open table
@@ -67,13 +63,13 @@ class _Reader:
         self._end_block()
         return with_initials_joined(self._open[0])
 
-    def pass_over(self, element: Element) -> None:
-        if element.tag in BLOCKS:
-            self._end_block()
-
     def enter(self, element: Element) -> bool:
         """Return whether the element's children are still to be read."""
         tag = element.tag
+        if element in self._without:
+            if tag in BLOCKS:
+                self._end_block()
+            return False
         if is_preformatted(element):
             self._end_block()
             self._open[-1] += preformatted_blocks(element)

@@ -11,6 +11,7 @@ from importlib import import_module
 import anydoc
 from office_oxide import OfficeOxideError
 
+from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.document import Content, Encrypted
 from gistmill.readers.entry import Entry
 from gistmill.readers.mail import archived_page
@@ -48,7 +49,7 @@ def _extract(entry: Entry, settings: InputSettings) -> Content:
         case "odt" | "odp":
             return open_document.read(content)
         case "rtf":
-            return rtf.read(content)
+            return compose(rtf.rtf_blocks(content))
         case "docx":
             reader = "word"
         case "pdf":

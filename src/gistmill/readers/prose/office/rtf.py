@@ -5,10 +5,9 @@ import re
 from dataclasses import replace
 
 from gistmill.readers.cleaning.blocks import LARGE_POINTS, Block
-from gistmill.readers.cleaning.compose import compose
 from gistmill.readers.cleaning.superscripts import LEAST_RISE
 from gistmill.readers.decoding import encoding_of
-from gistmill.readers.document import Content, Unreadable
+from gistmill.readers.document import Unreadable
 from gistmill.readers.prose.office.anydoc_model import restyled_blocks
 from gistmill.readers.prose.office.paragraphs import require_text_beside_images
 
@@ -52,10 +51,6 @@ _PHONETIC_GUIDE = re.compile(r" ?EQ \\\* jc.{0,200}?\\up \d+\(.{0,200}?\)[,;](.{
 
 def is_rtf(content: bytes) -> bool:
     return _START.match(content) is not None
-
-
-def read(content: bytes) -> Content:
-    return compose(rtf_blocks(content))
 
 
 def rtf_blocks(content: bytes) -> list[Block]:

@@ -24,7 +24,9 @@ _Box = tuple[float, float, float, float]
 
 def with_fields(page: pypdfium2.PdfPage, lines: Page) -> Page:
     """Return the lines with each typed text after the line that it stands beside or under."""
-    typed = list(_typed(page))
+    with ExitStack() as opened:
+        form = cache(lambda: opened.enter_context(_form(page)))  # slow, and links need none
+        typed = list(_annotations(page, form))
     if not typed:
         return lines
     # A form that was flattened may have kept its fields.
@@ -74,12 +76,6 @@ def _form(page: pypdfium2.PdfPage) -> Iterator[_Form]:
         pdfium.FPDFDOC_ExitFormFillEnvironment(form)
 
 
-def _typed(page: pypdfium2.PdfPage) -> Iterator[tuple[str, _Box]]:
-    with ExitStack() as opened:
-        form = cache(lambda: opened.enter_context(_form(page)))  # slow, and links need none
-        yield from _annotations(page, form)
-
-
 def _annotations(page: pypdfium2.PdfPage, form: Callable[[], _Form]) -> Iterator[tuple[str, _Box]]:
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
@@ -88,10 +84,8 @@ def _annotations(page: pypdfium2.PdfPage, form: Callable[[], _Form]) -> Iterator
             if text.strip() and not pdfium.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
                 box = pdfium.FS_RECTF()
                 pdfium.FPDFAnnot_GetRect(annotation, box)
-                (left, right), (bottom, top) = (
-                    sorted((box.left, box.right)),
-                    sorted((box.bottom, box.top)),
-                )
+                left, right = sorted((box.left, box.right))
+                bottom, top = sorted((box.bottom, box.top))
                 yield text, (left, bottom, right, top)
         finally:
             pdfium.FPDFPage_CloseAnnot(annotation)

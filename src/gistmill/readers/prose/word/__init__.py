@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from functools import partial
 
 from gistmill.readers.cleaning.blocks import Block, heading_prominence
 from gistmill.readers.cleaning.compose import compose
@@ -13,7 +14,7 @@ from gistmill.readers.entry import Entry
 from gistmill.readers.mail import archived_page
 from gistmill.readers.prose import office
 from gistmill.readers.prose.office.rtf import is_rtf, rtf_blocks
-from gistmill.readers.prose.word.body import Body
+from gistmill.readers.prose.word.body import body_blocks
 from gistmill.readers.prose.word.numbering import Numbering
 from gistmill.readers.prose.word.package import Package
 from gistmill.readers.prose.word.paragraphs import Paragraphs
@@ -38,7 +39,7 @@ def extract(entry: Entry, settings: InputSettings) -> Content:
         package = Package(archive)
         blocks = _Reader(entry).blocks(package)
         title = package.title()
-    if package.part_in_role("image") and not any(block.text for block in blocks):
+    if "image" in package.roles and not any(block.text for block in blocks):
         raise OnlyImages()
     return compose(_with_large_type_ranked(blocks), title)
 
@@ -51,20 +52,20 @@ class _Reader:
         self._unpacked = 0  # one small chunk may be inserted any number of times
 
     def blocks(self, package: Package, depth: int = 0) -> list[Block]:
-        styles = styles_of(package.read(package.part_in_role("styles")))
-        numbering = Numbering(package.read(package.part_in_role("numbering")), styles)
+        styles = styles_of(package.read(package.roles.get("styles")))
+        numbering = Numbering(package.read(package.roles.get("numbering")), styles)
         paragraphs = Paragraphs(styles, numbering)
-        body = Body(paragraphs, lambda link: self._chunk(package, link, paragraphs, depth))
+        chunk = partial(self._chunk, package, paragraphs, depth)
         blocks = []
-        for name in filter(None, [package.main, *map(package.part_in_role, _NOTES)]):
+        for name in filter(None, [package.main, *map(package.roles.get, _NOTES)]):
             with package.archive.open(name) as part:
-                blocks += body.blocks(part)
+                blocks += body_blocks(part, paragraphs, chunk)
         return blocks
 
     def _chunk(
-        self, package: Package, link: str, paragraphs: Paragraphs, depth: int
+        self, package: Package, paragraphs: Paragraphs, depth: int, link: str
     ) -> list[Block]:
-        name = package.part_linked(link)
+        _, name = package.linked[link]
         content = package.archive.read(name)
         self._spend(len(content))
         if not content.startswith(b"PK\x03\x04"):
@@ -103,7 +104,7 @@ def chunk_blocks(name: str, content: bytes, paragraphs: Paragraphs) -> list[Bloc
     if _MIME_HEADER.match(text[:_HEAD]):
         return html_blocks(parse(archived_page(content)))
     if _WORD_XML.search(text[:_HEAD]):
-        return Body(paragraphs, lambda _: []).blocks(io.BytesIO(content))
+        return body_blocks(io.BytesIO(content), paragraphs, lambda _: [])
     try:
         require_text(text)
     except Unreadable:

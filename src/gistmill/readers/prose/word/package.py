@@ -16,16 +16,10 @@ class Package:
         self._names = set(archive.namelist())
         self._top = dict(self._links("").values())
         self.main = self._top["officeDocument"]
-        self._linked = self._links(self.main)
-        self._roles = dict(self._linked.values())
-
-    def part_in_role(self, role: str) -> str | None:
-        """Return the name of the part that serves the main one as `styles`, say."""
-        return self._roles.get(role)
-
-    def part_linked(self, link: str) -> str:
-        """Return the name of the part that the main one refers to by this id."""
-        return self._linked[link][1]
+        self.linked = self._links(self.main)
+        """The role and the name of each part that the main one refers to, by the link's id."""
+        self.roles = dict(self.linked.values())
+        """The name of the part that serves the main one as `styles`, say."""
 
     def read(self, name: str | None) -> bytes:
         """Return an XML part that a file may do without."""

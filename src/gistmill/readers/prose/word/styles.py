@@ -88,7 +88,8 @@ class Styles(dict[str, Style]):
         self._elements: dict[str, Element] = {}
         for element in parse_part(part).iterchildren("{*}style"):
             self._elements[attribute(element, "styleId")] = element
-            if attribute(element, "default") in ("1", "true") and _is_for_paragraphs(element):
+            is_default = attribute(element, "default") in ("1", "true")
+            if is_default and attribute(element, "type") == "paragraph":
                 self._elements[""] = element
 
     def of_run(self, paragraph: Style, properties: Iterable[Element]) -> Style:
@@ -134,10 +135,6 @@ styles_of = lru_cache(maxsize=8)(Styles)
 def _built_in(style_id: str) -> Style:
     """Return what the id of a style that the file does not define stands for, as in `Heading2`."""
     return _named(PLAIN, re.sub(r"(?<=[a-z])(?=\d)", " ", style_id.lower()))
-
-
-def _is_for_paragraphs(style: Element) -> bool:
-    return attribute(style, "type") == "paragraph"
 
 
 def _derived(parent: Style, element: Element) -> Style:
