@@ -28,9 +28,6 @@ from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
 type Words = Sequence[str] | str | PathLike[str]
-"""A list, or the path of a file with one entry a line."""
-type Groups = Sequence[Sequence[str]] | str | PathLike[str]
-"""Lists of words or strings such as "car, automobile", or the path of a file of such lines."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +63,19 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return estimator
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TextEstimator(Estimator):
-    """An estimator over raw texts, which runs the pipeline's own recipes in memory."""
+    """An estimator over raw texts, which runs the pipeline's own recipes in memory.
 
-    language: str
-    random_state: int | None
-    stop_words: Words
-    synonyms: Groups
+    The fields are its parameters. Equality and `repr` stay scikit-learn's.
+    """
+
+    stop_words: Words = ()
+    """More words to ignore: a list, or the path of a file with one entry a line."""
+    synonyms: Sequence[Sequence[str]] | str | PathLike[str] = ()
+    """Lists of words or strings such as "car, automobile", or the path of a file of such lines."""
+    language: str = "auto"
+    random_state: int | None = 0
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,7 +1,7 @@
 """Topics and topic phrases behind scikit-learn's interface."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gistmill.api.estimator import Groups, TextEstimator, Words
+from gistmill.api.estimator import TextEstimator, Words
 from gistmill.api.inputs import Texts, read_texts
 from gistmill.api.memory import partitions
 from gistmill.arrays import Floats
@@ -65,9 +65,11 @@ class Topic(Record, name="Topic"):
     coherence: float
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class _Extractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
-    n_topics: int | Literal["auto"]
-    preset: Literal["default", "paper"]
+    preset: Literal["default", "paper"] = "default"
+    banned: Words = ()
+    keep: Words = ()
 
     def _fit(
         self, texts: Texts, y: Gold, phrases: PhraseSettings
@@ -86,6 +88,7 @@ class _Extractor(TransformerMixin, TextEstimator, auto_wrap_output_keys=None):  
         )
 
 
+@dataclass(eq=False, repr=False)
 class PhraseExtractor(_Extractor, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Rank the topic phrases of texts in English, Chinese and Russian.
 
@@ -111,28 +114,9 @@ class PhraseExtractor(_Extractor, auto_wrap_output_keys=None):  # type: ignore[c
     'neural network'
     """
 
-    def __init__(
-        self,
-        n_phrases: int = 15,
-        *,
-        n_topics: int | Literal["auto"] = 20,
-        preset: Literal["default", "paper"] = "default",
-        banned: Words = (),
-        keep: Words = (),
-        stop_words: Words = (),
-        synonyms: Groups = (),
-        language: str = "auto",
-        random_state: int = 0,
-    ) -> None:
-        self.n_phrases = n_phrases
-        self.n_topics = n_topics
-        self.preset = preset
-        self.banned = banned
-        self.keep = keep
-        self.stop_words = stop_words
-        self.synonyms = synonyms
-        self.language = language
-        self.random_state = random_state
+    n_phrases: int = 15
+    _: KW_ONLY
+    n_topics: int | Literal["auto"] = 20
 
     def fit(self, texts: Texts, y: Gold = None) -> Self:
         """Learn from a collection. `y` may give each text's gold phrases, or [] for none."""
@@ -166,6 +150,7 @@ class PhraseExtractor(_Extractor, auto_wrap_output_keys=None):  # type: ignore[c
         self.degree_ = memory.record(ranker.degree, TopicDegree) if ranker.degree else None
 
 
+@dataclass(eq=False, repr=False)
 class TopicExtractor(_Extractor):
     """Find and name the topics of texts in English, Chinese and Russian, as `gistmill run` does.
 
@@ -178,26 +163,7 @@ class TopicExtractor(_Extractor):
     'interest rates'
     """
 
-    def __init__(
-        self,
-        n_topics: int | Literal["auto"] = "auto",
-        *,
-        preset: Literal["default", "paper"] = "default",
-        banned: Words = (),
-        keep: Words = (),
-        stop_words: Words = (),
-        synonyms: Groups = (),
-        language: str = "auto",
-        random_state: int = 0,
-    ) -> None:
-        self.n_topics = n_topics
-        self.preset = preset
-        self.banned = banned
-        self.keep = keep
-        self.stop_words = stop_words
-        self.synonyms = synonyms
-        self.language = language
-        self.random_state = random_state
+    n_topics: int | Literal["auto"] = "auto"
 
     def fit(self, texts: Texts, y: Gold = None) -> Self:
         """Learn from a collection. `y` may give each text's gold phrases, which steer the names."""

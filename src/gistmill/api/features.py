@@ -1,5 +1,6 @@
 """Feature selection and semantic signatures as scikit-learn transformers over texts."""
 
+from dataclasses import KW_ONLY, dataclass
 from os import PathLike, fspath
 from typing import Any, Literal, Self
 
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gistmill.api.estimator import Groups, TextEstimator, Words
+from gistmill.api.estimator import TextEstimator, Words
 from gistmill.api.inputs import Texts, read_labels, read_texts
 from gistmill.arrays import Floats
 from gistmill.errors import InputError
@@ -25,8 +26,10 @@ from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
-    vectors: str | PathLike[str] | None
+    preset: Literal["default", "paper"] = "default"
+    vectors: str | PathLike[str] | None = None
 
     def _settings(self, **sections: dict[str, Any]) -> FeatureSettings:
         vectors = self.vectors and fspath(self.vectors)
@@ -39,6 +42,7 @@ class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
         return sample
 
 
+@dataclass(eq=False, repr=False)
 class EHFSSelector(_VectorTransformer):
     """Counts of the terms that enhanced hybrid feature selection keeps for any label.
 
@@ -52,30 +56,11 @@ class EHFSSelector(_VectorTransformer):
     True
     """
 
-    def __init__(
-        self,
-        *,
-        keep: float = 0.6,
-        duplicate_cosine: float = 0.8,
-        neighbours: int = 3,
-        preset: Literal["default", "paper"] = "default",
-        vectors: str | PathLike[str] | None = None,
-        keep_whole: Words = (),
-        stop_words: Words = (),
-        synonyms: Groups = (),
-        language: str = "auto",
-        random_state: int | None = 0,
-    ) -> None:
-        self.keep = keep
-        self.duplicate_cosine = duplicate_cosine
-        self.neighbours = neighbours
-        self.preset = preset
-        self.vectors = vectors
-        self.keep_whole = keep_whole
-        self.stop_words = stop_words
-        self.synonyms = synonyms
-        self.language = language
-        self.random_state = random_state
+    _: KW_ONLY
+    keep: float = 0.6
+    duplicate_cosine: float = 0.8
+    neighbours: int = 3
+    keep_whole: Words = ()
 
     def fit(self, texts: Texts, y: Any = None) -> Self:
         """Select features, given a label or a list of labels for each text."""
@@ -111,6 +96,7 @@ class EHFSSelector(_VectorTransformer):
         return self._section(TextSettings, keep=self.keep_whole)
 
 
+@dataclass(eq=False, repr=False)
 class SemanticSignature(_VectorTransformer):
     """How much more than usual a text raises the theme of each cluster of words.
 
@@ -121,26 +107,9 @@ class SemanticSignature(_VectorTransformer):
     (2, 2)
     """
 
-    def __init__(
-        self,
-        clusters: int = 400,
-        *,
-        preset: Literal["default", "paper"] = "default",
-        vectors: str | PathLike[str] | None = None,
-        keep: Words = (),
-        stop_words: Words = (),
-        synonyms: Groups = (),
-        language: str = "auto",
-        random_state: int | None = 0,
-    ) -> None:
-        self.clusters = clusters
-        self.preset = preset
-        self.vectors = vectors
-        self.keep = keep
-        self.stop_words = stop_words
-        self.synonyms = synonyms
-        self.language = language
-        self.random_state = random_state
+    clusters: int = 400
+    _: KW_ONLY
+    keep: Words = ()
 
     def fit(self, texts: Texts, y: object = None) -> Self:
         """Learn the clusters, and each one's usual weight. Labels are ignored."""

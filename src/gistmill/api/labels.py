@@ -1,6 +1,6 @@
 """The classifiers and the filter as scikit-learn estimators over raw texts."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gistmill.api.estimator import Groups, TextEstimator, Words
+from gistmill.api.estimator import TextEstimator, Words
 from gistmill.api.inputs import Texts, read_labels, read_texts
 from gistmill.arrays import Bools, Floats
 from gistmill.errors import ExamplesError, SettingsError
@@ -24,6 +24,7 @@ from gistmill.spaces.settings import FeatureSettings
 from gistmill.text.settings import TextSettings
 
 
+@dataclass(eq=False, repr=False)
 class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     """Gives each text one label, or all that apply, with calibrated probabilities.
 
@@ -38,38 +39,17 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     ['sport']
     """
 
-    def __init__(
-        self,
-        method: str = "auto",
-        *,
-        threshold: float | None = None,
-        abstain: bool = False,
-        cost: float = 1.0,
-        neighbours: int = 30,
-        weighting: Literal["log-tfidf", "tfidf", "tf"] = "log-tfidf",
-        ngram_range: tuple[int, int] = (2, 4),
-        dimensions: int = 300,
-        features: FeatureSettings | None = None,
-        keep: Words = (),
-        stop_words: Words = (),
-        synonyms: Groups = (),
-        language: str = "auto",
-        random_state: int | None = 0,
-    ) -> None:
-        self.method = method
-        self.threshold = threshold
-        self.abstain = abstain
-        self.cost = cost
-        self.neighbours = neighbours
-        self.weighting = weighting
-        self.ngram_range = ngram_range
-        self.dimensions = dimensions
-        self.features = features
-        self.keep = keep
-        self.stop_words = stop_words
-        self.synonyms = synonyms
-        self.language = language
-        self.random_state = random_state
+    method: str = "auto"
+    _: KW_ONLY
+    threshold: float | None = None
+    abstain: bool = False
+    cost: float = 1.0
+    neighbours: int = 30
+    weighting: Literal["log-tfidf", "tfidf", "tf"] = "log-tfidf"
+    ngram_range: tuple[int, int] = (2, 4)
+    dimensions: int = 300
+    features: FeatureSettings | None = None
+    keep: Words = ()
 
     def fit(self, texts: Texts, labels: Any) -> Self:
         """Learn from a label for each text, a list of labels for each, or a matrix of 0 and 1.
@@ -162,6 +142,7 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         return chosen > 0, probabilities
 
 
+@dataclass(eq=False, repr=False)
 class TextFilter(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     """Selects the texts that are like the relevant examples.
 
@@ -173,28 +154,12 @@ class TextFilter(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     [True]
     """
 
-    def __init__(
-        self,
-        *,
-        precision: float | None = None,
-        recall: float | None = None,
-        preset: Literal["default", "paper"] = "default",
-        dimensions: int = 300,
-        keep: Words = (),
-        stop_words: Words = (),
-        synonyms: Groups = (),
-        language: str = "auto",
-        random_state: int | None = 0,
-    ) -> None:
-        self.precision = precision
-        self.recall = recall
-        self.preset = preset
-        self.dimensions = dimensions
-        self.keep = keep
-        self.stop_words = stop_words
-        self.synonyms = synonyms
-        self.language = language
-        self.random_state = random_state
+    _: KW_ONLY
+    precision: float | None = None
+    recall: float | None = None
+    preset: Literal["default", "paper"] = "default"
+    dimensions: int = 300
+    keep: Words = ()
 
     def fit(self, texts: Texts, relevant: Any) -> Self:
         """Learn from True for relevant texts, False for irrelevant ones, and None for the rest.

@@ -1,5 +1,6 @@
 """The sampler behind scikit-learn's interface."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +27,7 @@ _PARAMETERS = {
 }
 
 
+@dataclass(eq=False, repr=False)
 class GibbsLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):  # type: ignore[misc]
     """Latent Dirichlet allocation of a (documents, terms) count matrix by collapsed Gibbs sampling.
 
@@ -57,24 +59,14 @@ class GibbsLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):  #
     (4, 2)
     """
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        doc_topic_prior: float | None = None,
-        topic_word_prior: float | None = None,
-        max_iter: int = 500,
-        tol: float = 2e-4,
-        n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.doc_topic_prior = doc_topic_prior
-        self.topic_word_prior = topic_word_prior
-        self.max_iter = max_iter
-        self.tol = tol
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_components: int = 10
+    _: KW_ONLY
+    doc_topic_prior: float | None = None
+    topic_word_prior: float | None = None
+    max_iter: int = 500
+    tol: float = 2e-4
+    n_jobs: int | None = None
+    random_state: int | np.random.RandomState | None = None
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Learn the topics of (documents, terms) counts."""
