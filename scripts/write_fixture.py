@@ -21,7 +21,7 @@ from pathlib import Path
 import s3fs
 
 import gistmill
-from gistmill.results.tables import NAMES
+from gistmill.results.snapshot import NAMES
 from tests.flows.s3 import start_moto
 from tests.mill import stories, story
 

@@ -11,7 +11,6 @@ from itertools import pairwise
 from uuid import uuid4
 
 from gistmill.errors import StoreError
-from gistmill.storage.deliveries import marker_name, snapshot_of, undelivered
 from gistmill.storage.leases import GC, lease, lease_name, live_holders
 from gistmill.storage.locations import is_local
 from gistmill.storage.objects import SUSPECTS
@@ -19,11 +18,14 @@ from gistmill.storage.plan import plan_name, read_plan, unfinished_runs
 from gistmill.storage.runs import remembered_run, run_name
 from gistmill.storage.searches import SEARCHES, remove_names
 from gistmill.storage.snapshots import (
+    delivery_name,
     latest_manifest,
     manifest_name,
     read_manifest,
     require_manifest,
+    snapshot_of,
     snapshots,
+    undelivered,
 )
 from gistmill.storage.store import MARKER, Store
 
@@ -176,7 +178,7 @@ def _remove_leftovers(store: Store, now: float, last: list[int]) -> None:
     for number in last:
         with suppress(StoreError):  # a damaged manifest is never gone back to
             owed.update(read_manifest(store, number).undelivered)
-    store.delete(marker_name(name) for name in store.names("deliveries") if name not in owed)
+    store.delete(delivery_name(name) for name in store.names("deliveries") if name not in owed)
     store.delete(map(lease_name, set(store.names("leases")) - set(live_holders(store))))
     store.delete(name for name, at in _drafts(store).items() if now - at > _DRAFT_SECONDS)
     suspects = store.files(SUSPECTS).items()

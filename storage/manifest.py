@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from gistmill.settings import Settings
-from gistmill.storage.job import Job
 from gistmill.storage.objects import Model, Ref
+from gistmill.storage.runs import Job
 from gistmill.storage.shards import Shard, Span
 from gistmill.text.settings import TextSettings
 

@@ -8,8 +8,8 @@ from gistmill.errors import StoreError
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.ledger.corrections import Correction
 from gistmill.settings import Settings
-from gistmill.storage.job import Job
 from gistmill.storage.objects import Model, refs_in
+from gistmill.storage.runs import Job
 from gistmill.storage.shards import Span
 from gistmill.storage.store import Store
 

@@ -1,14 +1,26 @@
-"""The record of each run, for `status` and `retry`."""
+"""The record of each run, for `status` and `retry`, and the job that the store remembers."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 from uuid import uuid4
 
-from gistmill.storage.job import Job
 from gistmill.storage.objects import Model
 from gistmill.storage.store import Store
+
+
+class Job(Model):
+    """What a bare `run` repeats. Locations are canonical URLs, and `config` an absolute path."""
+
+    inputs: tuple[str, ...] = ()
+    source: str | None = None
+    examples: tuple[str, ...] = ()
+    corrections: str | None = None
+    gold_phrases: str | None = None
+    output: str | None = None
+    config: str | None = None
+    overrides: dict[str, Any] = {}
 
 
 class Run(Model):

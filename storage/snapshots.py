@@ -1,4 +1,4 @@
-"""Reads and commits the numbered manifests."""
+"""Reads and commits the numbered manifests, and marks those that have reached `--output`."""
 
 import json
 
@@ -58,3 +58,21 @@ def commit(store: Store, manifest: Manifest) -> bool:
     if store.create(manifest_name(manifest.snapshot), content):
         return True
     return read_manifest(store, manifest.snapshot).run == manifest.run
+
+
+def undelivered(store: Store, manifest: Manifest) -> dict[str, str]:
+    """Return the folder of each delivery, up to this snapshot's, that has not been made."""
+    owed = sorted(manifest.undelivered.items())
+    return {name: url for name, url in owed if store.size(delivery_name(name)) is None}
+
+
+def mark_delivered(store: Store, delivery: str) -> None:
+    store.write(delivery_name(delivery), b"{}")
+
+
+def delivery_name(delivery: str) -> str:
+    return f"deliveries/{delivery}.json"
+
+
+def snapshot_of(delivery: str) -> int:
+    return int(delivery.partition("-")[0])

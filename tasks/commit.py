@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 from gistmill.storage import snapshots
-from gistmill.storage.deliveries import undelivered
 from gistmill.storage.manifest import Contents, Manifest
 from gistmill.storage.objects import DamagedObject, damaged_paths, refs_in
 from gistmill.storage.plan import Plan
+from gistmill.storage.snapshots import undelivered
 from gistmill.storage.store import Store
 
 

@@ -5,10 +5,15 @@ from contextlib import suppress
 from gistmill.errors import GistmillError, StoreError
 from gistmill.results.export import export_changes
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.deliveries import mark_delivered, snapshot_of, undelivered
 from gistmill.storage.locations import shown
 from gistmill.storage.manifest import Manifest
-from gistmill.storage.snapshots import read_manifest, snapshots
+from gistmill.storage.snapshots import (
+    mark_delivered,
+    read_manifest,
+    snapshot_of,
+    snapshots,
+    undelivered,
+)
 from gistmill.storage.store import Store
 
 

@@ -7,8 +7,7 @@ import pyarrow.compute as pc
 from gistmill.arrays import Floats
 from gistmill.methods.topics.inference import Mixtures
 from gistmill.runs.ledger.keys import with_columns
-from gistmill.runs.ledger.labels import respelt
-from gistmill.runs.ledger.overrides import final_matches, final_predictions
+from gistmill.runs.ledger.labels import final_matches, final_predictions, respelt
 from gistmill.runs.step import Workspace
 from gistmill.storage.manifest import Published, Tally
 from gistmill.storage.objects import Model, Ref

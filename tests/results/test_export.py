@@ -11,8 +11,7 @@ from gistmill import open_store
 from gistmill.errors import InputError, StoreError
 from gistmill.readers.formats import OUTPUT_SUFFIXES
 from gistmill.results.export import export
-from gistmill.results.snapshot import Snapshot
-from gistmill.results.tables import NAMES
+from gistmill.results.snapshot import NAMES, Snapshot
 from tests.mill import stories, story, write_csv
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import gistmill
 from gistmill.results.formats import write_jsonl
-from gistmill.results.tables import NAMES
+from gistmill.results.snapshot import NAMES
 from gistmill.runs.retrying import plan_retry
 from gistmill.storage.manifest import FORMAT
 from gistmill.storage.store import Store

@@ -1,5 +1,6 @@
-"""Finds a snapshot's documents by their id, and their rows in the result tables."""
+"""Finds a snapshot's documents by id, label, topic or saved search, and their results."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -12,16 +13,17 @@ from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
 from gistmill.readers.document import as_unicode
 from gistmill.results.formats import records
-from gistmill.results.snapshot import Snapshot
-from gistmill.results.tables import KEY
+from gistmill.results.snapshot import KEY, Snapshot
 from gistmill.runs.ledger.identity import named_sources
-from gistmill.runs.ledger.keys import document_keys
+from gistmill.runs.ledger.keys import among, document_keys
 from gistmill.storage.ledger import all_members
 from gistmill.storage.locations import canonical, is_local, shown
 from gistmill.storage.objects import read_table
+from gistmill.storage.searches import SEARCHES, read_set, save_set
 
 _HELD_TABLES = 32
 _LISTED = 20
+_SEARCH_NAME = re.compile(r"\w[\w .-]{0,59}")
 
 
 class Catalogue:
@@ -95,7 +97,52 @@ class Catalogue:
         own = pc.is_in(document_keys(part), document_keys(self.keys.slice(number, 1)))
         return records(part.filter(own).drop_columns(KEY.names))
 
-    def among(self, rows: pa.Table) -> Bools:
+    def with_label(self, label: str) -> Bools:
+        """Return which documents have a label, or match the filter of that name."""
+        manifest = self.snapshot.manifest
+        known = sorted({*manifest.tally.labels, *manifest.settings.filter.labels})
+        if label not in known:
+            remedy = (
+                f"Use one of: {listing(known)}." if known else "Run with --examples to get labels."
+            )
+            raise InputError(f'No document has the label "{label}". {remedy}')
+        chosen = np.zeros(len(self), bool)
+        for table, column in (("predictions", "label"), ("matches", "profile")):
+            rows = self.snapshot.table(table)
+            chosen |= self._owning(rows.filter(pc.equal(rows[column], label)))
+        return chosen
+
+    def with_topic(self, topic: int | str) -> Bools:
+        """Return which documents have a topic, given by its id or name, as their leading one."""
+        topics = self.snapshot.table("topics").to_pylist()
+        ids = {row["name"].casefold(): row["topic"] for row in topics}
+        ids |= {str(row["topic"]): row["topic"] for row in topics}
+        if (wanted := ids.get(str(topic).casefold())) is None:
+            names = [f"{row['topic']} ({row['name']})" for row in topics]
+            raise InputError(
+                f'There is no topic "{topic}". The topics are: {listing(names) or "none"}.'
+            )
+        weights = self.snapshot.table("document_topics")
+        keys = document_keys(weights)
+        heaviest = weights.take(pc.index_in(pc.unique(keys), keys))
+        return self._owning(heaviest.filter(pc.equal(heaviest["topic"], wanted)))
+
+    def saved_as(self, name: str) -> Bools:
+        store = self.snapshot.store
+        if name not in (names := store.names(SEARCHES)):
+            remedy = f"Use one of: {listing(names)}." if names else "Make one with --save NAME."
+            raise InputError(f'No search is saved as "{name}". {remedy}')
+        return among(self.keys, "serial", read_set(store, name, self.keys))
+
+    def save_as(self, name: str, numbers: Ints) -> None:
+        """Keep these documents under a name, in place of any that had it."""
+        if not _SEARCH_NAME.fullmatch(name):
+            raise InputError(
+                f'"{name}" cannot name a search. Use up to 60 letters, digits and hyphens.'
+            )
+        save_set(self.snapshot.store, name, self.keys["serial"].take(numbers).to_pylist())
+
+    def _owning(self, rows: pa.Table) -> Bools:
         """Return which documents have one of these rows."""
         return np.asarray(pc.is_in(document_keys(self.keys), document_keys(rows)), bool)
 

@@ -17,7 +17,7 @@ from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.table import label_separators
 from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.gold import PHRASE_COLUMNS, first_header, phrases_in, read_rows
-from gistmill.results.tables import KEY
+from gistmill.results.snapshot import KEY
 from gistmill.runs.ledger.keys import column, document_keys
 from gistmill.runs.ledger.labels import has_labels, respellings
 from gistmill.storage.ledger import all_members

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from gistmill.methods.classify.method import Evidence
 from gistmill.results.catalogue import Catalogue
 from gistmill.results.snapshot import Snapshot
-from gistmill.results.tables import whole
 from gistmill.storage.objects import read_record
 
 if TYPE_CHECKING:
@@ -83,7 +82,7 @@ class Explanation:
 
 def explain(catalogue: Catalogue, number: int) -> Explanation:
     document = catalogue.document(number)
-    names = {row["topic"]: row["name"] for row in whole(catalogue.snapshot, "topics").to_pylist()}
+    names = {row["topic"]: row["name"] for row in catalogue.snapshot.table("topics").to_pylist()}
     predictions = catalogue.rows("predictions", number)
     given = any(row["method"] == "given" for row in predictions)
     reasons = _Reasons(catalogue.snapshot, document)

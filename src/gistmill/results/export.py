@@ -13,7 +13,6 @@ from gistmill.results.annotated import annotated
 from gistmill.results.destination import destination, inputs_of, new_file
 from gistmill.results.formats import writer_for
 from gistmill.results.snapshot import Snapshot
-from gistmill.results.tables import stream
 
 type Rows = AbstractContextManager[pa.RecordBatchReader]
 MODEL = "model"
@@ -55,5 +54,5 @@ def open_table(
         raise InputError("The model is a file, and no table. Give it a name with --output FILE.")
     if table == "annotated":
         return annotated(snapshot, since, typed)
-    rows: Rows = stream(snapshot, table, since)
+    rows: Rows = snapshot.stream(table, since)
     return rows

@@ -1,7 +1,7 @@
 """Ranks a snapshot's documents by their cosine to a query or to one of them."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import get_args
 
 import numpy as np
@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
-from gistmill.results import subsets
 from gistmill.results.catalogue import Catalogue, listing
 from gistmill.results.hits import Hit, Hits, SearchOptions, SpaceName
 from gistmill.search import spaces
@@ -35,8 +34,8 @@ class Searcher:
         self._index = Index.merge(list(parts))
         self._idf = spaces.importance_of(self._index)
         self._space = cache(self._fit_space)
-        self._with_label = lru_cache(partial(subsets.with_label, catalogue))
-        self._with_topic = lru_cache(partial(subsets.with_topic, catalogue))
+        self._with_label = lru_cache(catalogue.with_label)
+        self._with_topic = lru_cache(catalogue.with_topic)
 
     def search(self, query: str, options: SearchOptions) -> Hits:
         from gistmill.text.languages.registry import USUAL
@@ -79,7 +78,7 @@ class Searcher:
         if (topic := options.get("topic")) is not None:
             allowed &= self._with_topic(topic)
         if (name := options.get("within")) is not None:
-            allowed &= subsets.saved_as(self._catalogue, name)
+            allowed &= self._catalogue.saved_as(name)
         return allowed
 
     def _rank(self, query: csr_array, allowed: Bools, options: SearchOptions) -> Hits:
@@ -94,7 +93,7 @@ class Searcher:
         found = np.flatnonzero(allowed & (cosines > 0))
         found = found[np.lexsort([self._catalogue.ranks[found], -cosines[found]])]
         if (name := options.get("save")) is not None:
-            subsets.save_as(self._catalogue, name, found[:limit])
+            self._catalogue.save_as(name, found[:limit])
 
         best = found[: limit or _LIMIT]
         hits = Hits()

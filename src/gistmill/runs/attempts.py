@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
-from gistmill.storage.job import Job
 from gistmill.storage.leases import await_clean_ups, lease, live_holders
 from gistmill.storage.plan import Plan, plan_name, save_plan, unfinished_runs
-from gistmill.storage.runs import Run, new_run_id, read_run, remembered_job, save_run
+from gistmill.storage.runs import Job, Run, new_run_id, read_run, remembered_job, save_run
 from gistmill.storage.store import MARKER, Store
 
 

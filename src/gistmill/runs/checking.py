@@ -11,7 +11,7 @@ from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.listing import Found
 from gistmill.storage.files import open_file
-from gistmill.storage.job import Job
+from gistmill.storage.runs import Job
 
 _WORKBOOK_BYTES = 2**30
 _OF_ONE_TABLE = {"id_column", "text_column", "title_column", "label_column", "date_column", "sheet"}

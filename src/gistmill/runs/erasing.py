@@ -6,7 +6,7 @@ from contextlib import suppress
 import pyarrow as pa
 
 from gistmill.errors import InputError
-from gistmill.runs.departures import is_gone
+from gistmill.runs.intake import is_gone
 from gistmill.runs.ledger.files import known_files
 from gistmill.runs.ledger.holdings import HOLDINGS
 from gistmill.runs.ledger.keys import flags

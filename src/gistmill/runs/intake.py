@@ -1,8 +1,11 @@
 """Compares a listing with the files that a collection knows: what to read, and what to prune."""
 
+import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from gistmill.errors import InputError
@@ -10,16 +13,16 @@ from gistmill.fingerprint import reading_version
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.checking import check_tables
-from gistmill.runs.departures import find_departures, is_gone
 from gistmill.runs.ledger.files import KnownFile, known_files
+from gistmill.runs.ledger.moves import parents
 from gistmill.runs.listing import Found, covering
 from gistmill.storage.files import may_be_read, open_file
-from gistmill.storage.job import Job
 from gistmill.storage.ledger import file_tables
-from gistmill.storage.locations import is_beneath, shown
+from gistmill.storage.locations import file_system, is_beneath, is_local, shown
 from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import digest
 from gistmill.storage.plan import File, Intake, LastReading
+from gistmill.storage.runs import Job
 from gistmill.storage.store import Store
 
 
@@ -144,6 +147,74 @@ def _changed(
                 File(url=found.url, name=name, table=table, size=found.size, last=last, **marks)
             )
     return files
+
+
+def find_departures(
+    missing: Sequence[KnownFile], read: Sequence[File], inputs: Sequence[str]
+) -> dict[str, Any]:
+    """Return the `gone`, `gone_folders` and `linked` of an intake.
+
+    A remote file outside the inputs is asked for only if it may have moved: it is in the same
+    bucket as a file to read, and has that one's name or size.
+    """
+    is_absent, inputs_of = cache(is_gone), covering(inputs)
+    likenesses = {(_bucket(own.url), mark) for own in read for mark in (own.name, own.size)}
+    new = {_target(own): own.url for own in read if missing and is_local(own.url) and not own.last}
+    is_vacant = cache(lambda folder: is_absent(folder) or _is_empty(folder))
+    gone, linked = set(), {}
+    for file in missing:
+        if is_local(file.url):
+            has_gone = is_absent(file.url)
+            if new and not has_gone and (name := new.get(os.path.realpath(shown(file.url)))):
+                linked[file.url] = name
+        elif not (has_gone := bool(inputs_of(file.url))):
+            may_have_moved = {
+                (_bucket(file.url), own) for own in (file.name, file.size)
+            } & likenesses
+            has_gone = bool(may_have_moved) and is_absent(file.url)
+        if has_gone:
+            gone.add(file.url)
+
+    folders = {parents(url)[0] for url in linked}
+    for url in gone:
+        for folder in parents(url):
+            if not folder.partition("://")[2] or not is_vacant(folder):
+                break
+            folders.add(folder)
+    gone.update(
+        own.url
+        for own in missing
+        if not is_local(own.url) and folders.intersection(parents(own.url))
+    )
+    return {"gone": sorted({*gone, *linked}), "gone_folders": sorted(folders), "linked": linked}
+
+
+def is_gone(url: str) -> bool:
+    """What cannot be reached or looked into is not known to be gone."""
+    if url.startswith(("http://", "https://")):
+        return False
+    fs, path = file_system(url)
+    with suppress(Exception):
+        try:
+            os.stat(path) if is_local(url) else fs.info(path)  # noqa: PTH116
+        except FileNotFoundError, NotADirectoryError:
+            return True
+    return False
+
+
+def _is_empty(folder: str) -> bool:
+    with suppress(OSError):
+        return is_local(folder) and not any(Path(shown(folder)).iterdir())
+    return False
+
+
+def _target(file: File) -> str:
+    """Follow the links up to a file's input. One beneath it makes a copy, and is no new name."""
+    return os.path.realpath(shown(file.url).removesuffix(file.name)) + f"/{file.name}"
+
+
+def _bucket(url: str) -> str:
+    return "/".join(url.split("/")[:3])
 
 
 def _require_sound(

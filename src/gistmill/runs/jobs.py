@@ -9,10 +9,9 @@ from gistmill.configuration import dotted
 from gistmill.errors import InputError, SettingsError, StoreError
 from gistmill.readers.formats import OUTPUT_SUFFIXES
 from gistmill.runs.planning import RunOptions, make_plan
-from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, input_url, is_local, shown
 from gistmill.storage.plan import Plan
-from gistmill.storage.runs import new_run_id, remembered_job
+from gistmill.storage.runs import Job, new_run_id, remembered_job
 from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import MARKER, Store
 

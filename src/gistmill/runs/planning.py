@@ -12,12 +12,11 @@ from gistmill.results.gold import read_corrections, read_gold_phrases
 from gistmill.runs.checking import shared_columns
 from gistmill.runs.intake import KnownFiles, deletion_intake, document_intake, example_intake
 from gistmill.runs.listing import Found, list_inputs
-from gistmill.storage.job import Job
 from gistmill.storage.locations import canonical, shown
 from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import damaged_paths, digest, refs_in
 from gistmill.storage.plan import Plan
-from gistmill.storage.runs import remembered_job
+from gistmill.storage.runs import Job, remembered_job
 from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
 
