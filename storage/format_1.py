@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from gistmill.runs.ledger.files import KnownFile, files_behind
 from gistmill.runs.ledger.holdings import HOLDINGS, MEMBERS, SHOWN_ONLY
 from gistmill.runs.ledger.keys import (
-    blank_rows,
     column,
+    conformed,
     first,
     is_first,
     rows_by_value,
@@ -56,8 +56,7 @@ def members_reader(store: Store, collection: Collection) -> Callable[[Partition]
     """Return what gives a partition's members, without their cells' hashes and their files."""
     entries = _entries(store, collection)
     rows = rows_by_value(column(entries, "partition"))
-    known = [name for name in MEMBERS.names if name in entries.column_names]
-    members = blank_rows(MEMBERS, **{name: entries[name] for name in known})
+    members = conformed(entries, MEMBERS)
     return lambda partition: members.take(rows[partition.number])
 
 
@@ -106,8 +105,7 @@ def read_ledger(store: Store, collection: Collection) -> tuple[list[KnownFile], 
         reading=sightings["reading"],
         held=pc.equal(sightings["reading"], own["reading"]),
     )
-    known = [name for name in HOLDINGS.names if name in holdings.column_names]
-    holdings = blank_rows(HOLDINGS, **{name: holdings[name] for name in known})
+    holdings = conformed(holdings, HOLDINGS)
     return _files(files, holdings), holdings
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import pyarrow as pa
 
-from gistmill.runs.ledger.files import FILES, files_table
+from gistmill.runs.ledger.files import FILES
 from gistmill.runs.ledger.holdings import MEMBERS
+from gistmill.runs.ledger.keys import table_of
 from gistmill.storage import format_1
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import read_table
@@ -16,7 +17,7 @@ from gistmill.storage.store import Store
 def file_tables(store: Store, collection: Collection) -> Iterator[pa.Table]:
     """Yield the known files, a shard at a time."""
     if collection.format_1:
-        yield files_table(format_1.read_ledger(store, collection)[0])
+        yield table_of(format_1.read_ledger(store, collection)[0], FILES)
     for shard in collection.files:
         yield read_shard(store, shard, FILES)
 

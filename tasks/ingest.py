@@ -10,10 +10,10 @@ from gistmill.readers import registry
 from gistmill.readers.document import Document
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.ledger.differences import Differences
-from gistmill.runs.ledger.files import KnownFile, files_table, sketch_of
+from gistmill.runs.ledger.files import FILES, KnownFile, sketch_of
 from gistmill.runs.ledger.holdings import HOLDINGS, Holding, as_table, from_table
 from gistmill.runs.ledger.identity import holding_of, keys_behind
-from gistmill.runs.ledger.keys import among, with_columns
+from gistmill.runs.ledger.keys import among, table_of, with_columns
 from gistmill.runs.ledger.layout import ROW_COST
 from gistmill.runs.reading import Reading, opened
 from gistmill.runs.step import Workspace
@@ -138,7 +138,7 @@ class _Output:
 
     def finish(self) -> Ingested:
         self._flush()
-        files = files_table([known for known, _ in self._files])
+        files = table_of([known for known, _ in self._files], FILES)
         replaces = pa.array([replaces for _, replaces in self._files], pa.bool_())
         return Ingested(
             texts=self._pieces,

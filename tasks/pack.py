@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64_hexdigest
 
 from gistmill.runs.ledger.holdings import HOLDINGS, MEMBERS
-from gistmill.runs.ledger.keys import column, with_columns
+from gistmill.runs.ledger.keys import column, conformed, with_columns
 from gistmill.runs.ledger.labels import has_labels
 from gistmill.runs.ledger.layout import divide
 from gistmill.runs.step import Workspace
@@ -87,15 +87,9 @@ def described(work: Workspace, number: int, members: pa.Table, documents: Ref) -
 
 def documents_table(members: pa.Table, content: pa.Table) -> pa.Table:
     """Return the `documents` table. What `content` lacks, such as the language, is null."""
-    columns = {
-        own.name: content[own.name]
-        if own.name in content.column_names
-        else pa.nulls(len(members), own.type)
-        for own in DOCUMENTS
-    }
-    words = pc.equal(columns["words"], 0)
-    why_empty = pc.if_else(words, "It has no words.", "It has only stop words and numbers.")
-    why_empty = pc.if_else(pc.equal(columns["status"], "empty"), why_empty, None)
-    columns["reason"] = pc.coalesce(members["failure"], members["problem"], why_empty)
-    columns |= {name: members[name] for name in _FROM_MEMBERS}
-    return pa.table(columns).cast(DOCUMENTS)
+    table = conformed(content, DOCUMENTS)
+    has_no_words = pc.equal(table["words"], 0)
+    why_empty = pc.if_else(has_no_words, "It has no words.", "It has only stop words and numbers.")
+    why_empty = pc.if_else(pc.equal(table["status"], "empty"), why_empty, None)
+    reason = pc.coalesce(members["failure"], members["problem"], why_empty)
+    return with_columns(table, reason=reason, **{name: members[name] for name in _FROM_MEMBERS})

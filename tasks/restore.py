@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from gistmill.runs.ledger.files import files_behind, files_table
+from gistmill.runs.ledger.files import FILES, files_behind
 from gistmill.runs.ledger.holdings import CELLS, HOLDINGS, MEMBERS
-from gistmill.runs.ledger.keys import among, column, keys_of, with_columns, within
+from gistmill.runs.ledger.keys import among, column, keys_of, table_of, with_columns, within
 from gistmill.runs.step import Workspace
 from gistmill.storage import format_1
 from gistmill.storage.manifest import Collection, Partition
@@ -27,7 +27,7 @@ def migrate(work: Workspace, old: Collection, examples: bool) -> Collection:
         own, start = members.slice(start, len(content)), start + len(content)
         partitions.append(new_partition(work, partition.number, own, content))
     return Collection(
-        files=_sharded(work, files_table(files)),
+        files=_sharded(work, table_of(files, FILES)),
         holdings=_sharded(work, holdings),
         partitions=partitions,
         next_partition=old.next_partition,
@@ -66,7 +66,7 @@ def restore_files(work: Workspace, shard: Shard, holdings: list[Shard]) -> Shard
         table = read_shard(work.store, own, HOLDINGS)
         keys = keys_of(table["url"].to_pylist())
         parts.append(table.filter((keys >= shard.low) & (keys <= shard.high)))
-    return _written(work, shard, files_table(files_behind(pa.concat_tables(parts))))
+    return _written(work, shard, table_of(files_behind(pa.concat_tables(parts)), FILES))
 
 
 def _sharded(work: Workspace, table: pa.Table) -> list[Shard]:

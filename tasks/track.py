@@ -8,9 +8,14 @@ import pyarrow.compute as pc
 
 from gistmill.errors import InputError
 from gistmill.runs.intake import last_reading
-from gistmill.runs.ledger.files import FILES, KnownFile, events_table, files_table, known_files
+from gistmill.runs.ledger.files import (
+    EVENTS,
+    FILES,
+    KnownFile,
+    known_files,
+)
 from gistmill.runs.ledger.holdings import HOLDINGS, as_table, from_table
-from gistmill.runs.ledger.keys import among, column, flags, keys_of, with_columns, within
+from gistmill.runs.ledger.keys import among, column, flags, keys_of, table_of, with_columns, within
 from gistmill.runs.ledger.moves import renamed_holdings
 from gistmill.runs.ledger.tracking import Tracker
 from gistmill.runs.listing import covering
@@ -66,7 +71,7 @@ def track(work: Workspace, stored: Shards, intake: Intake, read: list[Ref], move
     return Tracked(
         files=_written(work, stored, tracker),
         next_reading=tracker.next_reading,
-        events=work.save(events_table(events)),
+        events=work.save(table_of(events, EVENTS)),
         renamed=None if renamed is None else work.save(renamed),
         touched=[own.low for own in stored.holdings if any(map(own.meets, spans))],
         notes=tracker.notes() if moves else [],
@@ -119,7 +124,7 @@ def _renamed(work: Workspace, shards: list[Shard], tracker: Tracker) -> pa.Table
 
 def _written(work: Workspace, stored: Shards, tracker: Tracker) -> list[Shard]:
     records, removed = tracker.changes()
-    new = files_table(records)
+    new = table_of(records, FILES)
     changed = np.concatenate([column(new, "key"), keys_of(removed)])
     shards = []
     for whole in stored.files:

@@ -15,10 +15,11 @@ import pyarrow.compute as pc
 from gistmill.results.cell_types import ColumnType, guessed_kind, typed_cells
 from gistmill.results.formats import OWN
 from gistmill.results.snapshot import Snapshot
-from gistmill.runs.ledger.keys import column, document_keys
+from gistmill.runs.ledger.keys import column, conformed, document_keys, with_columns
 from gistmill.runs.ledger.layout import divide
 from gistmill.storage.ledger import members_reader
-from gistmill.storage.objects import Ref, read_table
+from gistmill.storage.manifest import Partition
+from gistmill.storage.objects import read_table
 from gistmill.storage.schemas import DOCUMENTS
 
 RESULTS = pa.schema(
@@ -83,6 +84,10 @@ def view(parts: Iterable[pa.Table], typed: bool) -> Iterator[pa.RecordBatchReade
 
 def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table]:
     """Yield the documents of each partition, with their position in the input."""
+
+    def read(partition: Partition, table: str, columns: list[str]) -> pa.Table:
+        return read_table(store, partition.tables[table], columns)
+
     store, collection = snapshot.store, snapshot.manifest.documents
     members = members_reader(store, collection, ["snapshot", "rank", "position"])
     partitions = [own for own in collection.partitions if own.snapshot > since]
@@ -98,15 +103,9 @@ def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table
         if not len(own):
             continue
         documents = read_table(store, partition.documents).filter(is_wanted)
-        # Format 1 lacks these two.
-        columns = dict.fromkeys(("sender", "types"), pa.nulls(len(documents), pa.string()))
-        columns |= zip(documents.column_names, documents.columns, strict=True)
-        read = partial(_read, snapshot, partition.tables)
-        yield pa.table(columns | result_columns(documents, read, topics) | {"position": own})
-
-
-def _read(snapshot: Snapshot, files: dict[str, Ref], table: str, columns: list[str]) -> pa.Table:
-    return read_table(snapshot.store, files[table], columns)
+        documents = conformed(documents, DOCUMENTS)  # format 1 lacks some columns
+        results = result_columns(documents, partial(read, partition), topics)
+        yield with_columns(documents, **results, position=own)
 
 
 def result_columns(

@@ -1,35 +1,15 @@
 """The ledger's table of files, and what a run does to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from heapq import nsmallest
-from typing import Any
 
 import pyarrow as pa
 
-from gistmill.runs.ledger.keys import HIGHEST, LOWEST, key_of
+from gistmill.runs.ledger.keys import HIGHEST, LOWEST, key_of, schema_of
 
 _SKETCH = 256
 _LEAST_SAMPLE = 64  # of a larger file's texts, to judge it by
-FILES = pa.schema(
-    {
-        "key": pa.int64(),
-        **dict.fromkeys(["url", "name", "table", "stamp", "version", "digest"], pa.string()),
-        **dict.fromkeys(["size", "rank", "reading", "documents", "low", "high"], pa.int64()),
-        **dict.fromkeys(
-            ["closed", "unreadable", "failing", "shrunk", "gone", "export"], pa.bool_()
-        ),
-        "sketch": pa.list_(pa.int64()),
-    }
-)
-EVENTS = pa.schema(
-    {
-        **dict.fromkeys(["url", "now", "table"], pa.string()),
-        **dict.fromkeys(["rank", "reading", "low", "high"], pa.int64()),
-        **dict.fromkeys(["changed", "replaces", "gone", "failing"], pa.bool_()),
-        **dict.fromkeys(["pruned", "dropped"], pa.bool_()),
-    }
-)
 
 
 @dataclass(slots=True)
@@ -53,6 +33,10 @@ class KnownFile:
     gone: bool = False
     export: bool = False  # it is an export of this collection
     sketch: list[int] = field(default_factory=list)
+
+    @property
+    def key(self) -> int:
+        return key_of(self.url)
 
     def cover(self, low: int, high: int) -> None:
         self.low, self.high = min(self.low, low), max(self.high, high)
@@ -91,6 +75,10 @@ class FileEvent:
         return self.changed or self.pruned or self.dropped or (self.gone and self.failing)
 
 
+FILES = schema_of(KnownFile).insert(0, pa.field("key", pa.int64()))
+EVENTS = schema_of(FileEvent)
+
+
 def sketch_of(marks: Iterable[int]) -> list[int]:
     """Return a sample of a file's texts that other files can be compared with: the least hashes."""
     return nsmallest(_SKETCH, set(marks))
@@ -118,15 +106,5 @@ def files_behind(holdings: pa.Table) -> list[KnownFile]:
     return list(files.values())
 
 
-def files_table(files: Sequence[KnownFile]) -> pa.Table:
-    columns = {name: [getattr(own, name) for own in files] for name in FILES.names[1:]}
-    return pa.table({"key": [key_of(own.url) for own in files], **columns}, FILES)
-
-
 def known_files(table: pa.Table) -> list[KnownFile]:
-    rows: list[dict[str, Any]] = table.drop_columns("key").to_pylist()
-    return [KnownFile(**row) for row in rows]
-
-
-def events_table(events: Sequence[FileEvent]) -> pa.Table:
-    return pa.table({name: [getattr(own, name) for own in events] for name in EVENTS.names}, EVENTS)
+    return [KnownFile(**row) for row in table.drop_columns("key").to_pylist()]

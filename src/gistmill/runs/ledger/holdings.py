@@ -9,48 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import repeat
-from operator import attrgetter
-from typing import Any
 
 import pyarrow as pa
 
-_LABELS = pa.list_(pa.string())
+from gistmill.runs.ledger.keys import LongText, schema_of, table_of
+
 CELLS = ("original", "date", "label_column", "sender", "spans", "types")
 SHOWN_ONLY = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
-HOLDINGS = pa.schema(
-    {
-        "key": pa.int64(),
-        "own_id": pa.string(),
-        "url": pa.string(),
-        "content": pa.int64(),
-        "size": pa.int64(),
-        "failure": pa.string(),
-        "version": pa.int64(),
-        "cells": pa.int64(),
-        "stated": _LABELS,
-        "original": pa.large_string(),
-        "date": pa.timestamp("us"),
-        "label_column": pa.string(),
-        "sender": pa.string(),
-        "spans": pa.large_string(),
-        "types": pa.string(),
-        "held": pa.bool_(),
-        "position": pa.int64(),
-        "address": pa.int64(),
-        "table": pa.string(),
-        "rank": pa.int64(),
-        "reading": pa.int64(),
-        "problem": pa.string(),
-        "id": pa.string(),
-        "source": pa.string(),
-        "labels": _LABELS,
-        "accepted": _LABELS,
-        "rejected": _LABELS,
-        "serial": pa.int64(),
-        "snapshot": pa.int64(),
-    }
-)
-MEMBERS = pa.schema([field for field in HOLDINGS if field.name not in CELLS])
 
 Identity = tuple[int, int, str | None]
 
@@ -66,11 +31,11 @@ class Holding:
     version: int = 0  # a hash of the other cells, in any order: if it changes, that is an update
     cells: int | None = None  # a hash of exactly what was read; None if that is not known
     stated: list[str] | None = None  # its labels; None if the file says nothing about labels
-    original: str | None = None
+    original: LongText | None = None
     date: datetime | None = None
     label_column: str | None = None
     sender: str | None = None
-    spans: str | None = None
+    spans: LongText | None = None
     types: str | None = None
     held: bool = True  # the file still has it
     position: int | None = None  # rises through the file
@@ -99,12 +64,12 @@ class Holding:
         return self.table or self.url
 
 
-_fields = attrgetter(*HOLDINGS.names)
+HOLDINGS = schema_of(Holding)
+MEMBERS = pa.schema([field for field in HOLDINGS if field.name not in CELLS])
 
 
 def as_table(holdings: Sequence[Holding]) -> pa.Table:
-    columns: list[Any] = list(zip(*map(_fields, holdings), strict=True))
-    return pa.table(columns, schema=HOLDINGS) if holdings else HOLDINGS.empty_table()
+    return table_of(holdings, HOLDINGS)
 
 
 def from_table(table: pa.Table, only: Sequence[str] = HOLDINGS.names) -> list[Holding]:

@@ -1,6 +1,9 @@
 """64-bit keys, and the few relational operations that the ledger needs on them."""
 
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import Any, get_type_hints
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +13,28 @@ from gistmill.arrays import Bools, Ints
 from gistmill.text.sampling import content_hash
 
 LOWEST, HIGHEST = -(1 << 63), (1 << 63) - 1
+
+type LongText = str  # a column of them may pass 2 GB
+
+_ARROW_TYPES: dict[Any, pa.DataType] = {
+    bool: pa.bool_(),
+    int: pa.int64(),
+    str: pa.string(),
+    LongText: pa.large_string(),
+    datetime: pa.timestamp("us"),
+    list[int]: pa.list_(pa.int64()),
+    list[str]: pa.list_(pa.string()),
+}
+
+
+def schema_of(row: type) -> pa.Schema:
+    """Return the schema of a table that has a column for each field of a dataclass."""
+    types = {hint: own for kind, own in _ARROW_TYPES.items() for hint in (kind, kind | None)}
+    return pa.schema({name: types[hint] for name, hint in get_type_hints(row).items()})
+
+
+def table_of(rows: Sequence[object], schema: pa.Schema) -> pa.Table:
+    return pa.table([list(map(attrgetter(name), rows)) for name in schema.names], schema=schema)
 
 
 def key_of(*parts: str) -> int:
@@ -34,10 +59,10 @@ def with_columns(table: pa.Table, /, **columns: object) -> pa.Table:
     return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
 
 
-def blank_rows(schema: pa.Schema, /, **columns: Sized) -> pa.Table:
-    """Return a table with these columns, and nulls in its others."""
-    count = len(next(iter(columns.values())))
-    return pa.table({own.name: pa.nulls(count, own.type) for own in schema} | columns, schema)
+def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """Return a table's columns that a schema names, in its types. Those that it lacks are null."""
+    nulls = {own.name: pa.nulls(len(table), own.type) for own in schema}
+    return pa.table(nulls | dict(zip(table.column_names, table.columns, strict=True)), schema)
 
 
 def among(table: pa.Table, name: str, values: Ints | list[int] | list[str]) -> Bools:
