@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import pyarrow as pa
 
-from gistmill.runs.ledger.files import FILES
+from gistmill.runs.ledger.files import FILES, KnownFile, known_files
 from gistmill.runs.ledger.holdings import MEMBERS
 from gistmill.runs.ledger.keys import table_of
 from gistmill.storage import format_1
@@ -20,6 +20,12 @@ def file_tables(store: Store, collection: Collection) -> Iterator[pa.Table]:
         yield table_of(format_1.read_ledger(store, collection)[0], FILES)
     for shard in collection.files:
         yield read_shard(store, shard, FILES)
+
+
+def read_files(store: Store, collection: Collection) -> Iterator[KnownFile]:
+    """Yield the known files without their sketches, which are most of their size."""
+    for table in file_tables(store, collection):
+        yield from known_files(table.drop_columns("sketch"))
 
 
 def members_reader(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -68,6 +68,15 @@ def shown(url: str) -> str:
 
 def is_beneath(url: str, folder: str) -> bool:
     return f"{url}/".startswith(f"{folder.rstrip('/')}/")
+
+
+def inode_of(url: str) -> tuple[int, int] | None:
+    """Return what is the same for every name of a local file or folder."""
+    if is_local(url):
+        with suppress(OSError):
+            status = Path(shown(url)).stat()
+            return status.st_dev, status.st_ino
+    return None
 
 
 def file_system(url: str) -> tuple[AbstractFileSystem, str]:

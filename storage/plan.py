@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from pydantic import ConfigDict
+
 from gistmill.errors import StoreError
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.ledger.corrections import Correction
@@ -22,6 +24,8 @@ def step_name(function: Step) -> str:
 
 class LastReading(Span):
     """What the ledger knows of a file. The keys of its holdings lie in the range."""
+
+    model_config = ConfigDict(from_attributes=True)  # it is made from a `KnownFile`
 
     version: str
     size: int
@@ -54,7 +58,19 @@ class Intake(Model):
     urgent: bool = False  # it changes documents; otherwise it can wait for a run that does
 
 
-class Plan(Model):
+class RunOptions(Model):
+    """What one run is asked to do, beside its job. None of it is remembered."""
+
+    refit: bool = False
+    prune: bool = False
+    erase: bool = False  # keep nothing that was computed from what has left the collection
+    reads: bool = True  # otherwise new and changed inputs are left to the next run
+    deleted: list[str] = []  # files and folders whose documents are dropped first
+    redone: list[str] = []  # the tasks that this run is to redo
+    reruns: dict[str, int] = {}  # how often each task was redone on request
+
+
+class Plan(RunOptions):
     run: str
     retries: list[str] = []  # the runs that this one takes up
     job: Job
@@ -68,13 +84,6 @@ class Plan(Model):
     vectors_stamp: str  # changes with the user's file of word vectors
     damaged: list[str] = []  # paths of the base snapshot's objects
     fingerprint: str
-    refit: bool = False
-    prune: bool = False
-    erase: bool = False  # keep nothing that was computed from what has left the collection
-    deleted: list[str] = []  # files and folders whose documents are dropped first
-    reads: bool = True  # the inputs were listed
-    reruns: dict[str, int] = {}  # how often each task was redone on request
-    redone: list[str] = []  # the tasks that this run is to redo
     idle: bool = False  # there is nothing to compute
 
     @property

@@ -1,6 +1,6 @@
 """The record of each run, for `status` and `retry`, and the job that the store remembers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -38,10 +38,6 @@ class Run(Model):
     error: str | None = None
     tasks: dict[str, str] = {}  # each task's last state
 
-    @property
-    def is_remembered(self) -> bool:
-        return self.state != "refused" and not self.one_off
-
 
 def new_run_id() -> str:
     """Return a name that sorts by time."""
@@ -52,19 +48,20 @@ def save_run(store: Store, run: Run) -> None:
     store.write(run_name(run.id), run.model_dump_json().encode())
 
 
-def read_run(store: Store, run: str) -> Run:
-    return Run.model_validate_json(store.read(run_name(run)))
+def read_runs(store: Store, names: Iterable[str]) -> Iterator[Run]:
+    for name in names:
+        with suppress(FileNotFoundError, ValueError):  # a power cut can leave an empty file
+            yield Run.model_validate_json(store.read(run_name(name)))
 
 
 def recent_runs(store: Store) -> Iterator[Run]:
     """Yield the recorded runs, newest first."""
-    for name in reversed(store.names("runs")):
-        with suppress(FileNotFoundError, ValueError):
-            yield read_run(store, name)
+    yield from read_runs(store, reversed(store.names("runs")))
 
 
 def remembered_run(store: Store) -> Run | None:
-    return next((run for run in recent_runs(store) if run.is_remembered), None)
+    runs = (run for run in recent_runs(store) if run.state != "refused" and not run.one_off)
+    return next(runs, None)
 
 
 def remembered_job(store: Store) -> Job:

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.errors import InputError
-from gistmill.runs.intake import last_reading
 from gistmill.runs.ledger.files import (
     EVENTS,
     FILES,
@@ -84,7 +83,7 @@ def look_up(work: Workspace, shards: list[Shard], urls: list[str]) -> list[File]
     for shard in shards:
         table = read_shard(work.store, shard, FILES)
         found = known_files(table.filter(among(table, "url", urls) & ~flags(table, "gone")))
-        files += [File(**asdict(own), last=last_reading(own)) for own in found if own.name]
+        files += [File(**asdict(own), last=own) for own in found if own.name]
     return files
 
 

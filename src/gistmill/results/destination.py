@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 from uuid import uuid4
@@ -10,7 +10,7 @@ from uuid import uuid4
 from gistmill.errors import InputError
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.ledger import file_tables
-from gistmill.storage.locations import canonical, file_system, is_local, shown
+from gistmill.storage.locations import canonical, file_system, inode_of, is_local, shown
 from gistmill.storage.objects import digest
 from gistmill.storage.store import sync
 
@@ -21,7 +21,8 @@ def destination(location: str | Path, inputs: Iterable[str]) -> AbstractContextM
     fs, path = file_system(url)
     if fs.isdir(path):
         raise InputError(f"{shown(url)} is a folder. Give --output a file's name.")
-    if fs.exists(path) and any(_is_same(url, own) for own in inputs):
+    # A local file can have several names, through links or letter case.
+    if fs.exists(path) and (inode_of(url) or url) in (inode_of(own) or own for own in inputs):
         raise InputError(f"{shown(url)} is an input. Give --output another name.")
     return new_file(url)
 
@@ -63,11 +64,3 @@ def inputs_of(snapshot: Snapshot) -> Iterator[str]:
         for table in file_tables(snapshot.store, collection):
             yield from table["url"].to_pylist()
     yield from filter(None, [job.corrections, job.gold_phrases, job.config])
-
-
-def _is_same(one: str, other: str) -> bool:
-    """A local file can have several names, through links or letter case."""
-    if is_local(one) and is_local(other):
-        with suppress(OSError):
-            return Path(shown(one)).samefile(shown(other))
-    return one == other

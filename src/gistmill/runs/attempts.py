@@ -1,12 +1,12 @@
 """A run's life in the store: its start and its end."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from gistmill.storage.leases import await_clean_ups, lease, live_holders
 from gistmill.storage.plan import Plan, plan_name, save_plan, unfinished_runs
-from gistmill.storage.runs import Job, Run, new_run_id, read_run, remembered_job, save_run
+from gistmill.storage.runs import Job, Run, new_run_id, read_runs, remembered_job, save_run
 from gistmill.storage.store import MARKER, Store
 
 
@@ -64,13 +64,12 @@ def close_run(store: Store, run: Run) -> None:
 
 def waiting_runs(store: Store) -> list[Run]:
     """Return the runs that ended without finishing, oldest first."""
-    unfinished = unfinished_runs(store)
-    live = live_holders(store)
-    return _records(store, (name for name in unfinished if name not in live))
+    unfinished, live = unfinished_runs(store), live_holders(store)
+    return list(read_runs(store, (name for name in unfinished if name not in live)))
 
 
 def live_runs(store: Store) -> list[Run]:
-    return _records(store, live_holders(store))
+    return list(read_runs(store, live_holders(store)))
 
 
 def killed_runs(store: Store) -> list[Run]:
@@ -79,11 +78,3 @@ def killed_runs(store: Store) -> list[Run]:
 
 def save_as_killed(store: Store, run: Run) -> None:
     save_run(store, run.model_copy(update={"state": "failed", "error": "Its process was killed."}))
-
-
-def _records(store: Store, names: Iterable[str]) -> list[Run]:
-    runs = []
-    for name in names:
-        with suppress(FileNotFoundError, ValueError):  # a power cut can leave an empty file
-            runs.append(read_run(store, name))
-    return runs

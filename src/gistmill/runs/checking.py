@@ -61,28 +61,25 @@ def fitting_columns(
 
 
 def _check(file: Found, settings: InputSettings) -> None:
-    if registry.is_workbook(file.name):
-        fault = _fault_seen_apart(file, settings)
-    else:
-        fault = _fault(file.url, file.name, settings)
-    if fault:
+    find_fault = _isolated_fault if registry.is_workbook(file.name) else _fault
+    if fault := find_fault(file, settings):
         raise InputError(fault)
 
 
-def _fault(url: str, name: str, settings: InputSettings) -> str:
+def _fault(file: Found, settings: InputSettings) -> str:
     try:
-        if registry.is_table(name):
-            with suppress(PermissionError, FileNotFoundError), open_file(url) as opened:
-                registry.check(opened, name, settings)
+        if registry.is_table(file.name):
+            with suppress(PermissionError, FileNotFoundError), open_file(file.url) as opened:
+                registry.check(opened, file.name, settings)
     except InputError as error:
         return str(error)
     return ""
 
 
 @lru_cache(maxsize=16)
-def _fault_seen_apart(file: Found, settings: InputSettings) -> str:
+def _isolated_fault(file: Found, settings: InputSettings) -> str:
     """A workbook is unpacked whole, by native code that ends its process if memory runs out."""
     try:
-        return call_isolated(partial(_fault, file.url, file.name, settings), _WORKBOOK_BYTES)
+        return call_isolated(partial(_fault, file, settings), _WORKBOOK_BYTES)
     except Crashed, Ended, Starved:
         return ""  # the run goes on, and reads the file or records its failure

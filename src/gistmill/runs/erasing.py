@@ -7,15 +7,14 @@ import pyarrow as pa
 
 from gistmill.errors import InputError
 from gistmill.runs.intake import is_gone
-from gistmill.runs.ledger.files import known_files
 from gistmill.runs.ledger.holdings import HOLDINGS
 from gistmill.runs.ledger.keys import flags
 from gistmill.runs.listing import covering
-from gistmill.runs.planning import RunOptions, make_plan
-from gistmill.storage.ledger import file_tables
+from gistmill.runs.planning import make_plan
+from gistmill.storage.ledger import read_files
 from gistmill.storage.locations import input_url, is_local, shown
 from gistmill.storage.manifest import FORMAT
-from gistmill.storage.plan import Plan
+from gistmill.storage.plan import Plan, RunOptions
 from gistmill.storage.runs import new_run_id, remembered_job
 from gistmill.storage.shards import read_shard
 from gistmill.storage.snapshots import require_manifest
@@ -56,15 +55,12 @@ def lingering_files(store: Store) -> list[str]:
         for shard in collection.holdings:
             table = read_shard(store, shard, _HELD).drop_null()
             shrunk.update(table["url"].filter(~flags(table, "held")).to_pylist())
-        for table in file_tables(store, collection):
-            for file in known_files(table.drop_columns("sketch")):
-                path = shown(file.url)
-                if not file.documents:
-                    continue
-                if file.gone or (is_local(file.url) and is_gone(file.url)):
-                    sentences.append(f"{path} is gone, but its documents stay until you name it.")
-                elif file.shrunk and file.unreadable:
-                    sentences.append(f"{path} keeps its last texts until you mend or delete it.")
-                elif file.url in shrunk:
-                    sentences.append(f"{path} has lost rows, which stay until a run with --prune.")
+        for file in (own for own in read_files(store, collection) if own.documents):
+            path = shown(file.url)
+            if file.gone or (is_local(file.url) and is_gone(file.url)):
+                sentences.append(f"{path} is gone, but its documents stay until you name it.")
+            elif file.shrunk and file.unreadable:
+                sentences.append(f"{path} keeps its last texts until you mend or delete it.")
+            elif file.url in shrunk:
+                sentences.append(f"{path} has lost rows, which stay until a run with --prune.")
     return sentences

@@ -1,7 +1,7 @@
 """Compares a listing with the files that a collection knows: what to read, and what to prune."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -13,17 +13,14 @@ from gistmill.fingerprint import reading_version
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.checking import check_tables
-from gistmill.runs.ledger.files import KnownFile, known_files
+from gistmill.runs.ledger.files import KnownFile
 from gistmill.runs.ledger.moves import parents
 from gistmill.runs.listing import Found, covering
 from gistmill.storage.files import may_be_read, open_file
-from gistmill.storage.ledger import file_tables
 from gistmill.storage.locations import file_system, is_beneath, is_local, shown
-from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import digest
 from gistmill.storage.plan import File, Intake, LastReading
 from gistmill.storage.runs import Job
-from gistmill.storage.store import Store
 
 
 @dataclass(frozen=True)
@@ -34,22 +31,13 @@ class KnownFiles:
     salt: object  # changes when every file is to be read again
     outdated: bool = False  # every file is to be read again now
 
-    @staticmethod
-    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> KnownFiles:
-        tables = (own.drop_columns("sketch") for own in file_tables(store, collection))
-        return KnownFiles(
-            {own.url: own for table in tables for own in known_files(table)}, salt, outdated
-        )
-
 
 def document_intake(
     known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings, prune: bool
 ) -> Intake:
     """A known file keeps its name and source, whichever input leads to it."""
     present = [found for found in listing if not found.away]
-    files = _changed(
-        known, present, settings, job.source, lambda found, old: old.name or found.name
-    )
+    files = _changed(known, present, settings, job.source, keeps_names=True)
     if files:
         check_tables(present, {file.url for file in files}.intersection(job.inputs), settings)
 
@@ -58,20 +46,15 @@ def document_intake(
     unlisted = [file for url, file in known.files.items() if url not in listed]
     dropped, shrunk = [], False
     if prune:
-        dropped = [
-            own
-            for own in unlisted
-            if inputs_of(own.url) or (job.source and own.table == job.source)
-        ]
+        in_source = {own.url for own in unlisted if job.source and own.table == job.source}
+        dropped = [own for own in unlisted if own.url in in_source or inputs_of(own.url)]
         _require_sound(job, listing, dropped, known)
-        shrunk = any(
-            own.shrunk and not own.unreadable for url, own in known.files.items() if url in listed
-        )
+        staying = (own for url, own in known.files.items() if url in listed)
+        shrunk = any(own.shrunk and not own.unreadable for own in staying)
     missing = [file for file in unlisted if not file.gone]
-    urgent = bool(
-        files or dropped or shrunk or any(own.failing and inputs_of(own.url) for own in missing)
-    )
-    departures = find_departures(missing, files, job.inputs) if urgent else {}
+    was_failing = (own.failing and inputs_of(own.url) for own in missing)
+    urgent = bool(files or dropped or shrunk or any(was_failing))
+    gone = _find_gone(missing, files, job.inputs) if urgent else {}
     return Intake(
         settings=settings,
         files=files,
@@ -79,7 +62,7 @@ def document_intake(
         dropped=[file.url for file in dropped],
         listed=len(present),
         urgent=urgent,
-        **departures,
+        **gone,
     )
 
 
@@ -101,22 +84,11 @@ def example_intake(
 ) -> Intake:
     """The examples are always those that the job names now, and a file's path gives its label."""
     present = [found for found in listing if not found.away]
-    files = _changed(known, present, settings, None, lambda found, old: found.name)
-    dropped = list(known.files.keys() - {found.url for found in present})
+    files = _changed(known, present, settings, None, keeps_names=False)
+    dropped = sorted(known.files.keys() - {found.url for found in present})
     _require_links(listing, [known.files[url] for url in dropped])
-    urgent = bool(files or dropped)
-    return Intake(
-        settings=settings,
-        files=files,
-        pruned=list(job.examples),
-        dropped=sorted(dropped),
-        urgent=urgent,
-    )
-
-
-def last_reading(file: KnownFile) -> LastReading:
-    fields: dict[str, Any] = {name: getattr(file, name) for name in LastReading.model_fields}
-    return LastReading(**fields)
+    urgent, pruned = bool(files or dropped), list(job.examples)
+    return Intake(settings=settings, files=files, pruned=pruned, dropped=dropped, urgent=urgent)
 
 
 def _changed(
@@ -124,13 +96,13 @@ def _changed(
     listing: list[Found],
     settings: InputSettings,
     source: str | None,
-    name_of: Callable[[Found, KnownFile], str],
+    keeps_names: bool,
 ) -> list[File]:
     how, unknown = digest(settings, reading_version(), known.salt), KnownFile("")
     files = []
     for found in listing:
         old = known.files.get(found.url, unknown)
-        name = name_of(found, old)
+        name = old.name if keeps_names and old.name else found.name
         version = f"{found.version} {settings.sheet or ''}"
         stamp = digest(version, name, how)
         table = old.table
@@ -141,15 +113,13 @@ def _changed(
         is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
         # Granting access to an object changes nothing in its listing.
         if is_changed or (old.closed and may_be_read(found.url)):
-            last = None if old is unknown else last_reading(old)
-            marks = {"version": version, "stamp": stamp}
-            files.append(
-                File(url=found.url, name=name, table=table, size=found.size, last=last, **marks)
-            )
+            last = None if old is unknown else LastReading.model_validate(old)
+            marks = {"size": found.size, "version": version, "stamp": stamp}
+            files.append(File(url=found.url, name=name, table=table, last=last, **marks))
     return files
 
 
-def find_departures(
+def _find_gone(
     missing: Sequence[KnownFile], read: Sequence[File], inputs: Sequence[str]
 ) -> dict[str, Any]:
     """Return the `gone`, `gone_folders` and `linked` of an intake.
@@ -158,7 +128,7 @@ def find_departures(
     bucket as a file to read, and has that one's name or size.
     """
     is_absent, inputs_of = cache(is_gone), covering(inputs)
-    likenesses = {(_bucket(own.url), mark) for own in read for mark in (own.name, own.size)}
+    read_traits = {trait for own in read for trait in _traits(own)}
     new = {_target(own): own.url for own in read if missing and is_local(own.url) and not own.last}
     is_vacant = cache(lambda folder: is_absent(folder) or _is_empty(folder))
     gone, linked = set(), {}
@@ -168,10 +138,8 @@ def find_departures(
             if new and not has_gone and (name := new.get(os.path.realpath(shown(file.url)))):
                 linked[file.url] = name
         elif not (has_gone := bool(inputs_of(file.url))):
-            may_have_moved = {
-                (_bucket(file.url), own) for own in (file.name, file.size)
-            } & likenesses
-            has_gone = bool(may_have_moved) and is_absent(file.url)
+            may_have_moved = not read_traits.isdisjoint(_traits(file))
+            has_gone = may_have_moved and is_absent(file.url)
         if has_gone:
             gone.add(file.url)
 
@@ -181,11 +149,8 @@ def find_departures(
             if not folder.partition("://")[2] or not is_vacant(folder):
                 break
             folders.add(folder)
-    gone.update(
-        own.url
-        for own in missing
-        if not is_local(own.url) and folders.intersection(parents(own.url))
-    )
+    remote = (own.url for own in missing if not is_local(own.url))
+    gone.update(url for url in remote if folders.intersection(parents(url)))
     return {"gone": sorted({*gone, *linked}), "gone_folders": sorted(folders), "linked": linked}
 
 
@@ -213,8 +178,10 @@ def _target(file: File) -> str:
     return os.path.realpath(shown(file.url).removesuffix(file.name)) + f"/{file.name}"
 
 
-def _bucket(url: str) -> str:
-    return "/".join(url.split("/")[:3])
+def _traits(file: File | KnownFile) -> list[tuple[str, str | int]]:
+    """Return its name and its size, each with its bucket."""
+    bucket = "/".join(file.url.split("/")[:3])
+    return [(bucket, file.name), (bucket, file.size)]
 
 
 def _require_sound(

@@ -8,9 +8,9 @@ from typing import Any
 from gistmill.configuration import dotted
 from gistmill.errors import InputError, SettingsError, StoreError
 from gistmill.readers.formats import OUTPUT_SUFFIXES
-from gistmill.runs.planning import RunOptions, make_plan
+from gistmill.runs.planning import make_plan
 from gistmill.storage.locations import canonical, input_url, is_local, shown
-from gistmill.storage.plan import Plan
+from gistmill.storage.plan import Plan, RunOptions
 from gistmill.storage.runs import Job, new_run_id, remembered_job
 from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import MARKER, Store
@@ -48,8 +48,8 @@ def plan_request(store: Store, request: Request) -> Plan:
     def plan(remembered: Job) -> Plan:
         job = join(remembered, request)
         _check_job(store, job)
-        options = RunOptions(refit=request.refit, prune=request.prune, waits=request.waits)
-        return make_plan(store, new_run_id(), job, options)
+        options = RunOptions(refit=request.refit, prune=request.prune)
+        return make_plan(store, new_run_id(), job, options, request.waits)
 
     try:
         return plan(last)
@@ -67,6 +67,7 @@ def join(last: Job, request: Request) -> Job:
     are_same = [*map(canonical, inputs)] == [*map(canonical, last.inputs)]
     given = dotted(request.settings)
     replaced = {key for rivals in _RIVALS if rivals & given.keys() for key in rivals}
+    kept = {key: value for key, value in last.overrides.items() if key not in replaced}
     return Job(
         inputs=inputs,
         source=request.source or (last.source if are_same else None),
@@ -77,8 +78,7 @@ def join(last: Job, request: Request) -> Job:
         gold_phrases=_location(request.gold_phrases, last.gold_phrases),
         output=_location(request.output, last.output),
         config=_config(request.config, last.config),
-        overrides={key: value for key, value in last.overrides.items() if key not in replaced}
-        | given,
+        overrides=kept | given,
     )
 
 

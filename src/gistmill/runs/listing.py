@@ -6,7 +6,6 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -17,7 +16,15 @@ from fsspec.utils import glob_translate
 from gistmill.errors import InputError
 from gistmill.readers.formats import is_ignored, suffix_of
 from gistmill.runs.ledger.moves import parents
-from gistmill.storage.locations import canonical, file_system, file_url, is_beneath, is_local, shown
+from gistmill.storage.locations import (
+    canonical,
+    file_system,
+    file_url,
+    inode_of,
+    is_beneath,
+    is_local,
+    shown,
+)
 from gistmill.storage.store import MARKER
 
 _VERSION_FIELDS = ("ETag", "etag", "generation", "LastModified", "Last-Modified", "mtime", "modify")
@@ -75,15 +82,6 @@ def covering(inputs: Iterable[str]) -> Callable[[str], list[str]]:
         return [plain[own] for own in places if own in plain] + matched
 
     return inputs_of
-
-
-def inode_of(url: str) -> tuple[int, int] | None:
-    """Return what is the same for every name of a local file or folder."""
-    if is_local(url):
-        with suppress(OSError):
-            status = Path(shown(url)).stat()
-            return status.st_dev, status.st_ino
-    return None
 
 
 def _local(path: str, excluded: list[str]) -> Iterator[Found]:

@@ -1,7 +1,6 @@
 """Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from copy import replace
 from pathlib import PurePosixPath
 
 from gistmill.configuration import load_settings, named_files
@@ -12,10 +11,11 @@ from gistmill.results.gold import read_corrections, read_gold_phrases
 from gistmill.runs.checking import shared_columns
 from gistmill.runs.intake import KnownFiles, deletion_intake, document_intake, example_intake
 from gistmill.runs.listing import Found, list_inputs
+from gistmill.storage.ledger import read_files
 from gistmill.storage.locations import canonical, shown
 from gistmill.storage.manifest import Collection
 from gistmill.storage.objects import damaged_paths, digest, refs_in
-from gistmill.storage.plan import Plan
+from gistmill.storage.plan import Plan, RunOptions
 from gistmill.storage.runs import Job, remembered_job
 from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
@@ -23,22 +23,11 @@ from gistmill.storage.store import Store
 _NO_EFFECT_ON_RESULTS = {"output": True, "run": {"workers", "scheduler", "retries", "keep_hours"}}
 
 
-@dataclass(frozen=True)
-class RunOptions:
-    """What one run is asked to do, beside its job. None of it is remembered."""
+def make_plan(store: Store, run: str, job: Job, options: RunOptions, waits: bool = False) -> Plan:
+    """List the inputs and compare them with the latest snapshot. Nothing is written.
 
-    refit: bool = False
-    prune: bool = False
-    erase: bool = False
-    reads: bool = True  # otherwise new and changed inputs are left to the next run
-    deleted: Sequence[str] = ()  # files and folders whose documents are to be dropped
-    waits: bool = False  # an empty folder is an inbox that has had no file yet
-    redone: Sequence[str] = ()  # tasks
-    reruns: dict[str, int] = field(default_factory=dict)
-
-
-def make_plan(store: Store, run: str, job: Job, options: RunOptions) -> Plan:
-    """List the inputs and compare them with the latest snapshot. Nothing is written."""
+    If the run `waits` for files, an input folder may be empty.
+    """
     settings = load_settings(job.config, job.overrides)
     base = latest_manifest(store)
     damaged = damaged_paths(store, base) if base else []
@@ -54,7 +43,7 @@ def make_plan(store: Store, run: str, job: Job, options: RunOptions) -> Plan:
     excluded = [store.url, *(canonical(file) for file in own_files if file)]
     reads = options.reads or (documents.outdated and not options.deleted)
     # A folder that has been an input before may have been emptied since.
-    inboxes = job.inputs if options.waits else remembered_job(store).inputs
+    inboxes = job.inputs if waits else remembered_job(store).inputs
     listing = list_inputs(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
     labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
     for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
@@ -69,14 +58,10 @@ def make_plan(store: Store, run: str, job: Job, options: RunOptions) -> Plan:
     vectors_stamp = digest([file.version for file in vectors])
     shaping = settings.model_dump(exclude=_NO_EFFECT_ON_RESULTS)  # type: ignore[arg-type]
     fingerprint = digest(code_version(), shaping, corrections, gold_phrases, vectors_stamp)
-    asked = (
-        options.refit,
-        options.erase,
-        options.redone,
-        damaged,
-        base and base.fingerprint != fingerprint,
-    )
+    is_asked = options.refit or options.erase or options.redone
+    is_stale = base and (is_asked or damaged or base.fingerprint != fingerprint)
     return Plan(
+        **options.model_dump(include=RunOptions.model_fields.keys() - {"reruns"}),
         run=run,
         job=job,
         settings=settings,
@@ -89,24 +74,14 @@ def make_plan(store: Store, run: str, job: Job, options: RunOptions) -> Plan:
         vectors_stamp=vectors_stamp,
         damaged=damaged,
         fingerprint=fingerprint,
-        refit=options.refit,
-        prune=options.prune,
-        erase=options.erase,
-        deleted=list(options.deleted),
-        reads=options.reads,
         reruns=reruns,
-        redone=list(options.redone),
-        idle=not (intake.urgent or (base and (any(asked) or of_examples.urgent))),
+        idle=not (intake.urgent or is_stale or (base and of_examples.urgent)),
     )
 
 
 def plan_again(store: Store, plan: Plan) -> Plan:
     """Return a plan for the same request, from the snapshot that is now the latest."""
-    asked = plan.model_dump(include={own.name for own in fields(RunOptions)})
-    options = RunOptions(**asked, waits=True)
-    return make_plan(store, plan.run, plan.job, options).model_copy(
-        update={"retries": plan.retries}
-    )
+    return replace(make_plan(store, plan.run, plan.job, plan, waits=True), retries=plan.retries)
 
 
 def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -> KnownFiles:
@@ -119,7 +94,8 @@ def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -
         )
     broken = {ref.path for ref in refs_in([stored.files, stored.holdings])}.intersection(damaged)
     whole = [own for own in stored.files if not any(ref.path in broken for ref in refs_in(own))]
-    return KnownFiles.of(store, stored.model_copy(update={"files": whole}), salt, bool(broken))
+    files = read_files(store, replace(stored, files=whole))
+    return KnownFiles({own.url: own for own in files}, salt, bool(broken))
 
 
 def _example_listing(url: str, excluded: list[str]) -> list[Found]:

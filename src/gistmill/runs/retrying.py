@@ -1,13 +1,14 @@
 """The plan for retrying a run."""
 
+from copy import replace
 from difflib import get_close_matches
 
 from gistmill.errors import InputError
 from gistmill.fingerprint import code_version
 from gistmill.runs.attempts import waiting_runs
-from gistmill.runs.planning import RunOptions, make_plan, plan_again
+from gistmill.runs.planning import make_plan, plan_again
 from gistmill.storage.leases import live_holders
-from gistmill.storage.plan import Plan, read_plan
+from gistmill.storage.plan import Plan, RunOptions, read_plan
 from gistmill.storage.runs import Run, new_run_id, recent_runs
 from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
@@ -30,18 +31,17 @@ def plan_retry(store: Store, name: str | None = None, task: str | None = None) -
         _require_task(store, task)
     if record and is_waiting:
         plan = read_plan(store, record.id)
-        plan = plan.model_copy(update={"run": run, "retries": [*plan.retries, record.id]})
+        plan = replace(plan, run=run, retries=[*plan.retries, record.id])
         if (plan.base, plan.code) != (latest.snapshot if latest else 0, code_version()):
             plan = plan_again(store, plan)
         if task:
-            redone = {"redone": [*plan.redone, task], "reruns": _counted(plan.reruns, task)}
-            plan = plan.model_copy(update=redone | {"idle": False})
+            redone, reruns = [*plan.redone, task], _counted(plan.reruns, task)
+            plan = replace(plan, redone=redone, reruns=reruns, idle=False)
         return plan
     if latest and task:
         reads, reruns = task.startswith("ingest"), _counted(latest.reruns, task)
-        return make_plan(
-            store, run, latest.job, RunOptions(reads=reads, redone=[task], reruns=reruns)
-        )
+        options = RunOptions(reads=reads, redone=[task], reruns=reruns)
+        return make_plan(store, run, latest.job, options)
     return None
 
 
