@@ -71,7 +71,7 @@ def described(work: Workspace, number: int, members: pa.Table, documents: Ref) -
         number=number,
         low=addresses[0],
         high=addresses[-1],
-        members=work.save(members.select(MEMBERS.names).cast(MEMBERS)),
+        members=work.save(conformed(members, MEMBERS)),
         documents=documents,
         rows=len(members),
         snapshot=column(members, "snapshot").max(),

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from gistmill.arrays import Ints
 from gistmill.runs.ledger.corrections import Correction
 from gistmill.runs.ledger.holdings import HOLDINGS
-from gistmill.runs.ledger.keys import column, keys_of, with_columns, within
+from gistmill.runs.ledger.keys import column, conformed, keys_of, with_columns, within
 from gistmill.runs.ledger.revision import ShardChanges, revise
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref
@@ -82,7 +82,5 @@ def _with_new_ids(
         column(stored, "key") ^ keys_of(stored["url"].to_pylist()),
         column(leaving, "old_key") ^ keys_of(leaving["url"].to_pylist()),
     )
-    table = pa.concat_tables(
-        [stored.filter(~is_leaving), joining.select(HOLDINGS.names).cast(HOLDINGS)]
-    )
+    table = pa.concat_tables([stored.filter(~is_leaving), conformed(joining, HOLDINGS)])
     return table, np.concatenate([column(leaving, "old_key"), column(joining, "key")])

@@ -4,7 +4,15 @@ import pyarrow as pa
 
 from gistmill.runs.ledger.files import FILES, files_behind
 from gistmill.runs.ledger.holdings import CELLS, HOLDINGS, MEMBERS
-from gistmill.runs.ledger.keys import among, column, keys_of, table_of, with_columns, within
+from gistmill.runs.ledger.keys import (
+    among,
+    column,
+    conformed,
+    keys_of,
+    table_of,
+    with_columns,
+    within,
+)
 from gistmill.runs.step import Workspace
 from gistmill.storage import format_1
 from gistmill.storage.manifest import Collection, Partition
@@ -55,7 +63,7 @@ def restore_holdings(work: Workspace, shard: Shard, partitions: list[Partition])
     for partition in partitions:
         members, cells = work.table(partition.members), work.table(partition.documents, CELLS)
         table = with_columns(members, **{name: cells[name] for name in CELLS})
-        table = with_columns(table, stated=table["labels"]).select(HOLDINGS.names).cast(HOLDINGS)
+        table = conformed(with_columns(table, stated=table["labels"]), HOLDINGS)
         parts.append(table.filter(within(table, "key", shard.low, shard.high)))
     return _written(work, shard, pa.concat_tables(parts))
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from gistmill.arrays import Ints
 from gistmill.runs.ledger.holdings import CELLS, HOLDINGS, MEMBERS
-from gistmill.runs.ledger.keys import column, document_keys, first, with_columns
+from gistmill.runs.ledger.keys import column, conformed, document_keys, first, with_columns
 from gistmill.runs.step import Workspace
 from gistmill.search.index import Index
 from gistmill.storage.manifest import Partition, Published
@@ -45,10 +45,8 @@ def revise(work: Workspace, partition: Partition, changes: list[Piece]) -> Revis
     documents, published = partition.documents, dict(partition.published)
     if differ(_VISIBLE):
         content = work.table(documents)
-        both = pa.concat_tables(
-            [content.select(CELLS), changed.select(CELLS).cast(content.select(CELLS).schema)]
-        )
-        cells = both.take(choice)
+        stored = content.select(CELLS)
+        cells = pa.concat_tables([stored, conformed(changed, stored.schema)]).take(choice)
         content = with_columns(content, **{name: cells[name] for name in CELLS}).take(rows)
         table = documents_table(members, content)
         documents = work.save(table)
@@ -72,9 +70,8 @@ def _under_new_keys(work: Workspace, results: Published, old: pa.Table, new: pa.
         table = work.table(ref)
         owners = pc.index_in(document_keys(table), keys)
         renamed = new.select(_KEY).take(owners.drop_null())
-        tables[name] = with_columns(
-            table.filter(owners.is_valid()), **dict(zip(_KEY, renamed.columns, strict=True))
-        )
+        table = table.filter(owners.is_valid())
+        tables[name] = with_columns(table, id=renamed["id"], source=renamed["source"])
     refs = {name: work.save(table) for name, table in tables.items()}
     return results.model_copy(update={"tables": refs, "tally": tally_of(tables)})
 

@@ -13,19 +13,19 @@ from gistmill.web.problems import read_problems
 class Summary(Model):
     run: str
     store: str
-    snapshot: int
-    computed: bool  # false if the snapshot is an earlier run's
+    snapshot: int = 0
+    computed: bool = False  # false if the snapshot is an earlier run's
     refit: str | None = None  # why the topics were fitted again
-    changes: Changes
-    tally: Tally
-    topics: list[dict[str, Any]]  # rows of the `topics` table, the largest first
-    method: str | None  # that gave the labels
-    leaderboard: list[dict[str, Any]]  # method, validation, micro_f1, macro_f1; the best first
-    profiles: tuple[str, ...]
-    failures: list[dict[str, str]]  # the first few: id, reason
-    notes: list[str]
-    report: str
-    delivered: list[str]
+    changes: Changes = Changes()
+    tally: Tally = Tally()
+    topics: list[dict[str, Any]] = []  # rows of the `topics` table, the largest first
+    method: str | None = None  # that gave the labels
+    leaderboard: list[dict[str, Any]] = []  # method, validation, micro_f1, macro_f1; the best first
+    profiles: tuple[str, ...] = ()
+    failures: list[dict[str, str]] = []  # the first few: id, reason
+    notes: list[str] = []
+    report: str = ""
+    delivered: list[str] = []
     tasks: dict[str, str] = {}  # how each task ended
 
 
@@ -56,20 +56,7 @@ def summarise(store: Store, manifest: Manifest, plan: Plan, delivered: list[str]
 
 def empty_summary(store: Store, plan: Plan) -> Summary:
     """Return that of a store that still waits for its first file."""
-    nothing: dict[str, Any] = dict.fromkeys(["topics", "leaderboard", "failures", "delivered"], ())
-    return Summary(
-        run=plan.run,
-        store=str(store),
-        snapshot=0,
-        computed=False,
-        changes=Changes(),
-        tally=Tally(),
-        method=None,
-        profiles=(),
-        notes=["There is no file to read yet."],
-        report="",
-        **nothing,
-    )
+    return Summary(run=plan.run, store=str(store), notes=["There is no file to read yet."])
 
 
 def _leaderboard(store: Store, manifest: Manifest) -> list[dict[str, Any]]:

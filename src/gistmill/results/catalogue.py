@@ -84,12 +84,8 @@ class Catalogue:
     def document(self, number: int) -> dict[str, Any]:
         """Return a document's row in the `documents` table."""
         partition = self._partition(number)
-        (row,) = (
-            self._part("documents", partition)
-            .slice(number - self._starts[partition], 1)
-            .to_pylist()
-        )
-        return dict(row)
+        row = self._part("documents", partition).slice(number - self._starts[partition], 1)
+        return dict(row.to_pylist()[0])
 
     def rows(self, table: str, number: int) -> list[dict[str, Any]]:
         """Return a document's rows in another table, without its id and source."""

@@ -48,7 +48,7 @@ def read_labelling(snapshot: Snapshot) -> Labelling:
     counts = Counter(snapshot.manifest.tally.labels)
     if learned is None:
         return Labelling(_commonest(counts), len(counts) <= _MOST_LABELS)
-    report_tables = {name: read_table(store, ref) for name, ref in learned.report_tables.items()}
+    tables = {name: read_table(store, ref) for name, ref in learned.report_tables.items()}
     features = read_table(store, learned.features, ["label", "word", "stage", "selected"])
     counts.update(dict.fromkeys(features["label"].unique().to_pylist(), 0))
     labels = _commonest(counts)
@@ -60,13 +60,9 @@ def read_labelling(snapshot: Snapshot) -> Labelling:
             (row["method"], row["label"], row["average"], row["language"]): row
             for row in read_table(store, learned.metrics).to_pylist()
         },
-        confusion=_confusion(report_tables["confusion"])
-        if report_tables.get("confusion")
-        else None,
-        curve=report_tables["curve"].to_pylist() if "curve" in report_tables else [],
-        signatures=_first_rows(report_tables["signatures"], _THEMES)
-        if "signatures" in report_tables
-        else {},
+        confusion=_confusion(tables["confusion"]) if tables.get("confusion") else None,
+        curve=tables["curve"].to_pylist() if "curve" in tables else [],
+        signatures=_first_rows(tables["signatures"], _THEMES) if "signatures" in tables else {},
         features=_first_rows(selected, _FEATURES),
         stages={
             own["values"]: own["counts"] for own in features["stage"].value_counts().to_pylist()
