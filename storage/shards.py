@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Ints
-from gistmill.runs.ledger.keys import HIGHEST, LOWEST, among, column, conformed, within
+from gistmill.runs.ledger.keys import HIGHEST, LOWEST, among, blank_rows, column, within
 from gistmill.runs.ledger.layout import worth_merging
 from gistmill.storage.objects import Model, Ref, read_table
 from gistmill.storage.store import Store
@@ -97,9 +97,7 @@ def write_shard(
     if kept:
         newer = (read_table(store, own.ref, ["key"]) for own in shard.pieces[len(kept) :])
         keys = np.concatenate([changed, *(column(own, "key") for own in newer)])
-        emptied = conformed(
-            pa.table({"key": np.setdiff1d(keys, column(table, "key"))}), table.schema
-        )
+        emptied = blank_rows(table.schema, key=np.setdiff1d(keys, column(table, "key")))
         written = pa.concat_tables([table.filter(among(table, "key", keys)), emptied])
     pieces = [*kept, _piece(save, written.sort_by("key"), "key")] if len(written) else kept
     return shard.model_copy(update={"pieces": pieces, "rows": len(table)})

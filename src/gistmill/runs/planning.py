@@ -1,6 +1,6 @@
 """Turns a job and the store's latest snapshot into a plan. Every early error comes from here."""
 
-from copy import replace
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from gistmill.configuration import load_settings, named_files
@@ -81,7 +81,8 @@ def make_plan(store: Store, run: str, job: Job, options: RunOptions, waits: bool
 
 def plan_again(store: Store, plan: Plan) -> Plan:
     """Return a plan for the same request, from the snapshot that is now the latest."""
-    return replace(make_plan(store, plan.run, plan.job, plan, waits=True), retries=plan.retries)
+    again = make_plan(store, plan.run, plan.job, plan, waits=True)
+    return again.model_copy(update={"retries": plan.retries})
 
 
 def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -> KnownFiles:
@@ -94,7 +95,7 @@ def _known(store: Store, stored: Collection, damaged: list[str], salt: object) -
         )
     broken = {ref.path for ref in refs_in([stored.files, stored.holdings])}.intersection(damaged)
     whole = [own for own in stored.files if not any(ref.path in broken for ref in refs_in(own))]
-    files = read_files(store, replace(stored, files=whole))
+    files = read_files(store, stored.model_copy(update={"files": whole}))
     return KnownFiles({own.url: own for own in files}, salt, bool(broken))
 
 

@@ -1,6 +1,5 @@
 """The plan for retrying a run."""
 
-from copy import replace
 from difflib import get_close_matches
 
 from gistmill.errors import InputError
@@ -31,12 +30,12 @@ def plan_retry(store: Store, name: str | None = None, task: str | None = None) -
         _require_task(store, task)
     if record and is_waiting:
         plan = read_plan(store, record.id)
-        plan = replace(plan, run=run, retries=[*plan.retries, record.id])
+        plan = plan.model_copy(update={"run": run, "retries": [*plan.retries, record.id]})
         if (plan.base, plan.code) != (latest.snapshot if latest else 0, code_version()):
             plan = plan_again(store, plan)
         if task:
             redone, reruns = [*plan.redone, task], _counted(plan.reruns, task)
-            plan = replace(plan, redone=redone, reruns=reruns, idle=False)
+            plan = plan.model_copy(update={"redone": redone, "reruns": reruns, "idle": False})
         return plan
     if latest and task:
         reads, reruns = task.startswith("ingest"), _counted(latest.reruns, task)

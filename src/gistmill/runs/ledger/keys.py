@@ -1,6 +1,6 @@
 """64-bit keys, and the few relational operations that the ledger needs on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from datetime import datetime
 from operator import attrgetter
 from typing import Any, get_type_hints
@@ -59,10 +59,16 @@ def with_columns(table: pa.Table, /, **columns: object) -> pa.Table:
     return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
 
 
+def blank_rows(schema: pa.Schema, /, **columns: Sized) -> pa.Table:
+    """Return a table with these columns, and nulls in its others."""
+    count = len(next(iter(columns.values())))
+    nulls = {own.name: pa.nulls(count, own.type) for own in schema if own.name not in columns}
+    return pa.table(nulls | columns, schema)
+
+
 def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:
-    """Return a table's columns that a schema names, in its types. Those that it lacks are null."""
-    nulls = {own.name: pa.nulls(len(table), own.type) for own in schema}
-    return pa.table(nulls | dict(zip(table.column_names, table.columns, strict=True)), schema)
+    """Return the columns that a schema names, in its types. Those that the table lacks are null."""
+    return blank_rows(schema, **dict(zip(table.column_names, table.columns, strict=True)))
 
 
 def among(table: pa.Table, name: str, values: Ints | list[int] | list[str]) -> Bools:

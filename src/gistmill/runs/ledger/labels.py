@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.arrays import Bools
-from gistmill.runs.ledger.keys import column, with_columns
+from gistmill.runs.ledger.keys import among, column, with_columns
 
 NO_LABEL = ""  # marks an example to which no label applies
 _COLUMNS = ("labels", "accepted", "rejected")
@@ -66,10 +66,10 @@ def final_predictions(predicted: pa.Table | None, members: pa.Table) -> pa.Table
     given = with_columns(given, method=pa.repeat("given", len(given))).cast(_PREDICTED)
     if predicted is None:
         return given
-    open_to_models = _without(predicted.cast(_PREDICTED), column(given, "document"))
+    open_to_models = _without(predicted.cast(_PREDICTED), given)
     rejected = _is_rejected(open_to_models, "label", members)
     kept, dropped = open_to_models.filter(~rejected), open_to_models.filter(rejected)
-    dropped = _without(dropped, column(kept, "document"))
+    dropped = _without(dropped, kept)
     dropped = dropped.take(np.unique(column(dropped, "document"), return_index=True)[1])
     bare = with_columns(
         dropped, label=pa.nulls(len(dropped), pa.string()), score=np.zeros(len(dropped))
@@ -84,9 +84,9 @@ def final_matches(
     if matched is None:
         return _MATCHED.empty_table()
     given = _given_rows(members, "profile").cast(_MATCHED)
-    kept = _without(matched.cast(_MATCHED), column(given, "document"))
+    kept = _without(matched.cast(_MATCHED), given)
     kept = kept.filter(~_is_rejected(kept, "profile", members))
-    given = given.filter(pc.is_in(given["profile"], pa.array(profiles, pa.string())))
+    given = given.filter(among(given, "profile", list(profiles)))
     return pa.concat_tables([given, kept]).sort_by("document")
 
 
@@ -99,8 +99,8 @@ def _given_rows(members: pa.Table, name: str) -> pa.Table:
     )
 
 
-def _without(table: pa.Table, documents: np.typing.ArrayLike) -> pa.Table:
-    return table.filter(~np.isin(column(table, "document"), documents))
+def _without(table: pa.Table, others: pa.Table) -> pa.Table:
+    return table.filter(~among(table, "document", column(others, "document")))
 
 
 def _is_rejected(table: pa.Table, name: str, members: pa.Table) -> Bools:

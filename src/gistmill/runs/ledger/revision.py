@@ -12,7 +12,7 @@ from gistmill.arrays import Bools, Ints
 from gistmill.runs.ledger.corrections import Correction, by_key, correct
 from gistmill.runs.ledger.files import FileEvent
 from gistmill.runs.ledger.holdings import HOLDINGS, Holding, as_table, from_table
-from gistmill.runs.ledger.keys import among, column, conformed, first, flags, with_columns
+from gistmill.runs.ledger.keys import among, blank_rows, column, first, flags, with_columns
 from gistmill.runs.ledger.rules import Outcome, apply_rules, is_update
 
 
@@ -71,7 +71,7 @@ def revise(stored: pa.Table, run: ShardChanges) -> Revision:
     )
     kept = stored.filter(~among(stored, "key", keys))
     revision.holdings = pa.concat_tables([kept, lone, as_table(holdings)])
-    vacated = conformed(pa.table({"address": left}), HOLDINGS)
+    vacated = blank_rows(HOLDINGS, address=left)
     revision.members = pa.concat_tables([lone, as_table(members), vacated])
     return revision
 
