@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.runs.ledger.files import KnownFile, files_behind
-from gistmill.runs.ledger.holdings import HOLDINGS, MEMBERS, SHOWN_ONLY
+from gistmill.runs.ledger.holdings import HOLDINGS, MEMBER_ONLY, MEMBERS
 from gistmill.runs.ledger.keys import (
     column,
     conformed,
@@ -98,7 +98,7 @@ def read_ledger(store: Store, collection: Collection) -> tuple[list[KnownFile], 
     source = own["source"].cast(pa.string())
     holdings = with_columns(
         entries,
-        **{name: pc.if_else(is_first(identities), entries[name], None) for name in SHOWN_ONLY},
+        **{name: pc.if_else(is_first(identities), entries[name], None) for name in MEMBER_ONLY},
         url=own["url"],
         table=pc.if_else(pc.equal(source, own["url"]), None, source),
         rank=ranks,

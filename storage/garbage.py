@@ -52,7 +52,7 @@ class Sweep:
 
 def collect_garbage(store: Store, keep: int, dry_run: bool = False) -> Sweep:
     """Keep the last `keep` snapshots, any that awaits delivery, and what a retry would reuse."""
-    return _alone(store, None, lambda: _sweep(store, keep, 0, dry_run))
+    return _exclusively(store, None, lambda: _sweep(store, keep, 0, dry_run))
 
 
 def tidy(store: Store, run: str, hours: float) -> Sweep:
@@ -60,7 +60,7 @@ def tidy(store: Store, run: str, hours: float) -> Sweep:
 
     The one before the latest stays too, to go back to if the latest manifest is damaged.
     """
-    return _alone(store, run, lambda: _sweep(store, 2, hours * _HOUR, False))
+    return _exclusively(store, run, lambda: _sweep(store, 2, hours * _HOUR, False))
 
 
 def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Sweep:
@@ -87,7 +87,7 @@ def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Swee
         announce_wait(run)
     while True:
         with suppress(StoreInUse):
-            return _alone(store, None, remove)
+            return _exclusively(store, None, remove)
         time.sleep(0.5)
 
 
@@ -97,7 +97,7 @@ def require_store(store: Store) -> None:
         require_manifest(store)
 
 
-def _alone[Result](store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
+def _exclusively[Result](store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
     name = f"{GC}-{uuid4().hex[:8]}"
 
     def checked() -> Result:

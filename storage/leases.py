@@ -1,4 +1,4 @@
-"""Who is working on a store. Runs may overlap each other, but never a clean-up."""
+"""A *lease* is a file that says who is at work. Runs may overlap, but never with a clean-up."""
 
 import socket
 import threading

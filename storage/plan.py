@@ -22,7 +22,7 @@ def step_name(function: Step) -> str:
     return function.__name__.replace("_", "-")
 
 
-class LastReading(Span):
+class LastVersion(Span):
     """What the ledger knows of a file. The keys of its holdings lie in the range."""
 
     model_config = ConfigDict(from_attributes=True)  # it is made from a `KnownFile`
@@ -41,11 +41,11 @@ class File(Model):
     size: int
     version: str  # changes when its bytes do, or the choice of sheet
     stamp: str  # differs whenever reading the file could give something else
-    last: LastReading | None = None
+    last: LastVersion | None = None
 
 
 class Intake(Model):
-    """How a collection is brought up to date. Files are named by their URLs."""
+    """The files that a run reads into a collection or drops from it, by their URLs."""
 
     settings: InputSettings = InputSettings()
     files: list[File] = []  # new and changed ones, to read

@@ -1,4 +1,4 @@
-"""Saved sets of documents. They hold serial numbers, which outlast edits and moves."""
+"""Saved sets of documents, by *serial*: a document's number, which outlasts edits and moves."""
 
 import json
 from contextlib import suppress

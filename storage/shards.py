@@ -1,8 +1,8 @@
 """Tables that are too large for one task, split by ranges of a 64-bit column.
 
-A *shard* holds one range of a ledger table's keys, as a list of objects. Each object has all the
-rows of the keys that one run changed, and the newest that has a key wins. A key that lost its rows
-has one with a null `url`.
+A *shard* holds one range of a ledger table's keys, as a list of objects, its *pieces*. Each has
+all the rows of the keys that one run changed, and the newest that has a key wins. A key that lost
+its rows has one with a null `url`.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,7 @@
-"""Reads and commits the numbered manifests, and marks those that have reached `--output`."""
+"""Reads and commits the numbered manifests.
+
+A *delivery* is the file of a snapshot's new results in `--output`. The store marks each once made.
+"""
 
 import json
 

@@ -20,7 +20,7 @@ _NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
 _REQUESTS = 10  # at a time, which is the size of botocore's pool
 
 
-class Stored(NamedTuple):
+class FileInfo(NamedTuple):
     size: int
     modified: float  # in seconds since 1970
 
@@ -79,12 +79,12 @@ class Store:
             return []
         return sorted(path.stem for path in paths if path.suffix == ".json")
 
-    def files(self, folder: str, depth: int | None = None) -> dict[str, Stored]:
+    def files(self, folder: str, depth: int | None = None) -> dict[str, FileInfo]:
         """Return the files beneath a folder, by their names in the store."""
         with reaching(self.url):
             found = self.fs.find(self.path(folder), depth, detail=True)
         return {
-            path.removeprefix(self.path("")): Stored(info["size"], self._modified(path, info))
+            path.removeprefix(self.path("")): FileInfo(info["size"], self._modified(path, info))
             for path, info in found.items()
         }
 

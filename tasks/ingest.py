@@ -15,7 +15,7 @@ from gistmill.runs.ledger.holdings import HOLDINGS, Holding, as_table, from_tabl
 from gistmill.runs.ledger.identity import holding_of, keys_behind
 from gistmill.runs.ledger.keys import among, table_of, with_columns
 from gistmill.runs.ledger.layout import ROW_COST
-from gistmill.runs.reading import Reading, opened
+from gistmill.runs.reading import OpenedFile, opened
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.plan import File
@@ -66,9 +66,9 @@ def ingest(
 ) -> Ingested:
     output = _Output(work, files, ledger)
     for file in files:
-        with opened(file, settings, examples, partial(_is_known, work, ledger)) as reading:
-            if reading:
-                output.add(file, reading)
+        with opened(file, settings, examples, partial(_is_known, work, ledger)) as content:
+            if content:
+                output.add(file, content)
     return output.finish()
 
 
@@ -76,7 +76,7 @@ def quarantine(work: Workspace, file: File, ledger: Ledger) -> Ingested:
     """Record a file whose reading ends the worker's process."""
     reason = f"{file.name} crashes its reader every time. Save or export it again."
     output = _Output(work, [file], ledger)
-    output.add(file, Reading([Document(file.name, reason=reason)]))
+    output.add(file, OpenedFile([Document(file.name, reason=reason)]))
     return output.finish()
 
 
@@ -98,11 +98,11 @@ class _Output:
         self._texts: list[Document] = []
         self._characters = self._address = 0
 
-    def add(self, file: File, reading: Reading) -> None:
+    def add(self, file: File, content: OpenedFile) -> None:
         stored = self._stored.pop(file.url, [])
-        differences, unreadable = Differences(stored), reading.is_export
+        differences, unreadable = Differences(stored), content.is_export
         breaks_off = has_nameless = False
-        for document in reading.documents:
+        for document in content.documents:
             row = holding_of(document, file.url)
             if differences.differs(row):
                 self._write(row, document if differences.needs_text(row) else None)
@@ -114,27 +114,27 @@ class _Output:
                 unreadable |= row.own_id == file.name or registry.holds_many(row.own_id)
         unreadable |= breaks_off or (has_nameless and differences.fails_more)
         # Of bytes that were read before, any reading that gives texts is the whole truth.
-        is_whole = not unreadable or (reading.extends_last and bool(differences.keys))
-        self._rows += differences.departures(not is_whole)
+        is_whole = not unreadable or (content.extends_last and bool(differences.keys))
+        self._rows += differences.missing(not is_whole)
 
         texts, left_behind = differences.keys, differences.left_behind
-        self._notes += reading.notes
+        self._notes += content.notes
         self._counts.update(repeat=differences.repeats, reuse=len(texts) - len(set(texts)))
         known = KnownFile(
             *(file.url, file.name, file.table, file.stamp, file.version),
-            digest=reading.digest,
-            size=reading.size,
+            digest=content.digest,
+            size=content.size,
             documents=len(texts) + left_behind,
-            closed=reading.closed,
-            export=reading.is_export,
+            denied=content.denied,
+            export=content.is_export,
             unreadable=unreadable,
             failing=bool(differences.failed),
             shrunk=left_behind > 0,
-            sketch=sketch_of(differences.marks),
+            sketch=sketch_of(differences.hashes),
         )
         if keys := [*texts, *differences.failed, *(own.key for own in stored)]:
             known.cover(min(keys), max(keys))
-        self._files.append((known, reading.extends_last))
+        self._files.append((known, content.extends_last))
 
     def finish(self) -> Ingested:
         self._flush()

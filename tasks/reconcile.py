@@ -8,7 +8,7 @@ from gistmill.arrays import Ints
 from gistmill.runs.ledger.corrections import Correction
 from gistmill.runs.ledger.holdings import HOLDINGS
 from gistmill.runs.ledger.keys import column, conformed, keys_of, with_columns, within
-from gistmill.runs.ledger.revision import ShardChanges, revise
+from gistmill.runs.ledger.revision import ShardChanges, apply_changes
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Model, Ref
 from gistmill.storage.shards import Piece, Shard, read_pieces, read_shard, write_pieces, write_shard
@@ -57,7 +57,7 @@ def reconcile(
     )
     lost = np.array(addresses_in(work, news.lost), np.int64)
     run = ShardChanges(pa.concat_tables(read), events, corrections, renamed, lost, news.snapshot)
-    revision = revise(stored, run)
+    revision = apply_changes(stored, run)
     holdings = revision.holdings
     shard = write_shard(work.store, work.save, shard, holdings, revision.changed, news.whole)
     return Reconciled(

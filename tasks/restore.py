@@ -58,7 +58,7 @@ def restore_members(
 
 
 def restore_holdings(work: Workspace, shard: Shard, partitions: list[Partition]) -> Shard:
-    """The members are the shown holdings. Reading the files again brings the others."""
+    """The members are some of the holdings. Reading the files again brings the others."""
     parts = [HOLDINGS.empty_table()]
     for partition in partitions:
         members, cells = work.table(partition.members), work.table(partition.documents, CELLS)

@@ -92,7 +92,7 @@ def _concerned(
 ) -> list[KnownFile]:
     """Return the known files that the run names, and those that may be the same as one of them."""
     urls = [*(file.url for file in read), *intake.gone, *intake.dropped, *intake.linked.values()]
-    marks = pa.array([mark for file in read for mark in file.sketch], pa.int64())
+    hashes = pa.array([hashed for file in read for hashed in file.sketch], pa.int64())
     names: list[str] = []
     for shard in shards if intake.gone else ():
         table = read_shard(work.store, shard, FILES)
@@ -101,7 +101,7 @@ def _concerned(
     for shard in shards:
         table = read_shard(work.store, shard, FILES).combine_chunks()
         sketches, gone = table["sketch"], flags(table, "gone")
-        alike = pc.list_parent_indices(sketches).filter(pc.is_in(pc.list_flatten(sketches), marks))
+        alike = pc.list_parent_indices(sketches).filter(pc.is_in(pc.list_flatten(sketches), hashes))
         wanted = np.isin(np.arange(len(table)), alike) & (gone | (column(table, "documents") > 1))
         wanted |= among(table, "url", urls) | among(table, "name", names)
         wanted |= (flags(table, "shrunk") | flags(table, "unreadable")) & bool(intake.pruned)

@@ -68,16 +68,17 @@ def view(parts: Iterable[pa.Table], typed: bool) -> Iterator[pa.RecordBatchReade
                 spill.write_table(part.select(_SPILLED.names).cast(_SPILLED).sort_by("position"))
         scratch.flush()
         with pa.BufferReader(mmap.mmap(scratch.fileno(), 0, access=mmap.ACCESS_READ)) as file:
-            runs = pa.ipc.open_file(file).read_all().to_batches()
-            own = _own_schema(_in_input_order(runs), typed)
-            has_files = any(run["original"].null_count for run in runs)
+            spilled = pa.ipc.open_file(file).read_all().to_batches()
+            own = _own_schema(_in_input_order(spilled), typed)
+            has_files = any(part["original"].null_count for part in spilled)
             origin = ["id", "source", "title"] if has_files else ["id", "source"]
-            origin += _OF_MAIL if any(run["sender"].null_count < len(run) for run in runs) else ()
+            has_mail = any(part["sender"].null_count < len(part) for part in spilled)
+            origin += _OF_MAIL if has_mail else ()
             added = RESULTS.names + origin if own else origin + RESULTS.names
             schema = pa.schema([*own, *(_unclashed(name, own.names) for name in added)])
             batches = (
                 pa.record_batch(_own_columns(window, own) + window.select(added).columns, schema)
-                for window in _in_input_order(runs)
+                for window in _in_input_order(spilled)
             )
             yield pa.RecordBatchReader.from_batches(schema, batches)
 
@@ -142,16 +143,16 @@ def result_columns(
     }
 
 
-def _in_input_order(runs: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Merge the sorted runs, in windows that hold a bounded amount of text."""
-    if not runs:
+def _in_input_order(parts: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Merge the sorted parts, in windows that hold a bounded amount of text."""
+    if not parts:
         return
-    positions = [np.asarray(run["position"]) for run in runs]
-    sizes = np.concatenate([np.asarray(pc.binary_length(run["text"]), np.int64) for run in runs])
+    positions = [np.asarray(part["position"]) for part in parts]
+    sizes = np.concatenate([np.asarray(pc.binary_length(part["text"]), np.int64) for part in parts])
     ordered, order = np.unique(np.concatenate(positions), return_index=True)
     for window in divide(sizes[order], _WINDOW_BYTES):
         spans = (own.searchsorted(ordered[window[[0, -1]]] + [0, 1]) for own in positions)
-        pieces = [run[at:end] for run, (at, end) in zip(runs, spans, strict=True) if at < end]
+        pieces = [part[at:end] for part, (at, end) in zip(parts, spans, strict=True) if at < end]
         yield pa.concat_batches(pieces).sort_by("position")
 
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
 from gistmill.readers.document import as_unicode
-from gistmill.results.formats import records
+from gistmill.results.formats import as_dicts
 from gistmill.results.snapshot import KEY, Snapshot
 from gistmill.runs.ledger.identity import named_sources
 from gistmill.runs.ledger.keys import among, document_keys
@@ -54,7 +54,7 @@ class Catalogue:
                 pc.match_substring(self.keys["id"], id, ignore_case=True)
             )
             remedy = (
-                f"Did you mean {listing(alike[:3].to_pylist())}?"
+                f"Did you mean {first_few(alike[:3].to_pylist())}?"
                 if len(alike)
                 else "`gistmill search` and `gistmill export documents` give ids."
             )
@@ -77,7 +77,7 @@ class Catalogue:
         if len(fitting) == 1:
             return numbers[sources.index(fitting[0])]
         raise InputError(
-            f'The id "{self.keys["id"][numbers[0]]}" is in {listing(list(map(shown, sources)))}. '
+            f'The id "{self.keys["id"][numbers[0]]}" is in {first_few(list(map(shown, sources)))}. '
             "Choose one with --source; the end of its path will do."
         )
 
@@ -91,7 +91,7 @@ class Catalogue:
         """Return a document's rows in another table, without its id and source."""
         part = self._part(table, self._partition(number))
         own = pc.is_in(document_keys(part), document_keys(self.keys.slice(number, 1)))
-        return records(part.filter(own).drop_columns(KEY.names))
+        return as_dicts(part.filter(own).drop_columns(KEY.names))
 
     def with_label(self, label: str) -> Bools:
         """Return which documents have a label, or match the filter of that name."""
@@ -99,7 +99,9 @@ class Catalogue:
         known = sorted({*manifest.tally.labels, *manifest.settings.filter.labels})
         if label not in known:
             remedy = (
-                f"Use one of: {listing(known)}." if known else "Run with --examples to get labels."
+                f"Use one of: {first_few(known)}."
+                if known
+                else "Run with --examples to get labels."
             )
             raise InputError(f'No document has the label "{label}". {remedy}')
         chosen = np.zeros(len(self), bool)
@@ -116,7 +118,7 @@ class Catalogue:
         if (wanted := ids.get(str(topic).casefold())) is None:
             names = [f"{row['topic']} ({row['name']})" for row in topics]
             raise InputError(
-                f'There is no topic "{topic}". The topics are: {listing(names) or "none"}.'
+                f'There is no topic "{topic}". The topics are: {first_few(names) or "none"}.'
             )
         weights = self.snapshot.table("document_topics")
         keys = document_keys(weights)
@@ -126,7 +128,7 @@ class Catalogue:
     def saved_as(self, name: str) -> Bools:
         store = self.snapshot.store
         if name not in (names := store.names(SEARCHES)):
-            remedy = f"Use one of: {listing(names)}." if names else "Make one with --save NAME."
+            remedy = f"Use one of: {first_few(names)}." if names else "Make one with --save NAME."
             raise InputError(f'No search is saved as "{name}". {remedy}')
         return among(self.keys, "serial", read_set(store, name, self.keys))
 
@@ -149,7 +151,7 @@ class Catalogue:
         return read_table(self.snapshot.store, self.snapshot.manifest.tables[table][partition])
 
 
-def listing(names: Sequence[str]) -> str:
+def first_few(names: Sequence[str]) -> str:
     """Return the first few names, for a message."""
     more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
     return ", ".join(names[:_LISTED]) + more

@@ -15,7 +15,7 @@ from gistmill.methods.phrases.evaluation import PhraseScores, score_phrases
 from gistmill.readers.registry import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.readers.tables.table import label_separators
-from gistmill.results.catalogue import Catalogue, listing
+from gistmill.results.catalogue import Catalogue, first_few
 from gistmill.results.gold import PHRASE_COLUMNS, first_header, phrases_in, read_rows
 from gistmill.results.snapshot import KEY
 from gistmill.runs.ledger.keys import column, document_keys
@@ -96,7 +96,9 @@ def _read_gold(catalogue: Catalogue, url: str, split: str | None, source: str | 
             own = split_list(cell, *label_separators(header)) if cell else None
             rows.append((id, source or row.get("source") or url, own, phrases_in(row)))
     if splits and not rows:
-        raise InputError(f'{shown(url)} has no split "{split}". It has: {listing(sorted(splits))}.')
+        raise InputError(
+            f'{shown(url)} has no split "{split}". It has: {first_few(sorted(splits))}.'
+        )
 
     gold, found = _Gold(len(rows)), catalogue.with_ids([id for id, *_ in rows])
     for id, origin, own, phrases in rows:
@@ -119,8 +121,8 @@ def _score_phrases(catalogue: Catalogue, gold: dict[int, list[str]]) -> PhraseSc
 
 def _score_labels(catalogue: Catalogue, gold: dict[int, list[str]]) -> LabelScores:
     manifest = catalogue.snapshot.manifest
-    told, copied = _known_to_models(catalogue)
-    numbers = [number for number in gold if not told[number]]
+    is_given, copied = _known_to_models(catalogue)
+    numbers = [number for number in gold if not is_given[number]]
     usual = [*manifest.settings.filter.labels, *manifest.tally.labels]
     spellings = respellings((label for own in gold.values() for label in own), usual)
     right = [[spellings.get(label, label) for label in gold[number]] for number in numbers]
@@ -149,10 +151,10 @@ def _known_to_models(catalogue: Catalogue) -> tuple[Bools, Bools]:
     documents, examples = (
         all_members(store, own, columns) for own in (manifest.documents, manifest.examples)
     )
-    texts, taught = column(documents, "content"), column(examples, "content")
-    told = np.isin(column(documents, "key") ^ texts, column(examples, "key") ^ taught)
-    told |= has_labels(documents)
-    return told, np.isin(texts, np.concatenate([texts[told], taught]))
+    texts, example_texts = column(documents, "content"), column(examples, "content")
+    is_given = np.isin(column(documents, "key") ^ texts, column(examples, "key") ^ example_texts)
+    is_given |= has_labels(documents)
+    return is_given, np.isin(texts, np.concatenate([texts[is_given], example_texts]))
 
 
 def _languages(catalogue: Catalogue, numbers: list[int]) -> list[str]:

@@ -41,7 +41,7 @@ def writer_for(path: str | Path) -> Callable[[pa.RecordBatchReader, BinaryIO], N
 
 def write_jsonl(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
     for batch in rows:
-        file.write(json_lines(records(batch)))
+        file.write(json_lines(as_dicts(batch)))
 
 
 def write_csv(rows: pa.RecordBatchReader, file: BinaryIO) -> None:
@@ -61,7 +61,7 @@ def json_lines(values: Iterable[object]) -> bytes:
     return _CONTROLS.sub(lambda code: f"\\u{ord(code[0]):04x}", lines).encode()
 
 
-def records(rows: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:
+def as_dicts(rows: pa.Table | pa.RecordBatch) -> list[dict[str, Any]]:
     table = pa.table(rows)
     columns = [
         values if field.metadata == OWN else _decimal(values)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from gistmill.arrays import Bools, Ints
 from gistmill.errors import InputError
-from gistmill.results.catalogue import Catalogue, listing
+from gistmill.results.catalogue import Catalogue, first_few
 from gistmill.results.hits import Hit, Hits, SearchOptions, SpaceName
 from gistmill.search import spaces
 from gistmill.search.index import Index
@@ -71,7 +71,7 @@ class Searcher:
 
     def _allowed(self, options: SearchOptions) -> Bools:
         if unknown := options.keys() - SearchOptions.__optional_keys__:
-            raise TypeError(f"A search has no option {listing(sorted(unknown))}")
+            raise TypeError(f"A search has no option {first_few(sorted(unknown))}")
         allowed = np.ones(len(self._index), bool)
         if (label := options.get("label")) is not None:
             allowed &= self._with_label(label)
@@ -84,7 +84,7 @@ class Searcher:
     def _rank(self, query: csr_array, allowed: Bools, options: SearchOptions) -> Hits:
         space, limit = options.get("space", "tfidf"), options.get("limit")
         if space not in get_args(SpaceName):
-            raise InputError(f'"{space}" is no space. Use {listing(get_args(SpaceName))}.')
+            raise InputError(f'"{space}" is no space. Use {first_few(get_args(SpaceName))}.')
         if limit is not None and limit < 1:
             raise InputError(f"The limit is {limit}. Give 1 or more.")
         cosines = np.zeros(len(self._index))

@@ -69,7 +69,7 @@ class _Sheets:
         self.append(self._header)
 
     def _write(self, column: int, cell: object) -> None:
-        cell = _held(cell)
+        cell = _for_excel(cell)
         if isinstance(cell, str):
             self._write_text(column, cell)
         else:
@@ -92,11 +92,11 @@ class _Sheets:
             rest = rest[len(piece) :]
 
 
-def _held(cell: object) -> object:
+def _for_excel(cell: object) -> object:
     """Return a cell as Excel can hold it: as text, if a number or a date would lose something."""
     match cell:
         case Decimal():
-            return exact_number(cell) if cell.as_tuple().exponent else _held(int(cell))
+            return exact_number(cell) if cell.as_tuple().exponent else _for_excel(int(cell))
         case int() if abs(cell) >= 10**15:
             return str(cell)
         case float() if not isfinite(cell):

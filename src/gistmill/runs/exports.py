@@ -14,7 +14,7 @@ from gistmill.readers.settings import InputSettings
 from gistmill.results.annotated import PREFIX, RESULTS
 
 CHECKED_ROWS = 100
-_TELLING = {"id", "source", "topic_name", "predicted_label"}
+_EXPORT_COLUMNS = {"id", "source", "topic_name", "predicted_label"}
 
 
 def exported_documents(
@@ -47,4 +47,4 @@ def _added_columns(headers: tuple[str, ...]) -> dict[str, str]:
     for header in sorted(headers, key=len):
         if (name := header.rpartition(PREFIX)[2]) in (*RESULTS.names, "id", "source"):
             added[name] = header
-    return added if added.keys() >= _TELLING else {}
+    return added if added.keys() >= _EXPORT_COLUMNS else {}

@@ -1,4 +1,7 @@
-"""Compares a listing with the files that a collection knows: what to read, and what to prune."""
+"""Compares a listing with the files that a collection knows: what to read, and what has gone.
+
+The answer is an `Intake`, the part of a plan that says how one collection changes.
+"""
 
 import os
 from collections.abc import Sequence
@@ -19,7 +22,7 @@ from gistmill.runs.listing import Found, covering
 from gistmill.storage.files import may_be_read, open_file
 from gistmill.storage.locations import file_system, is_beneath, is_local, shown
 from gistmill.storage.objects import digest
-from gistmill.storage.plan import File, Intake, LastReading
+from gistmill.storage.plan import File, Intake, LastVersion
 from gistmill.storage.runs import Job
 
 
@@ -36,7 +39,7 @@ def document_intake(
     known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings, prune: bool
 ) -> Intake:
     """A known file keeps its name and source, whichever input leads to it."""
-    present = [found for found in listing if not found.away]
+    present = [found for found in listing if not found.is_broken_link]
     files = _changed(known, present, settings, job.source, keeps_names=True)
     if files:
         check_tables(present, {file.url for file in files}.intersection(job.inputs), settings)
@@ -83,7 +86,7 @@ def example_intake(
     known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings
 ) -> Intake:
     """The examples are always those that the job names now, and a file's path gives its label."""
-    present = [found for found in listing if not found.away]
+    present = [found for found in listing if not found.is_broken_link]
     files = _changed(known, present, settings, None, keeps_names=False)
     dropped = sorted(known.files.keys() - {found.url for found in present})
     _require_links(listing, [known.files[url] for url in dropped])
@@ -112,8 +115,8 @@ def _changed(
             table = source if is_table else table
         is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
         # Granting access to an object changes nothing in its listing.
-        if is_changed or (old.closed and may_be_read(found.url)):
-            last = None if old is unknown else LastReading.model_validate(old)
+        if is_changed or (old.denied and may_be_read(found.url)):
+            last = None if old is unknown else LastVersion.model_validate(old)
             marks = {"size": found.size, "version": version, "stamp": stamp}
             files.append(File(url=found.url, name=name, table=table, last=last, **marks))
     return files
@@ -203,7 +206,7 @@ def _require_sound(
 
 def _require_links(listing: list[Found], dropped: list[KnownFile]) -> None:
     for link in listing:
-        if link.away and any(is_beneath(file.url, link.url) for file in dropped):
+        if link.is_broken_link and any(is_beneath(file.url, link.url) for file in dropped):
             raise InputError(
                 f"The link {shown(link.url)} leads nowhere, so its documents would be dropped. "
                 "Bring its target back, or delete the link."

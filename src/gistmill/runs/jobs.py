@@ -16,7 +16,7 @@ from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import MARKER, Store
 
 _CONFIG = "gistmill.toml"
-_RIVALS = [{"run.workers", "run.scheduler"}, {"filter.precision", "filter.recall"}]
+_EXCLUSIVE = [{"run.workers", "run.scheduler"}, {"filter.precision", "filter.recall"}]
 _OWN_FOLDERS = ("leases", "objects", "plans", "runs", "snapshots")  # in which `gc` deletes
 
 
@@ -66,7 +66,7 @@ def join(last: Job, request: Request) -> Job:
     inputs = tuple(map(input_url, request.inputs or ())) or last.inputs
     are_same = [*map(canonical, inputs)] == [*map(canonical, last.inputs)]
     given = dotted(request.settings)
-    replaced = {key for rivals in _RIVALS if rivals & given.keys() for key in rivals}
+    replaced = {key for group in _EXCLUSIVE if group & given.keys() for key in group}
     kept = {key: value for key, value in last.overrides.items() if key not in replaced}
     return Job(
         inputs=inputs,

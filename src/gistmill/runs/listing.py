@@ -37,19 +37,19 @@ class Found:
     size: int
     version: str  # changes when the file does
     listed: bool = True  # false for a folder that may not be opened
-    away: bool = False  # a link that leads nowhere
+    is_broken_link: bool = False
 
 
 def list_inputs(
-    inputs: Sequence[str], excluded: list[str], inboxes: Iterable[str] = ()
+    inputs: Sequence[str], excluded: list[str], may_be_empty: Iterable[str] = ()
 ) -> list[Found]:
-    """Return the files of several inputs, each once. Only the `inboxes` may have none."""
+    """Return the inputs' files, each once. One with none is refused unless it `may_be_empty`."""
     found: dict[str, Found] = {}
-    places, inboxes = {other: canonical(other) for other in excluded}, frozenset(inboxes)
+    places, may_be_empty = {other: canonical(other) for other in excluded}, frozenset(may_be_empty)
     for url in inputs:
         others = [other for other, place in places.items() if not is_beneath(canonical(url), place)]
         files = list_input(url, others)
-        if url not in inboxes and all(file.away for file in files):
+        if url not in may_be_empty and all(file.is_broken_link for file in files):
             raise InputError(
                 f"{shown(url)} leads to no file. Give a file, or a folder with documents."
             )
@@ -124,7 +124,7 @@ def _walk(path: str, prefix: int, entered: set[tuple[int, int]]) -> Iterator[Fou
         if Path(path).exists():
             raise
         if Path(path).is_symlink():  # otherwise it has just been deleted
-            yield Found(file_url(path), name, 0, "", away=True)
+            yield Found(file_url(path), name, 0, "", is_broken_link=True)
 
 
 def _remote(url: str) -> Iterator[Found]:

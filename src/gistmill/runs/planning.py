@@ -43,8 +43,8 @@ def make_plan(store: Store, run: str, job: Job, options: RunOptions, waits: bool
     excluded = [store.url, *(canonical(file) for file in own_files if file)]
     reads = options.reads or (documents.outdated and not options.deleted)
     # A folder that has been an input before may have been emptied since.
-    inboxes = job.inputs if waits else remembered_job(store).inputs
-    listing = list_inputs(job.inputs, [*excluded, *job.examples], inboxes) if reads else []
+    may_be_empty = job.inputs if waits else remembered_job(store).inputs
+    listing = list_inputs(job.inputs, [*excluded, *job.examples], may_be_empty) if reads else []
     labelled = [file for url in job.examples for file in _example_listing(url, excluded)]
     for_documents, for_examples = shared_columns(listing, labelled, job, settings.input)
     intake = deletion_intake(documents, options.deleted, for_documents)

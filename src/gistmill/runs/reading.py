@@ -23,12 +23,14 @@ _BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
-class Reading:
+class OpenedFile:
+    """A file's documents, which are read as they are taken, and what its bytes tell."""
+
     documents: Iterable[Document]
     size: int = 0
     digest: str | None = None
     extends_last: bool = False  # it starts with all the bytes that were last read
-    closed: bool = False
+    denied: bool = False  # it may not be opened
     is_export: bool = False  # of this collection
     notes: dict[str, None] = field(default_factory=dict)  # filled as the documents are read
 
@@ -36,7 +38,7 @@ class Reading:
 @contextmanager
 def opened(
     file: File, settings: InputSettings, examples: bool, is_known: IsKnown
-) -> Iterator[Reading | None]:
+) -> Iterator[OpenedFile | None]:
     """Give None for a file that has disappeared since it was listed."""
     with ExitStack() as stack:
         try:
@@ -47,7 +49,7 @@ def opened(
             yield None
             return
         except PermissionError as error:
-            yield Reading([Document(file.name, reason=_why_closed(file, error))], closed=True)
+            yield OpenedFile([Document(file.name, reason=_why_denied(file, error))], denied=True)
             return
         # An empty file is often one that is being written. An example may simply go.
         had_text = bool(file.last and file.last.documents and file.last.size and not examples)
@@ -56,19 +58,19 @@ def opened(
         leading = list(islice(read, CHECKED_ROWS if registry.is_table(file.name) else 1))
         if had_text and not (size and leading):
             reason = f"{file.name} is now empty. Delete it if its documents are to go."
-            yield Reading([Document(file.name, reason=reason)], size, digest)
+            yield OpenedFile([Document(file.name, reason=reason)], size, digest)
             return
         exported = exported_documents(leading, stream, file.name, settings)
         is_export = bool(exported) and ((file.last and file.last.export) or is_known(exported))
         if is_export and registry.is_table(file.name):
-            yield Reading([], size, digest, is_export=True)
+            yield OpenedFile([], size, digest, is_export=True)
             return
         documents = _blanks_numbered(without_results(chain(leading, read), is_export))
         if examples:
             documents = iter(_labelled_by_folder(list(documents), file))
         if settings.label_column == "":  # this withdraws the labels that were read before
             documents = (replace(own, label_column="") for own in documents)
-        yield Reading(documents, size, digest, extends_last, is_export=is_export, notes=notes)
+        yield OpenedFile(documents, size, digest, extends_last, is_export=is_export, notes=notes)
 
 
 def documents_in(url: str, name: str, settings: InputSettings) -> Iterator[Document]:
@@ -92,7 +94,7 @@ def _digest(stream: BinaryIO, size: int, file: File, settings: InputSettings) ->
     return up_to(size), bool(extends or (last and not last.digest and last.version == file.version))
 
 
-def _why_closed(file: File, error: PermissionError) -> str:
+def _why_denied(file: File, error: PermissionError) -> str:
     if is_local(file.url):
         return f"{file.name} may not be read. Change its permissions."
     return f"{file.name} may not be read ({str(error).rstrip('.')}). Allow it, or restore it."

@@ -17,8 +17,8 @@ BLOCK_TOKENS = 50_000
 
 
 @dataclass(eq=False)
-class Shard:
-    """Documents and their sampler. It travels as counts; `begin` builds the rest where it stays."""
+class ShardSampler:
+    """A shard's documents and state. It travels as counts; `begin` builds the rest at a worker."""
 
     number: int
     seed: int
@@ -35,16 +35,18 @@ def part_count(tokens: int, unit: int) -> int:
     return max(n for n in (1, 2, 4, MAX_SHARDS) if n == 1 or tokens >= n * n * unit)
 
 
-def split(counts: csr_array, parts: int, seed: int, saved: list[Ints] | None) -> list[Shard]:
+def split(counts: csr_array, parts: int, seed: int, saved: list[Ints] | None) -> list[ShardSampler]:
     """Deal documents into shards that are alike in size and, in sorted input too, in subjects."""
     by_length = np.argsort(-counts.sum(axis=1), kind="stable")
     return [
-        Shard(part, seed, counts[np.sort(by_length[part::parts])], saved[part] if saved else None)
+        ShardSampler(
+            part, seed, counts[np.sort(by_length[part::parts])], saved[part] if saved else None
+        )
         for part in range(min(parts, len(by_length)))
     ]
 
 
-def begin(shard: Shard, count: int) -> csr_array:
+def begin(shard: ShardSampler, count: int) -> csr_array:
     """Give each token its saved topic or a random one, and return the word-topic counts."""
     (documents, terms), width = shard.counts.shape, padded(count)
     shard.phases = _phases(shard.counts, width)
@@ -63,7 +65,7 @@ def begin(shard: Shard, count: int) -> csr_array:
 
 
 def advance(
-    shard: Shard, changes: csr_array, priors: Priors, sweeps: range, threads: int
+    shard: ShardSampler, changes: csr_array, priors: Priors, sweeps: range, threads: int
 ) -> tuple[csr_array, Histogram]:
     """Take in all shards' changes and sample. Return this one's changes and documents' counts."""
     shard.agreed = shard.agreed + changes
@@ -84,11 +86,11 @@ def advance(
     return _sparse(shard.word_topic) - shard.agreed, Histogram.of(documents.data, documents.indices)
 
 
-def assignments(shard: Shard) -> Ints:
+def assignments(shard: ShardSampler) -> Ints:
     return np.concatenate([block.topics for block in chain(*shard.phases)])
 
 
-def document_counts(shard: Shard) -> csr_array:
+def document_counts(shard: ShardSampler) -> csr_array:
     return _sparse(shard.document_topic)
 
 

@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from gistmill.runs.ledger.files import text_mark
+from gistmill.runs.ledger.files import text_hash
 from gistmill.runs.ledger.holdings import Holding
 
 _STEP = 1 << 10  # between positions, so that an inserted row moves no other
@@ -20,7 +20,7 @@ class Differences:
         self._last = self._positions[0] - _HEADROOM if stored else 0
         self._seen: dict[int, int | None] = {}  # the `cells` of each first row
         self.keys = array("q")  # of the texts
-        self.marks = array("q")  # of those that are not empty
+        self.hashes = array("q")  # of those that are not empty
         self.failed: set[int] = set()  # keys
         self.repeats = 0
 
@@ -39,7 +39,7 @@ class Differences:
         else:
             self.keys.append(row.key)
             if row.size:
-                self.marks.append(text_mark(row.key, row.content, row.original is not None))
+                self.hashes.append(text_hash(row.key, row.content, row.original is not None))
 
         old = self._stored.get(number)
         is_same = old and (old.cells, old.held, old.problem) == (row.cells, True, None)
@@ -56,7 +56,7 @@ class Differences:
         old = self._stored and self._stored.get(_number(row))
         return row.position is not None and (not old or old.address is None)
 
-    def departures(self, unreadable: bool) -> Iterator[Holding]:
+    def missing(self, unreadable: bool) -> Iterator[Holding]:
         """Yield a holding that is not `held` for each that the file no longer has.
 
         What an `unreadable` file has is not known, so it loses only texts whose ids it gave.

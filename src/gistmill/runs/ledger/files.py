@@ -1,4 +1,8 @@
-"""The ledger's table of files, and what a run does to them."""
+"""The ledger's table of files, and what a run does to them.
+
+A *reading* is one pass over one file, and readings are numbered as they happen. A file's *sketch*
+is a sample of its texts' hashes, by which it is recognised under another name.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -21,12 +25,12 @@ class KnownFile:
     version: str = ""  # as its listing gave it
     digest: str | None = None  # of its bytes
     size: int = 0
-    rank: int = 0
-    reading: int = 0
+    rank: int = 0  # the number of its first reading
+    reading: int = 0  # that of the first reading of its present bytes
     documents: int = 0  # at most this many texts are, or were, in it
     low: int = HIGHEST  # the range of its holdings' keys
     high: int = LOWEST
-    closed: bool = False  # it could not be opened
+    denied: bool = False  # it could not be opened
     unreadable: bool = False  # its last reading failed, or broke off
     failing: bool = False  # any of it did
     shrunk: bool = False  # it may have brought texts that it no longer holds
@@ -47,7 +51,7 @@ class KnownFile:
         If it is a large table and several times the other's size, that is not known.
         """
         reach = self.sketch[-1] if len(self.sketch) == _SKETCH else HIGHEST
-        sample = [mark for mark in other.sketch if mark <= reach]
+        sample = [hashed for hashed in other.sketch if hashed <= reach]
         is_enough = len(sample) >= min(len(other.sketch), _LEAST_SAMPLE)
         return is_enough and 2 * len(set(sample).intersection(self.sketch)) > len(sample)
 
@@ -79,12 +83,12 @@ FILES = schema_of(KnownFile).insert(0, pa.field("key", pa.int64()))
 EVENTS = schema_of(FileEvent)
 
 
-def sketch_of(marks: Iterable[int]) -> list[int]:
-    """Return a sample of a file's texts that other files can be compared with: the least hashes."""
-    return nsmallest(_SKETCH, set(marks))
+def sketch_of(hashes: Iterable[int]) -> list[int]:
+    """Return the least hashes, so that files with the same texts have the same sample."""
+    return nsmallest(_SKETCH, set(hashes))
 
 
-def text_mark(key: int, content: int, is_row: bool) -> int:
+def text_hash(key: int, content: int, is_row: bool) -> int:
     """A row is known by its id and text. A whole file's id is its name, which a move changes."""
     return key ^ content if is_row else content
 
@@ -100,7 +104,7 @@ def files_behind(holdings: pa.Table) -> list[KnownFile]:
         file.cover(key, key)
         file.reading, file.documents = max(file.reading, reading), file.documents + (not failure)
         file.shrunk, file.failing = file.shrunk or not held, file.failing or bool(failure)
-        file.sketch += [text_mark(key, content, is_row)] if held and size and not failure else []
+        file.sketch += [text_hash(key, content, is_row)] if held and size and not failure else []
     for file in files.values():
         file.sketch = sketch_of(file.sketch)
     return list(files.values())

@@ -1,8 +1,8 @@
 """The ledger's main table. A *holding* says that a file holds, or held, a text under an id.
 
-A document is all the holdings of one id and one text. The one that gives the document its cells
-is *shown*: it alone has the fields from `id` on, and a copy of it stands in the document's
-partition, as a *member*.
+A document is all the holdings of one id and one text. The newest gives the document its cells, and
+is its *member*: it alone has the fields from `id` on, and a copy of it stands in the document's
+partition. A text's *address* is its number among all that the collection has ever stored.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ import pyarrow as pa
 from gistmill.runs.ledger.keys import LongText, schema_of, table_of
 
 CELLS = ("original", "date", "label_column", "sender", "spans", "types")
-SHOWN_ONLY = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
+MEMBER_ONLY = ("id", "source", "labels", "accepted", "rejected", "serial", "snapshot")
 
 Identity = tuple[int, int, str | None]
 
@@ -39,10 +39,10 @@ class Holding:
     types: str | None = None
     held: bool = True  # the file still has it
     position: int | None = None  # rises through the file
-    address: int | None = None  # of the text, among all that the collection has stored
+    address: int | None = None  # None if the text is not stored
     table: str | None = None  # the file's --source
     rank: int = 0  # of the file, in the order in which the files first came
-    reading: int = 0  # rises with time: when this row last changed
+    reading: int = 0  # the number of the reading that last changed this row
     problem: str | None = None  # why it cannot be read any more
 
     id: str | None = None

@@ -25,11 +25,11 @@ def respellings(labels: Iterable[str], usual: Iterable[str]) -> dict[str, str]:
     return {label: own for label, own in known.items() if label != own}
 
 
-def common_spellings(entries: pa.Table, filters: Iterable[str]) -> dict[str, str]:
+def common_spellings(members: pa.Table, filters: Iterable[str]) -> dict[str, str]:
     """Respell labels as a filter names them, or else as the input does most often."""
     usual = list(filters)
     for name in _COLUMNS:
-        counts = Counter(pc.list_flatten(entries[name]).to_pylist())
+        counts = Counter(pc.list_flatten(members[name]).to_pylist())
         usual += sorted(counts, key=lambda label: (-counts[label], label))
     return respellings(usual, usual)
 

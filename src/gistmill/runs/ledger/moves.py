@@ -33,12 +33,12 @@ def match_files(
         waiting: dict[tuple[object, int], deque[KnownFile]] = defaultdict(deque)
         for old in sorted(gone, key=lambda file: -file.rank):
             name = naming(old)
-            for mark in old.sketch[:_INDEXED] if old.url not in moves else ():
-                waiting[name, mark].append(old)
+            for hashed in old.sketch[:_INDEXED] if old.url not in moves else ():
+                waiting[name, hashed].append(old)
         taken = set(moves.values())
         for new in (file for file in present if file.url not in taken):
             name = naming(new)
-            queues = (waiting[name, mark] for mark in new.sketch if (name, mark) in waiting)
+            queues = (waiting[name, hashed] for hashed in new.sketch if (name, hashed) in waiting)
             others = {old.url: old for queue in queues for old in _untaken(queue, moves)}
             if found := next((old for old in others.values() if _succeeds(new, old)), None):
                 moves[found.url] = new.url

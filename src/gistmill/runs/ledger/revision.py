@@ -32,13 +32,13 @@ class ShardChanges:
 class Revision:
     holdings: pa.Table  # all of the shard's
     changed: Ints  # keys
-    members: pa.Table  # shown holdings that differ, and a null `url` for each address that has left
+    members: pa.Table  # those that differ, and a null `url` for each address that has left
     counts: Counter[str] = field(default_factory=Counter)  # added, updated, removed, drift, lost
     wanted: set[str] = field(default_factory=set)
     corrected: list[Correction] = field(default_factory=list)
 
 
-def revise(stored: pa.Table, run: ShardChanges) -> Revision:
+def apply_changes(stored: pa.Table, run: ShardChanges) -> Revision:
     corrections = by_key(run.corrections)
     touched = _is_affected(stored, run.events) | among(stored, "address", run.lost)
     touched |= np.asarray(stored["accepted"].is_valid())

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gistmill.runs.ledger.files import FileEvent
-from gistmill.runs.ledger.holdings import SHOWN_ONLY, Holding, Identity
+from gistmill.runs.ledger.holdings import MEMBER_ONLY, Holding, Identity
 from gistmill.runs.ledger.identity import suffixed_id
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     holdings: list[Holding]
-    documents: list[tuple[Holding, Holding | None]]  # each shown one, and what it was before
+    documents: list[tuple[Holding, Holding | None]]  # each member, and what it was before
     left: list[Holding]  # documents that have no successor
     wanted: list[str]  # files that hold a text which would count, but is not stored
 
@@ -30,7 +30,7 @@ def apply_rules(
             origins[holding.identity].add(holding.origin)
         if holding.address is not None:
             addresses[holding.identity] = holding.address
-        for name in SHOWN_ONLY:
+        for name in MEMBER_ONLY:
             setattr(holding, name, None)
 
     files: dict[str, tuple[list[Holding], list[Holding]]] = defaultdict(lambda: ([], []))
@@ -44,9 +44,9 @@ def apply_rules(
     documents = _documents(
         _in_force([own for own in holdings if own.identity in addresses]), before
     )
-    shown = {own.identity for own in documents}
+    current = {own.identity for own in documents}
     for holding in holdings:
-        holding.address = addresses[holding.identity] if holding.identity in shown else None
+        holding.address = addresses[holding.identity] if holding.identity in current else None
         if holding.address is None:
             # The cells of a text that has left go with it.
             holding.original = holding.sender = holding.spans = holding.types = None
@@ -155,10 +155,10 @@ def _documents(holdings: list[Holding], before: Mapping[Identity, Holding]) -> l
     for holding in sorted(holdings, key=_age):
         groups[holding.identity].append(holding)
     for identity, group in groups.items():
-        shown, source = group[-1], identity in before and before[identity].source
+        member, source = group[-1], identity in before and before[identity].source
         first = min(group, key=lambda own: (own.origin != source, own.rank))
-        shown.source = first.origin
-        shown.labels = next((own.stated for own in group[::-1] if own.stated is not None), None)
+        member.source = first.origin
+        member.labels = next((own.stated for own in group[::-1] if own.stated is not None), None)
     documents = [group[-1] for group in groups.values()]
     owners = {identity for identity, own in before.items() if own.id == own.own_id}
     documents.sort(
