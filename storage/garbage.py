@@ -11,7 +11,6 @@ from itertools import pairwise
 from uuid import uuid4
 
 from gistmill.errors import StoreError
-from gistmill.storage.deliveries import marker_name, snapshot_of, undelivered
 from gistmill.storage.leases import GC, lease, lease_name, live_holders
 from gistmill.storage.locations import is_local
 from gistmill.storage.objects import SUSPECTS
@@ -19,11 +18,14 @@ from gistmill.storage.plan import plan_name, read_plan, unfinished_runs
 from gistmill.storage.runs import remembered_run, run_name
 from gistmill.storage.searches import SEARCHES, remove_names
 from gistmill.storage.snapshots import (
+    delivery_name,
     latest_manifest,
     manifest_name,
     read_manifest,
     require_manifest,
+    snapshot_of,
     snapshots,
+    undelivered,
 )
 from gistmill.storage.store import MARKER, Store
 
@@ -50,7 +52,7 @@ class Sweep:
 
 def collect_garbage(store: Store, keep: int, dry_run: bool = False) -> Sweep:
     """Keep the last `keep` snapshots, any that awaits delivery, and what a retry would reuse."""
-    return _alone(store, None, lambda: _sweep(store, keep, 0, dry_run))
+    return _exclusively(store, None, lambda: _sweep(store, keep, 0, dry_run))
 
 
 def tidy(store: Store, run: str, hours: float) -> Sweep:
@@ -58,7 +60,7 @@ def tidy(store: Store, run: str, hours: float) -> Sweep:
 
     The one before the latest stays too, to go back to if the latest manifest is damaged.
     """
-    return _alone(store, run, lambda: _sweep(store, 2, hours * _HOUR, False))
+    return _exclusively(store, run, lambda: _sweep(store, 2, hours * _HOUR, False))
 
 
 def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Sweep:
@@ -85,7 +87,7 @@ def remove_history(store: Store, announce_wait: Callable[[str], object]) -> Swee
         announce_wait(run)
     while True:
         with suppress(StoreInUse):
-            return _alone(store, None, remove)
+            return _exclusively(store, None, remove)
         time.sleep(0.5)
 
 
@@ -95,7 +97,7 @@ def require_store(store: Store) -> None:
         require_manifest(store)
 
 
-def _alone[Result](store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
+def _exclusively[Result](store: Store, own_run: str | None, work: Callable[[], Result]) -> Result:
     name = f"{GC}-{uuid4().hex[:8]}"
 
     def checked() -> Result:
@@ -176,7 +178,7 @@ def _remove_leftovers(store: Store, now: float, last: list[int]) -> None:
     for number in last:
         with suppress(StoreError):  # a damaged manifest is never gone back to
             owed.update(read_manifest(store, number).undelivered)
-    store.delete(marker_name(name) for name in store.names("deliveries") if name not in owed)
+    store.delete(delivery_name(name) for name in store.names("deliveries") if name not in owed)
     store.delete(map(lease_name, set(store.names("leases")) - set(live_holders(store))))
     store.delete(name for name, at in _drafts(store).items() if now - at > _DRAFT_SECONDS)
     suspects = store.files(SUSPECTS).items()

@@ -2,9 +2,17 @@
 
 import pyarrow as pa
 
-from gistmill.runs.ledger.files import files_behind, files_table
+from gistmill.runs.ledger.files import FILES, files_behind
 from gistmill.runs.ledger.holdings import CELLS, HOLDINGS, MEMBERS
-from gistmill.runs.ledger.keys import among, column, keys_of, with_columns, within
+from gistmill.runs.ledger.keys import (
+    among,
+    column,
+    conformed,
+    keys_of,
+    table_of,
+    with_columns,
+    within,
+)
 from gistmill.runs.step import Workspace
 from gistmill.storage import format_1
 from gistmill.storage.manifest import Collection, Partition
@@ -27,7 +35,7 @@ def migrate(work: Workspace, old: Collection, examples: bool) -> Collection:
         own, start = members.slice(start, len(content)), start + len(content)
         partitions.append(new_partition(work, partition.number, own, content))
     return Collection(
-        files=_sharded(work, files_table(files)),
+        files=_sharded(work, table_of(files, FILES)),
         holdings=_sharded(work, holdings),
         partitions=partitions,
         next_partition=old.next_partition,
@@ -50,12 +58,12 @@ def restore_members(
 
 
 def restore_holdings(work: Workspace, shard: Shard, partitions: list[Partition]) -> Shard:
-    """The members are the shown holdings. Reading the files again brings the others."""
+    """The members are some of the holdings. Reading the files again brings the others."""
     parts = [HOLDINGS.empty_table()]
     for partition in partitions:
         members, cells = work.table(partition.members), work.table(partition.documents, CELLS)
         table = with_columns(members, **{name: cells[name] for name in CELLS})
-        table = with_columns(table, stated=table["labels"]).select(HOLDINGS.names).cast(HOLDINGS)
+        table = conformed(with_columns(table, stated=table["labels"]), HOLDINGS)
         parts.append(table.filter(within(table, "key", shard.low, shard.high)))
     return _written(work, shard, pa.concat_tables(parts))
 
@@ -66,7 +74,7 @@ def restore_files(work: Workspace, shard: Shard, holdings: list[Shard]) -> Shard
         table = read_shard(work.store, own, HOLDINGS)
         keys = keys_of(table["url"].to_pylist())
         parts.append(table.filter((keys >= shard.low) & (keys <= shard.high)))
-    return _written(work, shard, files_table(files_behind(pa.concat_tables(parts))))
+    return _written(work, shard, table_of(files_behind(pa.concat_tables(parts)), FILES))
 
 
 def _sharded(work: Workspace, table: pa.Table) -> list[Shard]:

@@ -7,10 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gistmill.errors import InputError
-from gistmill.runs.intake import last_reading
-from gistmill.runs.ledger.files import FILES, KnownFile, events_table, files_table, known_files
+from gistmill.runs.ledger.files import (
+    EVENTS,
+    FILES,
+    KnownFile,
+    known_files,
+)
 from gistmill.runs.ledger.holdings import HOLDINGS, as_table, from_table
-from gistmill.runs.ledger.keys import among, column, flags, keys_of, with_columns, within
+from gistmill.runs.ledger.keys import among, column, flags, keys_of, table_of, with_columns, within
 from gistmill.runs.ledger.moves import renamed_holdings
 from gistmill.runs.ledger.tracking import Tracker
 from gistmill.runs.listing import covering
@@ -66,7 +70,7 @@ def track(work: Workspace, stored: Shards, intake: Intake, read: list[Ref], move
     return Tracked(
         files=_written(work, stored, tracker),
         next_reading=tracker.next_reading,
-        events=work.save(events_table(events)),
+        events=work.save(table_of(events, EVENTS)),
         renamed=None if renamed is None else work.save(renamed),
         touched=[own.low for own in stored.holdings if any(map(own.meets, spans))],
         notes=tracker.notes() if moves else [],
@@ -79,7 +83,7 @@ def look_up(work: Workspace, shards: list[Shard], urls: list[str]) -> list[File]
     for shard in shards:
         table = read_shard(work.store, shard, FILES)
         found = known_files(table.filter(among(table, "url", urls) & ~flags(table, "gone")))
-        files += [File(**asdict(own), last=last_reading(own)) for own in found if own.name]
+        files += [File(**asdict(own), last=own) for own in found if own.name]
     return files
 
 
@@ -88,7 +92,7 @@ def _concerned(
 ) -> list[KnownFile]:
     """Return the known files that the run names, and those that may be the same as one of them."""
     urls = [*(file.url for file in read), *intake.gone, *intake.dropped, *intake.linked.values()]
-    marks = pa.array([mark for file in read for mark in file.sketch], pa.int64())
+    hashes = pa.array([hashed for file in read for hashed in file.sketch], pa.int64())
     names: list[str] = []
     for shard in shards if intake.gone else ():
         table = read_shard(work.store, shard, FILES)
@@ -97,7 +101,7 @@ def _concerned(
     for shard in shards:
         table = read_shard(work.store, shard, FILES).combine_chunks()
         sketches, gone = table["sketch"], flags(table, "gone")
-        alike = pc.list_parent_indices(sketches).filter(pc.is_in(pc.list_flatten(sketches), marks))
+        alike = pc.list_parent_indices(sketches).filter(pc.is_in(pc.list_flatten(sketches), hashes))
         wanted = np.isin(np.arange(len(table)), alike) & (gone | (column(table, "documents") > 1))
         wanted |= among(table, "url", urls) | among(table, "name", names)
         wanted |= (flags(table, "shrunk") | flags(table, "unreadable")) & bool(intake.pruned)
@@ -119,7 +123,7 @@ def _renamed(work: Workspace, shards: list[Shard], tracker: Tracker) -> pa.Table
 
 def _written(work: Workspace, stored: Shards, tracker: Tracker) -> list[Shard]:
     records, removed = tracker.changes()
-    new = files_table(records)
+    new = table_of(records, FILES)
     changed = np.concatenate([column(new, "key"), keys_of(removed)])
     shards = []
     for whole in stored.files:

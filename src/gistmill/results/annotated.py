@@ -15,10 +15,11 @@ import pyarrow.compute as pc
 from gistmill.results.cell_types import ColumnType, guessed_kind, typed_cells
 from gistmill.results.formats import OWN
 from gistmill.results.snapshot import Snapshot
-from gistmill.runs.ledger.keys import column, document_keys
+from gistmill.runs.ledger.keys import column, conformed, document_keys, with_columns
 from gistmill.runs.ledger.layout import divide
 from gistmill.storage.ledger import members_reader
-from gistmill.storage.objects import Ref, read_table
+from gistmill.storage.manifest import Partition
+from gistmill.storage.objects import read_table
 from gistmill.storage.schemas import DOCUMENTS
 
 RESULTS = pa.schema(
@@ -67,22 +68,27 @@ def view(parts: Iterable[pa.Table], typed: bool) -> Iterator[pa.RecordBatchReade
                 spill.write_table(part.select(_SPILLED.names).cast(_SPILLED).sort_by("position"))
         scratch.flush()
         with pa.BufferReader(mmap.mmap(scratch.fileno(), 0, access=mmap.ACCESS_READ)) as file:
-            runs = pa.ipc.open_file(file).read_all().to_batches()
-            own = _own_schema(_in_input_order(runs), typed)
-            has_files = any(run["original"].null_count for run in runs)
+            spilled = pa.ipc.open_file(file).read_all().to_batches()
+            own = _own_schema(_in_input_order(spilled), typed)
+            has_files = any(part["original"].null_count for part in spilled)
             origin = ["id", "source", "title"] if has_files else ["id", "source"]
-            origin += _OF_MAIL if any(run["sender"].null_count < len(run) for run in runs) else ()
+            has_mail = any(part["sender"].null_count < len(part) for part in spilled)
+            origin += _OF_MAIL if has_mail else ()
             added = RESULTS.names + origin if own else origin + RESULTS.names
             schema = pa.schema([*own, *(_unclashed(name, own.names) for name in added)])
             batches = (
                 pa.record_batch(_own_columns(window, own) + window.select(added).columns, schema)
-                for window in _in_input_order(runs)
+                for window in _in_input_order(spilled)
             )
             yield pa.RecordBatchReader.from_batches(schema, batches)
 
 
 def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table]:
     """Yield the documents of each partition, with their position in the input."""
+
+    def read(partition: Partition, table: str, columns: list[str]) -> pa.Table:
+        return read_table(store, partition.tables[table], columns)
+
     store, collection = snapshot.store, snapshot.manifest.documents
     members = members_reader(store, collection, ["snapshot", "rank", "position"])
     partitions = [own for own in collection.partitions if own.snapshot > since]
@@ -98,15 +104,9 @@ def _partitions(snapshot: Snapshot, since: int, until: int) -> Iterator[pa.Table
         if not len(own):
             continue
         documents = read_table(store, partition.documents).filter(is_wanted)
-        # Format 1 lacks these two.
-        columns = dict.fromkeys(("sender", "types"), pa.nulls(len(documents), pa.string()))
-        columns |= zip(documents.column_names, documents.columns, strict=True)
-        read = partial(_read, snapshot, partition.tables)
-        yield pa.table(columns | result_columns(documents, read, topics) | {"position": own})
-
-
-def _read(snapshot: Snapshot, files: dict[str, Ref], table: str, columns: list[str]) -> pa.Table:
-    return read_table(snapshot.store, files[table], columns)
+        documents = conformed(documents, DOCUMENTS)  # format 1 lacks some columns
+        results = result_columns(documents, partial(read, partition), topics)
+        yield with_columns(documents, **results, position=own)
 
 
 def result_columns(
@@ -143,16 +143,16 @@ def result_columns(
     }
 
 
-def _in_input_order(runs: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Merge the sorted runs, in windows that hold a bounded amount of text."""
-    if not runs:
+def _in_input_order(parts: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Merge the sorted parts, in windows that hold a bounded amount of text."""
+    if not parts:
         return
-    positions = [np.asarray(run["position"]) for run in runs]
-    sizes = np.concatenate([np.asarray(pc.binary_length(run["text"]), np.int64) for run in runs])
+    positions = [np.asarray(part["position"]) for part in parts]
+    sizes = np.concatenate([np.asarray(pc.binary_length(part["text"]), np.int64) for part in parts])
     ordered, order = np.unique(np.concatenate(positions), return_index=True)
     for window in divide(sizes[order], _WINDOW_BYTES):
         spans = (own.searchsorted(ordered[window[[0, -1]]] + [0, 1]) for own in positions)
-        pieces = [run[at:end] for run, (at, end) in zip(runs, spans, strict=True) if at < end]
+        pieces = [part[at:end] for part, (at, end) in zip(parts, spans, strict=True) if at < end]
         yield pa.concat_batches(pieces).sort_by("position")
 
 

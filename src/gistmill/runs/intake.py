@@ -1,8 +1,14 @@
-"""Compares a listing with the files that a collection knows: what to read, and what to prune."""
+"""Compares a listing with the files that a collection knows: what to read, and what has gone.
 
-from collections.abc import Callable, Sequence
+The answer is an `Intake`, the part of a plan that says how one collection changes.
+"""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from gistmill.errors import InputError
@@ -10,17 +16,14 @@ from gistmill.fingerprint import reading_version
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.checking import check_tables
-from gistmill.runs.departures import find_departures, is_gone
-from gistmill.runs.ledger.files import KnownFile, known_files
+from gistmill.runs.ledger.files import KnownFile
+from gistmill.runs.ledger.moves import parents
 from gistmill.runs.listing import Found, covering
 from gistmill.storage.files import may_be_read, open_file
-from gistmill.storage.job import Job
-from gistmill.storage.ledger import file_tables
-from gistmill.storage.locations import is_beneath, shown
-from gistmill.storage.manifest import Collection
+from gistmill.storage.locations import file_system, is_beneath, is_local, shown
 from gistmill.storage.objects import digest
-from gistmill.storage.plan import File, Intake, LastReading
-from gistmill.storage.store import Store
+from gistmill.storage.plan import File, Intake, LastVersion
+from gistmill.storage.runs import Job
 
 
 @dataclass(frozen=True)
@@ -31,22 +34,13 @@ class KnownFiles:
     salt: object  # changes when every file is to be read again
     outdated: bool = False  # every file is to be read again now
 
-    @staticmethod
-    def of(store: Store, collection: Collection, salt: object, outdated: bool) -> KnownFiles:
-        tables = (own.drop_columns("sketch") for own in file_tables(store, collection))
-        return KnownFiles(
-            {own.url: own for table in tables for own in known_files(table)}, salt, outdated
-        )
-
 
 def document_intake(
     known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings, prune: bool
 ) -> Intake:
     """A known file keeps its name and source, whichever input leads to it."""
-    present = [found for found in listing if not found.away]
-    files = _changed(
-        known, present, settings, job.source, lambda found, old: old.name or found.name
-    )
+    present = [found for found in listing if not found.is_broken_link]
+    files = _changed(known, present, settings, job.source, keeps_names=True)
     if files:
         check_tables(present, {file.url for file in files}.intersection(job.inputs), settings)
 
@@ -55,20 +49,15 @@ def document_intake(
     unlisted = [file for url, file in known.files.items() if url not in listed]
     dropped, shrunk = [], False
     if prune:
-        dropped = [
-            own
-            for own in unlisted
-            if inputs_of(own.url) or (job.source and own.table == job.source)
-        ]
+        in_source = {own.url for own in unlisted if job.source and own.table == job.source}
+        dropped = [own for own in unlisted if own.url in in_source or inputs_of(own.url)]
         _require_sound(job, listing, dropped, known)
-        shrunk = any(
-            own.shrunk and not own.unreadable for url, own in known.files.items() if url in listed
-        )
+        staying = (own for url, own in known.files.items() if url in listed)
+        shrunk = any(own.shrunk and not own.unreadable for own in staying)
     missing = [file for file in unlisted if not file.gone]
-    urgent = bool(
-        files or dropped or shrunk or any(own.failing and inputs_of(own.url) for own in missing)
-    )
-    departures = find_departures(missing, files, job.inputs) if urgent else {}
+    was_failing = (own.failing and inputs_of(own.url) for own in missing)
+    urgent = bool(files or dropped or shrunk or any(was_failing))
+    gone = _find_gone(missing, files, job.inputs) if urgent else {}
     return Intake(
         settings=settings,
         files=files,
@@ -76,7 +65,7 @@ def document_intake(
         dropped=[file.url for file in dropped],
         listed=len(present),
         urgent=urgent,
-        **departures,
+        **gone,
     )
 
 
@@ -97,23 +86,12 @@ def example_intake(
     known: KnownFiles, listing: list[Found], job: Job, settings: InputSettings
 ) -> Intake:
     """The examples are always those that the job names now, and a file's path gives its label."""
-    present = [found for found in listing if not found.away]
-    files = _changed(known, present, settings, None, lambda found, old: found.name)
-    dropped = list(known.files.keys() - {found.url for found in present})
+    present = [found for found in listing if not found.is_broken_link]
+    files = _changed(known, present, settings, None, keeps_names=False)
+    dropped = sorted(known.files.keys() - {found.url for found in present})
     _require_links(listing, [known.files[url] for url in dropped])
-    urgent = bool(files or dropped)
-    return Intake(
-        settings=settings,
-        files=files,
-        pruned=list(job.examples),
-        dropped=sorted(dropped),
-        urgent=urgent,
-    )
-
-
-def last_reading(file: KnownFile) -> LastReading:
-    fields: dict[str, Any] = {name: getattr(file, name) for name in LastReading.model_fields}
-    return LastReading(**fields)
+    urgent, pruned = bool(files or dropped), list(job.examples)
+    return Intake(settings=settings, files=files, pruned=pruned, dropped=dropped, urgent=urgent)
 
 
 def _changed(
@@ -121,13 +99,13 @@ def _changed(
     listing: list[Found],
     settings: InputSettings,
     source: str | None,
-    name_of: Callable[[Found, KnownFile], str],
+    keeps_names: bool,
 ) -> list[File]:
     how, unknown = digest(settings, reading_version(), known.salt), KnownFile("")
     files = []
     for found in listing:
         old = known.files.get(found.url, unknown)
-        name = name_of(found, old)
+        name = old.name if keeps_names and old.name else found.name
         version = f"{found.version} {settings.sheet or ''}"
         stamp = digest(version, name, how)
         table = old.table
@@ -137,13 +115,76 @@ def _changed(
             table = source if is_table else table
         is_changed = known.outdated or (stamp, table) != (old.stamp, old.table)
         # Granting access to an object changes nothing in its listing.
-        if is_changed or (old.closed and may_be_read(found.url)):
-            last = None if old is unknown else last_reading(old)
-            marks = {"version": version, "stamp": stamp}
-            files.append(
-                File(url=found.url, name=name, table=table, size=found.size, last=last, **marks)
-            )
+        if is_changed or (old.denied and may_be_read(found.url)):
+            last = None if old is unknown else LastVersion.model_validate(old)
+            marks = {"size": found.size, "version": version, "stamp": stamp}
+            files.append(File(url=found.url, name=name, table=table, last=last, **marks))
     return files
+
+
+def _find_gone(
+    missing: Sequence[KnownFile], read: Sequence[File], inputs: Sequence[str]
+) -> dict[str, Any]:
+    """Return the `gone`, `gone_folders` and `linked` of an intake.
+
+    A remote file outside the inputs is asked for only if it may have moved: it is in the same
+    bucket as a file to read, and has that one's name or size.
+    """
+    is_absent, inputs_of = cache(is_gone), covering(inputs)
+    read_traits = {trait for own in read for trait in _traits(own)}
+    new = {_target(own): own.url for own in read if missing and is_local(own.url) and not own.last}
+    is_vacant = cache(lambda folder: is_absent(folder) or _is_empty(folder))
+    gone, linked = set(), {}
+    for file in missing:
+        if is_local(file.url):
+            has_gone = is_absent(file.url)
+            if new and not has_gone and (name := new.get(os.path.realpath(shown(file.url)))):
+                linked[file.url] = name
+        elif not (has_gone := bool(inputs_of(file.url))):
+            may_have_moved = not read_traits.isdisjoint(_traits(file))
+            has_gone = may_have_moved and is_absent(file.url)
+        if has_gone:
+            gone.add(file.url)
+
+    folders = {parents(url)[0] for url in linked}
+    for url in gone:
+        for folder in parents(url):
+            if not folder.partition("://")[2] or not is_vacant(folder):
+                break
+            folders.add(folder)
+    remote = (own.url for own in missing if not is_local(own.url))
+    gone.update(url for url in remote if folders.intersection(parents(url)))
+    return {"gone": sorted({*gone, *linked}), "gone_folders": sorted(folders), "linked": linked}
+
+
+def is_gone(url: str) -> bool:
+    """What cannot be reached or looked into is not known to be gone."""
+    if url.startswith(("http://", "https://")):
+        return False
+    fs, path = file_system(url)
+    with suppress(Exception):
+        try:
+            os.stat(path) if is_local(url) else fs.info(path)  # noqa: PTH116
+        except FileNotFoundError, NotADirectoryError:
+            return True
+    return False
+
+
+def _is_empty(folder: str) -> bool:
+    with suppress(OSError):
+        return is_local(folder) and not any(Path(shown(folder)).iterdir())
+    return False
+
+
+def _target(file: File) -> str:
+    """Follow the links up to a file's input. One beneath it makes a copy, and is no new name."""
+    return os.path.realpath(shown(file.url).removesuffix(file.name)) + f"/{file.name}"
+
+
+def _traits(file: File | KnownFile) -> list[tuple[str, str | int]]:
+    """Return its name and its size, each with its bucket."""
+    bucket = "/".join(file.url.split("/")[:3])
+    return [(bucket, file.name), (bucket, file.size)]
 
 
 def _require_sound(
@@ -165,7 +206,7 @@ def _require_sound(
 
 def _require_links(listing: list[Found], dropped: list[KnownFile]) -> None:
     for link in listing:
-        if link.away and any(is_beneath(file.url, link.url) for file in dropped):
+        if link.is_broken_link and any(is_beneath(file.url, link.url) for file in dropped):
             raise InputError(
                 f"The link {shown(link.url)} leads nowhere, so its documents would be dropped. "
                 "Bring its target back, or delete the link."

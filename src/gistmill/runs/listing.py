@@ -6,7 +6,6 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -17,7 +16,15 @@ from fsspec.utils import glob_translate
 from gistmill.errors import InputError
 from gistmill.readers.formats import is_ignored, suffix_of
 from gistmill.runs.ledger.moves import parents
-from gistmill.storage.locations import canonical, file_system, file_url, is_beneath, is_local, shown
+from gistmill.storage.locations import (
+    canonical,
+    file_system,
+    file_url,
+    inode_of,
+    is_beneath,
+    is_local,
+    shown,
+)
 from gistmill.storage.store import MARKER
 
 _VERSION_FIELDS = ("ETag", "etag", "generation", "LastModified", "Last-Modified", "mtime", "modify")
@@ -30,19 +37,19 @@ class Found:
     size: int
     version: str  # changes when the file does
     listed: bool = True  # false for a folder that may not be opened
-    away: bool = False  # a link that leads nowhere
+    is_broken_link: bool = False
 
 
 def list_inputs(
-    inputs: Sequence[str], excluded: list[str], inboxes: Iterable[str] = ()
+    inputs: Sequence[str], excluded: list[str], may_be_empty: Iterable[str] = ()
 ) -> list[Found]:
-    """Return the files of several inputs, each once. Only the `inboxes` may have none."""
+    """Return the inputs' files, each once. One with none is refused unless it `may_be_empty`."""
     found: dict[str, Found] = {}
-    places, inboxes = {other: canonical(other) for other in excluded}, frozenset(inboxes)
+    places, may_be_empty = {other: canonical(other) for other in excluded}, frozenset(may_be_empty)
     for url in inputs:
         others = [other for other, place in places.items() if not is_beneath(canonical(url), place)]
         files = list_input(url, others)
-        if url not in inboxes and all(file.away for file in files):
+        if url not in may_be_empty and all(file.is_broken_link for file in files):
             raise InputError(
                 f"{shown(url)} leads to no file. Give a file, or a folder with documents."
             )
@@ -75,15 +82,6 @@ def covering(inputs: Iterable[str]) -> Callable[[str], list[str]]:
         return [plain[own] for own in places if own in plain] + matched
 
     return inputs_of
-
-
-def inode_of(url: str) -> tuple[int, int] | None:
-    """Return what is the same for every name of a local file or folder."""
-    if is_local(url):
-        with suppress(OSError):
-            status = Path(shown(url)).stat()
-            return status.st_dev, status.st_ino
-    return None
 
 
 def _local(path: str, excluded: list[str]) -> Iterator[Found]:
@@ -126,7 +124,7 @@ def _walk(path: str, prefix: int, entered: set[tuple[int, int]]) -> Iterator[Fou
         if Path(path).exists():
             raise
         if Path(path).is_symlink():  # otherwise it has just been deleted
-            yield Found(file_url(path), name, 0, "", away=True)
+            yield Found(file_url(path), name, 0, "", is_broken_link=True)
 
 
 def _remote(url: str) -> Iterator[Found]:

@@ -1,35 +1,19 @@
-"""The ledger's table of files, and what a run does to them."""
+"""The ledger's table of files, and what a run does to them.
 
-from collections.abc import Iterable, Sequence
+A *reading* is one pass over one file, and readings are numbered as they happen. A file's *sketch*
+is a sample of its texts' hashes, by which it is recognised under another name.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from heapq import nsmallest
-from typing import Any
 
 import pyarrow as pa
 
-from gistmill.runs.ledger.keys import HIGHEST, LOWEST, key_of
+from gistmill.runs.ledger.keys import HIGHEST, LOWEST, key_of, schema_of
 
 _SKETCH = 256
 _LEAST_SAMPLE = 64  # of a larger file's texts, to judge it by
-FILES = pa.schema(
-    {
-        "key": pa.int64(),
-        **dict.fromkeys(["url", "name", "table", "stamp", "version", "digest"], pa.string()),
-        **dict.fromkeys(["size", "rank", "reading", "documents", "low", "high"], pa.int64()),
-        **dict.fromkeys(
-            ["closed", "unreadable", "failing", "shrunk", "gone", "export"], pa.bool_()
-        ),
-        "sketch": pa.list_(pa.int64()),
-    }
-)
-EVENTS = pa.schema(
-    {
-        **dict.fromkeys(["url", "now", "table"], pa.string()),
-        **dict.fromkeys(["rank", "reading", "low", "high"], pa.int64()),
-        **dict.fromkeys(["changed", "replaces", "gone", "failing"], pa.bool_()),
-        **dict.fromkeys(["pruned", "dropped"], pa.bool_()),
-    }
-)
 
 
 @dataclass(slots=True)
@@ -41,18 +25,22 @@ class KnownFile:
     version: str = ""  # as its listing gave it
     digest: str | None = None  # of its bytes
     size: int = 0
-    rank: int = 0
-    reading: int = 0
+    rank: int = 0  # the number of its first reading
+    reading: int = 0  # that of the first reading of its present bytes
     documents: int = 0  # at most this many texts are, or were, in it
     low: int = HIGHEST  # the range of its holdings' keys
     high: int = LOWEST
-    closed: bool = False  # it could not be opened
+    denied: bool = False  # it could not be opened
     unreadable: bool = False  # its last reading failed, or broke off
     failing: bool = False  # any of it did
     shrunk: bool = False  # it may have brought texts that it no longer holds
     gone: bool = False
     export: bool = False  # it is an export of this collection
     sketch: list[int] = field(default_factory=list)
+
+    @property
+    def key(self) -> int:
+        return key_of(self.url)
 
     def cover(self, low: int, high: int) -> None:
         self.low, self.high = min(self.low, low), max(self.high, high)
@@ -63,7 +51,7 @@ class KnownFile:
         If it is a large table and several times the other's size, that is not known.
         """
         reach = self.sketch[-1] if len(self.sketch) == _SKETCH else HIGHEST
-        sample = [mark for mark in other.sketch if mark <= reach]
+        sample = [hashed for hashed in other.sketch if hashed <= reach]
         is_enough = len(sample) >= min(len(other.sketch), _LEAST_SAMPLE)
         return is_enough and 2 * len(set(sample).intersection(self.sketch)) > len(sample)
 
@@ -91,12 +79,16 @@ class FileEvent:
         return self.changed or self.pruned or self.dropped or (self.gone and self.failing)
 
 
-def sketch_of(marks: Iterable[int]) -> list[int]:
-    """Return a sample of a file's texts that other files can be compared with: the least hashes."""
-    return nsmallest(_SKETCH, set(marks))
+FILES = schema_of(KnownFile).insert(0, pa.field("key", pa.int64()))
+EVENTS = schema_of(FileEvent)
 
 
-def text_mark(key: int, content: int, is_row: bool) -> int:
+def sketch_of(hashes: Iterable[int]) -> list[int]:
+    """Return the least hashes, so that files with the same texts have the same sample."""
+    return nsmallest(_SKETCH, set(hashes))
+
+
+def text_hash(key: int, content: int, is_row: bool) -> int:
     """A row is known by its id and text. A whole file's id is its name, which a move changes."""
     return key ^ content if is_row else content
 
@@ -112,21 +104,11 @@ def files_behind(holdings: pa.Table) -> list[KnownFile]:
         file.cover(key, key)
         file.reading, file.documents = max(file.reading, reading), file.documents + (not failure)
         file.shrunk, file.failing = file.shrunk or not held, file.failing or bool(failure)
-        file.sketch += [text_mark(key, content, is_row)] if held and size and not failure else []
+        file.sketch += [text_hash(key, content, is_row)] if held and size and not failure else []
     for file in files.values():
         file.sketch = sketch_of(file.sketch)
     return list(files.values())
 
 
-def files_table(files: Sequence[KnownFile]) -> pa.Table:
-    columns = {name: [getattr(own, name) for own in files] for name in FILES.names[1:]}
-    return pa.table({"key": [key_of(own.url) for own in files], **columns}, FILES)
-
-
 def known_files(table: pa.Table) -> list[KnownFile]:
-    rows: list[dict[str, Any]] = table.drop_columns("key").to_pylist()
-    return [KnownFile(**row) for row in rows]
-
-
-def events_table(events: Sequence[FileEvent]) -> pa.Table:
-    return pa.table({name: [getattr(own, name) for own in events] for name in EVENTS.names}, EVENTS)
+    return [KnownFile(**row) for row in table.drop_columns("key").to_pylist()]
