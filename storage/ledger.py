@@ -34,4 +34,4 @@ def members_reader(
 def all_members(store: Store, collection: Collection, columns: Sequence[str]) -> pa.Table:
     """Return some columns for every document, partition by partition."""
     parts = map(members_reader(store, collection, columns), collection.partitions)
-    return pa.concat_tables([MEMBERS.empty_table().select(columns), *parts])
+    return pa.concat_tables([pa.Table.from_batches([], MEMBERS).select(columns), *parts])

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
+from gistmill.arrays import numpy_of
 from gistmill.errors import StoreError
 from gistmill.record_names import Record as Record
 
@@ -97,7 +98,7 @@ def _restore(layout: Any, table: pa.Table) -> Any:
             return Record.classes[name](**fields)
         case {"array": name, "shape": shape, "dtype": dtype}:
             # A copy is writable, so numba compiles one version for stored and fresh arrays.
-            return np.array(column(name).to_numpy(zero_copy_only=False), dtype).reshape(shape)
+            return np.array(numpy_of(column(name)), dtype).reshape(shape)
         case {"arrow": name}:
             return column(name)
         case {"strings": name}:

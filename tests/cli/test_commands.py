@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -17,7 +18,8 @@ main()
 def gistmill(folder, *arguments):
     """Run the command in a process that can import neither Prefect, Dask nor JAX."""
     command = [sys.executable, "-c", SCRIPT, *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    environment = os.environ | {"PREFECT_HOME": str(folder / "prefect")}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +36,7 @@ def gistmill(folder, *arguments):
         (["status"], "gistmill run INPUT"),
     ],
 )
-def test_a_mistake_gives_one_line_before_any_server_starts(tmp_path, arguments, remedy):
+def test_a_mistake_gives_one_line_and_no_store(tmp_path, arguments, remedy):
     (tmp_path / "empty").mkdir()
     write_csv(
         tmp_path / "news.csv", [{"Question": "Is oil cheap?", "Answer": "Its price fell again."}]
@@ -52,6 +54,16 @@ def test_status_and_gc_describe_the_store(mill, tmp_path):
     for fact in ("[red]a.csv", "phrases.count=3", "10 done", "English 10", "completed"):
         assert fact in status
     assert "Kept snapshots: 1." in gistmill(tmp_path, "gc", "--store", "store").stdout
+
+
+def test_a_search_loads_its_kernels_without_numbas_compiler(mill, tmp_path):
+    mill.run(write_csv(tmp_path / "a.csv", stories(10)))
+    script = f"import atexit, sys\natexit.register(lambda: print(*sys.modules))\n{SCRIPT}"
+    command = [sys.executable, "-c", script, "search", "olive oil", "--store", "store"]
+    for _ in range(2):  # the first may have kernels to compile
+        words = subprocess.check_output(command, cwd=tmp_path, text=True).split()
+    assert {"olive", "numba"} <= set(words)
+    assert "numba.np.linalg" not in words
 
 
 def test_letters_that_the_locale_lacks_are_escaped(mill, tmp_path, monkeypatch):

@@ -1,9 +1,5 @@
 """The commands that rank documents: `search` and `similar`."""
 
-import atexit
-import gc
-import os
-import sys
 from dataclasses import asdict
 from typing import Annotated, Any, cast
 
@@ -16,8 +12,6 @@ from gistmill.cli.pipes import print_json
 from gistmill.cli.terminal import errors, output, plain
 from gistmill.errors import InputError
 from gistmill.results.hits import Hit, Hits, SearchOptions, SpaceName
-
-_SHORT_QUERY = 10_000  # characters, which Python reads in less time than numba takes to start
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A document's id.")]
 Source = Annotated[
@@ -63,8 +57,6 @@ def search(
     if not words and file is None:
         raise InputError("There is no query. Give some words, or --file PATH.")
     query = " ".join([*(words or ()), *([] if file is None else _texts_in(file))])
-    if space == "tfidf" and len(query) < _SHORT_QUERY:
-        _start_quickly()
     from gistmill.api.store import open_store
 
     chosen = _search_options(context.params)
@@ -93,25 +85,6 @@ def similar(
 
 def _search_options(arguments: dict[str, Any]) -> SearchOptions:
     return cast(SearchOptions, {name: arguments[name] for name in SearchOptions.__annotations__})
-
-
-def _start_quickly() -> None:
-    """Spare a fresh process what would take most of its time.
-
-    That is numba's compiler, the pandas that Arrow imports if it can, and collecting garbage
-    among the modules, above all at exit.
-    """
-    if "numba" not in sys.modules:
-        os.environ["NUMBA_DISABLE_JIT"] = "1"
-        sys.meta_path.insert(0, _WithoutPandas())
-        gc.disable()
-        atexit.register(gc.freeze)
-
-
-class _WithoutPandas:
-    def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
 
 
 def _texts_in(location: str) -> list[str]:

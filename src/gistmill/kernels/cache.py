@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from gistmill.kernels.version import kernel_version, note_sources
 from gistmill.private_folder import private_folder
@@ -89,3 +90,8 @@ class _Files(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, kernel: Any) -> None:
         self._impl_class = lambda function: _Naming(function, kernel_version(kernel))
         super().__init__(kernel.py_func)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Machine code needs only numba's runtime. numba would import its whole compiler first."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.arrays import Bools, Ints
+from gistmill.arrays import Bools, Ints, numpy_of
 from gistmill.errors import InputError
 from gistmill.readers.document import as_unicode
 from gistmill.results.formats import records
@@ -40,7 +40,7 @@ class Catalogue:
     def ranks(self) -> Ints:
         """Each document's place by id and source, which is the same for any partitioning."""
         order = pc.sort_indices(self.keys, [(name, "ascending") for name in KEY.names])
-        return np.argsort(order.to_numpy())
+        return np.argsort(numpy_of(order))
 
     def find(self, id: str, source: str | None = None) -> int:
         """Return a document's number."""

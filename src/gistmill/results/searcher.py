@@ -64,9 +64,7 @@ class Searcher:
         from gistmill.text.analysis import analyse
         from gistmill.text.word_parts import with_parts
 
-        # Words are hashed modulo 2⁶⁴, which NumPy warns of where numba's compiler is switched off.
-        with np.errstate(over="ignore"):
-            corpus = with_parts(analyse([""], [query], settings), settings)
+        corpus = with_parts(analyse([""], [query], settings), settings)
         counts, words = self._index.count(corpus), (~corpus.lexicon.stop[corpus.form]).sum()
         return counts, counts.data[self._idf[counts.indices] > 0].sum() / max(words, 1)
 

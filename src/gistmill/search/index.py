@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array, vstack
 
-from gistmill.arrays import Ints
+from gistmill.arrays import Ints, arrow_of, arrow_strings, numpy_of
 from gistmill.records import Record
 from gistmill.spaces.vocabulary import positions
 from gistmill.text.corpus import Corpus
@@ -37,10 +37,10 @@ class Index(Record, name="Index"):
     @staticmethod
     def merge(parts: Sequence[Index]) -> Index:
         """Return the index of all the parts' documents, in order."""
-        none = pa.array([], pa.large_string())
+        none = arrow_strings([])
         encoded = pa.concat_arrays([none, *(part.terms for part in parts)]).dictionary_encode()
         width = len(encoded.dictionary)
-        columns = np.split(encoded.indices.to_numpy(), np.cumsum([len(p.terms) for p in parts]))
+        columns = np.split(numpy_of(encoded.indices), np.cumsum([len(p.terms) for p in parts]))
         counts, form_terms = [csr_array((0, width), dtype=np.int32)], [np.empty(0, np.int32)]
         for part, column in zip(parts, columns, strict=False):
             own = part.counts
@@ -60,7 +60,7 @@ class Index(Record, name="Index"):
     def count(self, corpus: Corpus) -> csr_array:
         """Return (documents, terms) counts of the index's terms in other texts."""
         # Looking the many up among the few spares a hash table of the many.
-        found = positions(self.terms, corpus.lexicon.terms)
+        found = positions(self.terms, arrow_strings(corpus.lexicon.terms))
         known = np.flatnonzero(found >= 0)
         columns = np.full(len(corpus.lexicon.terms), -1)
         columns[found[known]] = known
@@ -72,7 +72,7 @@ class Index(Record, name="Index"):
         wanted[terms] = True
         rows = np.flatnonzero(wanted.take(self.form_terms))
         found: dict[int, set[str]] = {term: set() for term in terms.tolist()}
-        forms = self.forms.take(rows).to_pylist()
+        forms = self.forms.take(arrow_of(rows)).to_pylist()
         for term, form in zip(self.form_terms[rows].tolist(), forms, strict=True):
             found[term].add(form)
         return found

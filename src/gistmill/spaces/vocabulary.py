@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from gistmill.arrays import Bools, Floats, Ints
+from gistmill.arrays import Bools, Floats, Ints, arrow_of, numpy_of
 from gistmill.records import Record
 from gistmill.text.characters import fold
 from gistmill.text.corpus import Corpus
@@ -107,10 +107,13 @@ class Vocabulary(Record, name="Vocabulary"):
 
 def positions(terms: Sequence[str] | pa.Array, known: Sequence[str] | pa.Array) -> Ints:
     """Return each term's int32 index in `known`, or -1 if it is not there."""
-    return np.array(pc.index_in(_strings(terms), _strings(known)).fill_null(-1), np.int32)
+    (absent,) = arrow_of(np.array([-1], np.int32))
+    return numpy_of(pc.index_in(_strings(terms), _strings(known)).fill_null(absent)).copy()
 
 
 def _strings(values: Sequence[str] | pa.Array) -> pa.Array:
+    if isinstance(values, pa.Array):
+        return values.cast(pa.large_string())
     return pa.array(values, pa.large_string())
 
 

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-import pyarrow as pa
 
-from gistmill.arrays import Bools, Floats, Ints
+from gistmill.arrays import Bools, Floats, Ints, arrow_of, numpy_of
 from gistmill.text.characters import Kind, kinds_of
 
 MOST_PIECES, LONGEST = 6, 8  # the latter in characters
@@ -92,7 +91,7 @@ def find_words(pieces: Pieces, scope: Ints, contexts: int) -> tuple[Ints, Ints]:
 
 def _tally(keys: Ints) -> tuple[Ints, Ints]:
     """Return a number for each key, and how many keys are equal to it."""
-    numbers = pa.array(keys).dictionary_encode().indices.to_numpy()
+    numbers = numpy_of(arrow_of(keys).dictionary_encode().indices)
     return numbers, np.bincount(numbers).astype(np.int32)[numbers]
 
 

@@ -6,10 +6,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.arrays import Bools, Ints
+from gistmill.arrays import Bools, Ints, arrow_of
 from gistmill.text.characters import Kind, code_points, script_of
 from gistmill.text.cohesion import FUNCTION_WORDS, Pieces, find_words
 from gistmill.text.numbering import number_words
@@ -157,8 +156,8 @@ def _occurrences(text: str, codes: Ints, terms: set[str]) -> Iterator[tuple[int,
     lengths: dict[str, set[int]] = {}
     for term in terms:
         lengths.setdefault(term[:2], set()).add(len(term))
-    openings = pa.array(_pairs(code_points("".join(lengths)))[::2])
-    for start in pc.indices_nonzero(pc.is_in(pa.array(_pairs(codes)), openings)).to_pylist():
+    openings = arrow_of(_pairs(code_points("".join(lengths)))[::2])
+    for start in pc.indices_nonzero(pc.is_in(arrow_of(_pairs(codes)), openings)).to_pylist():
         for length in lengths[text[start : start + 2]]:
             if (piece := text[start : start + length]) in terms:
                 yield start, start + len(piece)
