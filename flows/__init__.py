@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from gistmill.flows.home import ensure_prefect_home
+from gistmill.flows.servers.home import ensure_prefect_home
 
 if TYPE_CHECKING:
     from gistmill.flows.entry import pipeline

@@ -13,6 +13,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Completed
 
 from gistmill.errors import GistmillError
+from gistmill.flows.artifacts import publish_artifacts
 from gistmill.flows.cluster import Cluster
 from gistmill.flows.faults import TaskFailed, WorkerLost, delays, is_transient
 from gistmill.methods.topics.pool import ThreadPool
@@ -21,6 +22,7 @@ from gistmill.runs.step import Call, step_name
 from gistmill.storage.objects import refs_in
 from gistmill.storage.store import Store
 from gistmill.tasks.ingest import ingest
+from gistmill.tasks.summary import Summary
 
 _PROGRESS_TITLES = {"lda": "Fitting topics", "train-ehfs-lstm": "Training the LSTM"}
 _STOPPING_SECONDS = 5
@@ -47,7 +49,7 @@ class PrefectExecutor:
         self._makers: dict[str, _Node] = {}  # by the path of the object that a task made
         self._stopped = False
         self._under_way: set[Future[None]] = set()
-        self.states: list[tuple[str, str]] = []  # each task's name, and how it ended
+        self.states: list[tuple[str, str]] = []
 
     @property
     def width(self) -> int:
@@ -56,8 +58,14 @@ class PrefectExecutor:
     def workers_see(self, url: str) -> bool:
         return self._cluster.sees(url)
 
+    def log(self, level: int, message: str) -> None:
+        get_run_logger().log(level, "%s", message)
+
+    def show(self, summary: Summary) -> None:
+        publish_artifacts(summary)
+
     def stop(self) -> None:
-        """Start no more tasks, and let those under way end: in Prefect they would stay Running."""
+        """Wait for the tasks under way: in Prefect they would stay Running."""
         self._stopped = True
         self._cluster.close()
         wait(list(self._under_way), _STOPPING_SECONDS)
@@ -75,7 +83,6 @@ class PrefectExecutor:
         return self._run(step_name(call.function), name, work, call.arguments)
 
     def act[Result](self, name: str, action: Callable[[], Result], after: object = None) -> Result:
-        """Run something that has effects, and so is never cached, as a task in this process."""
         result: Result = self._run(name, name, lambda: (action(), Completed()), after)
         return result
 

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -14,7 +15,8 @@ from gistmill.cores import usable_cores
 from gistmill.errors import SettingsError
 from gistmill.fingerprint import code_version
 from gistmill.flows.faults import MORE_MEMORY, WorkerLost, other_code
-from gistmill.flows.services import Service
+from gistmill.flows.servers import Service
+from gistmill.flows.servers.dask_cluster import call_pickled
 from gistmill.settings import RunSettings
 from gistmill.storage.locations import Unreachable, is_local, shown
 from gistmill.storage.store import Store
@@ -60,7 +62,7 @@ class Cluster:
 
     def start(self) -> None:
         if not self._settings.scheduler and not self._service:
-            service = Service("The Dask cluster", "gistmill.flows.dask_service", self.slots)
+            service = Service("The Dask cluster", "gistmill.flows.servers.dask_cluster", self.slots)
             self._service = self._exits.enter_context(service)
 
     def require_access(self, store: Store) -> None:
@@ -100,6 +102,7 @@ class Cluster:
         that out, its second try runs in a child process, which the worker outlives.
         """
         from distributed import KilledWorker
+        from distributed.protocol.pickle import dumps
 
         from gistmill.flows.worker import compute
 
@@ -108,9 +111,9 @@ class Cluster:
         def attempt(alone: bool) -> Any:
             while True:
                 key, isolated = f"{task}-{uuid4().hex}", alone and reads_files
-                work = _Bound(compute, call, store.url, self._topic, key, version, isolated)
+                work = partial(compute, call, store.url, self._topic, key, version, isolated)
                 try:
-                    return self._submit(work, key, report, alone)
+                    return self._submit(dumps(work), key, report, alone)
                 except _Stranded:
                     report(logging.WARNING, "Its worker is paused. Sending it to another.", None)
 
@@ -130,11 +133,11 @@ class Cluster:
             inbox.put(None)
         self._exits.close()
 
-    def _submit(self, work: _Bound, key: str, report: Report, alone: bool) -> Any:
+    def _submit(self, work: bytes, key: str, report: Report, alone: bool) -> Any:
         inbox = SimpleQueue[Any]()
         with self._turn(alone):
             self._inboxes[key] = inbox
-            future = self._client().submit(work, key=key)
+            future = self._client().submit(call_pickled, work, key=key)
             future.add_done_callback(lambda _: inbox.put(None))
             try:
                 for event in iter(lambda: self._next(inbox, key), None):
@@ -235,25 +238,6 @@ class Cluster:
         key, *record = event[1]
         if inbox := self._inboxes.get(key):
             inbox.put(record)
-
-
-class _Bound:
-    """A call that Dask takes as it is: it would look inside plain arguments for its own keys."""
-
-    def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
-        self._function, self._arguments = function, arguments
-
-    def __call__(self) -> Any:
-        return self._function(*self._arguments)
-
-
-@contextmanager
-def open_cluster(settings: RunSettings) -> Iterator[Cluster]:
-    cluster = Cluster(settings)
-    try:
-        yield cluster
-    finally:
-        cluster.close()
 
 
 def _workers(client: Client) -> dict[str, Any]:

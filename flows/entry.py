@@ -1,25 +1,42 @@
-"""The flow that schedules and other flows call."""
+"""The flow, which the command, a schedule and other flows all call."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 from prefect import flow, get_client
+from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext
 from prefect.runtime import deployment, flow_run
 
 from gistmill import STORE
 from gistmill.flows.adapter import PrefectExecutor
-from gistmill.flows.cluster import open_cluster
+from gistmill.flows.cluster import Cluster
 from gistmill.flows.execution import execute
 from gistmill.flows.faults import patiently
-from gistmill.flows.naming import tag_flow_run
+from gistmill.flows.servers.history import mark_dead_runs, store_tag
 from gistmill.runs.attempts import open_run, recording_refusal, waiting_runs
 from gistmill.runs.jobs import Request, plan_request
 from gistmill.runs.retrying import plan_retry
 from gistmill.settings import RunSettings
 from gistmill.storage.plan import Plan
+from gistmill.storage.runs import Run, save_run
 from gistmill.storage.store import Store
 from gistmill.tasks.summary import Summary
+
+
+@dataclass
+class PlannedRun:
+    """A run whose plan is stored, and whose cluster is starting."""
+
+    plan: Plan
+    record: Run
+    executor: PrefectExecutor
+
+
+PLANNED = ContextVar[PlannedRun | None]("planned", default=None)
+"""The command plans while its server starts, and so before the flow can."""
 
 
 @flow(name="gistmill", persist_result=False)
@@ -56,24 +73,47 @@ def pipeline(
         waits=deployment.id is not None,
     )
     opened = Store(store)
-    tag_flow_run(opened)
+    _tag_flow_run(opened)
     with ExitStack() as stack:
-        with recording_refusal(opened, flow_run.id, flow_run.name):
-            plan = patiently(RunSettings().retries, lambda: _plan(opened, request))
-            cluster = stack.enter_context(open_cluster(plan.settings.run))
-            if not plan.idle:
-                cluster.start()
-                cluster.require_access(opened)
-            record = stack.enter_context(open_run(opened, plan, one_off=_is_custom_run()))
-        executor = PrefectExecutor(opened, cluster, plan.settings.run.retries)
-        return execute(opened, plan, record, executor)
+        run = _open(stack, opened, request)
+        names = {"flow_run": flow_run.id, "flow_run_name": flow_run.name}
+        run.record, retries = run.record.model_copy(update=names), run.plan.settings.run.retries
+        patiently(retries, lambda: save_run(opened, run.record))
+        patiently(retries, lambda: mark_dead_runs(opened, spared=flow_run.id))
+        return execute(opened, run.plan, run.record, run.executor)
+
+
+def _open(stack: ExitStack, store: Store, request: Request) -> PlannedRun:
+    # This cannot be in the flow's body: `serve` pickles that, with the variables that it names.
+    if planned := PLANNED.get():
+        return planned
+    with recording_refusal(store, flow_run.id, flow_run.name):
+        plan = patiently(RunSettings().retries, lambda: _plan(store, request))
+        cluster = stack.enter_context(closing(Cluster(plan.settings.run)))
+        if not plan.idle:
+            cluster.start()
+            cluster.require_access(store)
+        record = stack.enter_context(open_run(store, plan, one_off=_is_custom_run()))
+    return PlannedRun(plan, record, PrefectExecutor(store, cluster, plan.settings.run.retries))
+
+
+def _current_run() -> FlowRun:
+    context = FlowRunContext.get()
+    assert context and context.flow_run
+    return context.flow_run
+
+
+def _tag_flow_run(store: Store) -> None:
+    """Tag the flow run alone: each task with a tag would ask the server for a slot."""
+    run, tag = _current_run(), store_tag(store)
+    if tag not in run.tags:
+        with get_client(sync_client=True) as client:
+            client.update_flow_run(run.id, tags=[*run.tags, tag])
 
 
 def _is_custom_run() -> bool:
     """Return whether this is a deployment's run, with other parameters than its schedule gives."""
-    context = FlowRunContext.get()
-    assert context and context.flow_run
-    run = context.flow_run
+    run = _current_run()
     if run.deployment_id is None or (run.auto_scheduled and run.run_count == 1):
         return False
     with get_client(sync_client=True) as client:

@@ -1,25 +1,21 @@
-"""Executes a stored plan inside a flow run: build, commit, report and deliver."""
+"""Executes a stored plan: build, commit, report and deliver."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-
-from prefect import get_run_logger
-from prefect.runtime import flow_run
+from typing import Protocol
 
 from gistmill.errors import ExamplesError, InputError, SettingsError
-from gistmill.flows.adapter import PrefectExecutor
-from gistmill.flows.artifacts import publish_artifacts
 from gistmill.flows.faults import TaskFailed, patiently
-from gistmill.flows.recovery import mark_dead_runs
 from gistmill.runs.attempts import close_run
 from gistmill.runs.planning import plan_again
-from gistmill.runs.runner import Runner
+from gistmill.runs.runner import Executor, Runner
 from gistmill.storage.garbage import StoreInUse, tidy
 from gistmill.storage.manifest import Manifest
 from gistmill.storage.objects import DamagedObject
 from gistmill.storage.plan import Plan, save_plan
-from gistmill.storage.runs import Run, save_run
+from gistmill.storage.runs import Run
 from gistmill.storage.snapshots import read_manifest
 from gistmill.storage.store import Store
 from gistmill.tasks.commit import commit
@@ -30,16 +26,28 @@ from gistmill.tasks.summary import Summary, empty_summary, summarise
 _MOST_REPAIRS = 3
 
 
-def execute(store: Store, plan: Plan, record: Run, executor: PrefectExecutor) -> Summary:
+class RunExecutor(Executor, Protocol):
+    """What a whole run needs, beyond the results of steps."""
+
+    states: list[tuple[str, str]]  # each task's name, and how it ended
+
+    def act[Result](self, name: str, action: Callable[[], Result], after: object = None) -> Result:
+        """Run something that has effects, and so is never cached, as a task in this process."""
+
+    def log(self, level: int, message: str) -> None: ...
+
+    def show(self, summary: Summary) -> None: ...
+
+    def stop(self) -> None:
+        """Start no more tasks, and let those under way end."""
+
+
+def execute(store: Store, plan: Plan, record: Run, executor: RunExecutor) -> Summary:
     """Return the summary, and leave in the store a record of how the run ended."""
-    insist = partial(patiently, plan.settings.run.retries)
-    record = record.model_copy(update={"flow_run": flow_run.id, "flow_run_name": flow_run.name})
-    insist(lambda: save_run(store, record))
-    insist(lambda: mark_dead_runs(store, spared=flow_run.id))
 
     def close(**ending: object) -> None:
         ended = record.model_copy(update={"tasks": dict(executor.states), **ending})
-        insist(lambda: close_run(store, ended))
+        patiently(plan.settings.run.retries, lambda: close_run(store, ended))
 
     try:
         manifest = _snapshot(store, executor, plan)
@@ -52,35 +60,35 @@ def execute(store: Store, plan: Plan, record: Run, executor: PrefectExecutor) ->
         with suppress(Exception):  # the run's own error says more
             close(state="refused" if refused else "failed", error=_reason(error))
             if isinstance(error, TaskFailed):
-                _tidy(store, plan)
+                _tidy(store, executor, plan)
         raise
     close(state="completed", snapshot=summary.snapshot)
-    _tidy(store, plan)
+    _tidy(store, executor, plan)
     return summary.model_copy(update={"tasks": dict(executor.states)})
 
 
-def _tidy(store: Store, plan: Plan) -> None:
+def _tidy(store: Store, executor: RunExecutor, plan: Plan) -> None:
     """The results stand whether this succeeds or not, and the next run tries again."""
     try:
         tidy(store, plan.run, plan.settings.run.keep_hours)
     except StoreInUse:
-        get_run_logger().info("Another run is going on, so the clean-up is left to it.")
+        executor.log(logging.INFO, "Another run is going on, so the clean-up is left to it.")
     except Exception as error:
-        get_run_logger().warning("Old objects could not be removed: %s", error)
+        executor.log(logging.WARNING, f"Old objects could not be removed: {error}")
 
 
 def _reason(error: BaseException) -> str:
     return str(error) if isinstance(error, Exception) else "It was stopped."
 
 
-def _snapshot(store: Store, executor: PrefectExecutor, plan: Plan) -> Manifest | None:
+def _snapshot(store: Store, executor: RunExecutor, plan: Plan) -> Manifest | None:
     """Build and commit. A run that loses the race plans again from the winner."""
     insist: Callable[..., Manifest] = partial(patiently, plan.settings.run.retries)
     repairs = 0
     while True:
         base = insist(partial(read_manifest, store, plan.base)) if plan.base else None
         if plan.idle:
-            get_run_logger().info("Nothing has changed since snapshot %d.", plan.base)
+            executor.log(logging.INFO, f"Nothing has changed since snapshot {plan.base}.")
             return base
         from gistmill.flows.stages import build_snapshot  # an idle run needs none of the library
 
@@ -101,7 +109,7 @@ def _plan_again(store: Store, plan: Plan) -> Plan:
     return plan
 
 
-def _finish(store: Store, executor: PrefectExecutor, plan: Plan, manifest: Manifest) -> Summary:
+def _finish(store: Store, executor: RunExecutor, plan: Plan, manifest: Manifest) -> Summary:
     run, after = Runner(executor, manifest.reruns), manifest.tables["topics"]
 
     def delivered() -> list[str]:
@@ -111,7 +119,7 @@ def _finish(store: Store, executor: PrefectExecutor, plan: Plan, manifest: Manif
 
     def summarised(files: list[str]) -> Summary:
         summary = summarise(store, manifest, plan, files)
-        publish_artifacts(summary)
+        executor.show(summary)
         return summary
 
     _, summary = run.both(

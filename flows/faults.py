@@ -37,6 +37,11 @@ def is_transient(error: BaseException) -> bool:
     return isinstance(error, OSError | CancelledError) or from_dask or is_network_error(error)
 
 
+def is_mendable(error: BaseException) -> bool:
+    """Such an error is shown as one line. Any other is a fault in gistmill, with its traceback."""
+    return isinstance(error, GistmillError | OSError) or is_network_error(error)
+
+
 def delays(retries: int) -> list[float]:
     return [1.5 * 2**attempt for attempt in range(retries)]
 

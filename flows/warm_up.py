@@ -1,4 +1,4 @@
-"""Loads the kernels and tables that every run needs, before the local workers are forked."""
+"""Loads the kernels and tables that every run needs, when it is imported."""
 
 import gistmill.flows.stages
 import gistmill.flows.worker
@@ -24,3 +24,6 @@ def warm_up() -> None:
     model = fit_phrase_model(corpus, vocabulary, settings.text)
     chains = build_chains(corpus, topics, mixtures, settings.phrases)
     rank_phrases(corpus, chains, topics, mixtures, model, settings.phrases)
+
+
+warm_up()

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from packaging.specifiers import SpecifierSet
 
-from gistmill.flows.home import ensure_prefect_home
+from gistmill.flows.servers.home import ensure_prefect_home
 from gistmill.private_folder import private_folder
 from tests.flows.job import DOCUMENTS, OPTIONS, ids
 from tests.flows.rig import Rig
@@ -41,7 +41,7 @@ def test_a_user_id_with_no_account_is_given_a_home(tmp_path):
     program = """
 import pathlib, pwd
 pwd.getpwuid = {}.__getitem__
-from gistmill.flows.home import ensure_prefect_home
+from gistmill.flows.servers.home import ensure_prefect_home
 ensure_prefect_home()
 print(pathlib.Path.home())
 """

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from benchmarks.commands import gistmill, python, workspace
 from benchmarks.harness import Timing, load
-from gistmill.flows.server import start_server
+from gistmill.flows.servers.connection import start_server
 
 _RUN = "`gistmill run`"
 _COLUMNS = ["id", "title", "text"]

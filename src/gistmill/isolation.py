@@ -99,7 +99,7 @@ def _main(scratch: str) -> None:
 
 def _end_with_parent() -> None:
     os.read(0, 1)
-    os._exit(1)
+    os._exit(1)  # `sys.exit` would end this thread alone, and the call may never return
 
 
 def _publish(path: Path, content: bytes) -> None:
@@ -107,7 +107,7 @@ def _publish(path: Path, content: bytes) -> None:
     try:
         draft.write_bytes(content)
     except OSError:  # a full disk is no fault of the call
-        os._exit(os.EX_IOERR)
+        sys.exit(os.EX_IOERR)
     draft.rename(path)
 
 

@@ -61,7 +61,7 @@ def store(tmp_path):
 @pytest.fixture
 def opened(client, monkeypatch):
     monkeypatch.setattr(module, "_WATCH_SECONDS", 0.2)
-    with module.open_cluster(RunSettings(scheduler=client.scheduler.address)) as cluster:
+    with closing(module.Cluster(RunSettings(scheduler=client.scheduler.address))) as cluster:
         yield cluster
 
 

@@ -1,16 +1,28 @@
+import ast
 import os
+import re
 import shutil
 import sqlite3
 import time
+import tomllib
 from contextlib import closing
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
 
-from gistmill.flows.databases import claim_database, connect, databases
-from gistmill.flows.retention import delete_old_history
+from gistmill.flows.servers.home import claim_database, connect, databases
+from gistmill.flows.servers.prefect_server import delete_old_history
 from tests.flows.job import last_run
 
+ROOT = Path(__file__).parents[2]
+PUBLIC = {
+    *("artifacts", "cache_policies", "client.orchestration", "client.schemas.filters"),
+    *("client.schemas.objects", "client.schemas.schedules", "context", "exceptions", "runtime"),
+    *("settings", "states", "types.entrypoint"),
+}
 HISTORY = {
     "flow_run": "updated",
     "flow_run_state": "updated",
@@ -22,6 +34,7 @@ HISTORY = {
     "events": "occurred",
     "event_resources": "occurred",
 }
+WITHOUT_TEXT = {"alembic_version", "configuration", "flow"}
 
 
 @pytest.fixture
@@ -45,6 +58,41 @@ def copy_history(clean, folder, tmp_path):
 def ids_in(path, table):
     with connect(path) as database:
         return {own for (own,) in database.execute(f"SELECT id FROM {table}")}
+
+
+def test_only_the_minor_version_of_prefect_that_is_tested_can_be_installed():
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    (admitted,) = (Requirement(own).specifier for own in needs if own.startswith("prefect"))
+    tested = Version(version("prefect"))
+    minors = [f"{tested.major}.{tested.minor + step}.99" for step in (-1, 0, 1)]
+    assert [own in admitted for own in minors] == [False, True, False]
+
+
+def test_one_module_holds_all_use_of_prefects_internals():
+    def is_internal(node):
+        match node:
+            case ast.ImportFrom(module=module) | ast.alias(name=module):
+                return module.startswith("prefect.") and module.partition(".")[2] not in PUBLIC
+            case ast.Call(func=ast.Attribute(attr="request")):
+                return True
+            case ast.Constant(value=str(text)):
+                return re.search(r"\b(FROM|UPDATE|INTO) ", text)
+
+    users = {
+        path.name
+        for folder in ("flows", "src/gistmill/cli")
+        for path in (ROOT / folder).rglob("*.py")
+        if any(map(is_internal, ast.walk(ast.parse(path.read_text("utf-8")))))
+    }
+    assert users == {"prefect_internals.py"}
+
+
+def test_every_table_of_prefects_that_a_run_fills_is_known(copy_history):
+    """A new one may quote documents, so erasing and ageing have to learn of it."""
+    with connect(copy_history("3.0.0", days=0)) as database:
+        names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        filled = {own for (own,) in names if database.execute(f"SELECT 1 FROM {own}").fetchone()}
+    assert filled - HISTORY.keys() <= WITHOUT_TEXT
 
 
 def test_a_run_leaves_the_users_database_alone_and_ages_out_its_own(

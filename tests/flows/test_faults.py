@@ -46,7 +46,7 @@ def test_a_retry_computes_only_the_failed_task_or_the_named_one_and_their_depend
     rig.gistmill("retry", "--task=chains-001").finish()
     redone = tasks_in("Completed", last_run(store))
     # What the finished run had cleaned up is made again too.
-    redone -= {"track", "survey", "preprocess-001", "fold-in-001"}
+    redone -= {"track", "choose-examples", "preprocess-001", "fold-in-001"}
     assert redone - CLOSING == {"chains-001", "phrases-001", "publish-001"}
     assert tables(store) == clean.tables
     assert "No run is waiting" in rig.gistmill("retry").finish()

@@ -3,7 +3,7 @@ import signal
 import sqlite3
 from contextlib import closing
 
-from gistmill.flows.databases import databases
+from gistmill.flows.servers.home import databases
 from gistmill.storage.store import Store
 from tests.flows.job import NEVER, OPTIONS, last_run
 from tests.mill import stories, write_csv
@@ -11,7 +11,7 @@ from tests.traces import files_with
 
 ERASE = """if True:
     import sys
-    from gistmill.flows.history import erase_history
+    from gistmill.flows.servers.history import erase_history
     from gistmill.storage.store import Store
 
     erase_history(Store(sys.argv[1]))

@@ -1,7 +1,6 @@
 """The `gistmill` command. A command imports what it needs when it runs, so help is instant."""
 
 import io
-import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -46,21 +45,14 @@ def _options(
 
 
 def main() -> None:
-    status = 1
     if isinstance(sys.stdout, io.TextIOWrapper):  # a locale need not have the texts' letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="gistmill")
-    except SystemExit as ending:
-        status = ending.code if isinstance(ending.code, int) else 1
     except Exception as error:
-        from gistmill.flows.mendable import is_mendable
+        from gistmill.flows.faults import is_mendable
 
         if not is_mendable(error):
             raise
         errors.print("[bold red]Error:[/]", plain(error), soft_wrap=True)
-    # All is saved by now, and taking Prefect's modules apart in order would cost a second.
-    if "prefect" in sys.modules:
-        sys.stdout.flush()
-        os._exit(status)
-    sys.exit(status)
+        sys.exit(1)

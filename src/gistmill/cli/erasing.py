@@ -1,5 +1,6 @@
 """The `erase` command."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -36,9 +37,11 @@ def erase(
     opened, count, notes = Store(store), 0, []
     require_store(opened)
     if snapshots(opened):
-        summary = execute(store, plan_erasure(opened, deleted or ()), verbose, again="erase")
+        make_plan = partial(plan_erasure, opened, deleted or ())
+        summary = execute(store, make_plan, verbose, again="erase")
         count, notes = sum(summary.tally.statuses.values()), lingering_files(opened)
-    from gistmill.flows.history import erase_history  # after the run has set up Prefect's log
+    # This imports Prefect, so it comes after the run has set up the log.
+    from gistmill.flows.servers.history import erase_history
 
     erase_history(opened)  # first, since the store's records lead to some of Prefect's runs
     remove_history(opened, lambda run: errors.print(plain(f"Waiting for run {run} to end.")))

@@ -1,6 +1,5 @@
 """The commands that keep running: `serve` and `ui`."""
 
-import os
 import signal
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +8,7 @@ import typer
 
 from gistmill import STORE
 from gistmill.cli import options
-from gistmill.cli.terminal import errors, plain
+from gistmill.cli.terminal import errors, plain, set_up_log
 
 if TYPE_CHECKING:
     from gistmill.tasks.summary import Summary
@@ -44,6 +43,7 @@ def serve(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Run on a schedule, with the Prefect UI."""
+    set_up_log(verbose)
     from gistmill.flows.schedule import serve_job
     from gistmill.storage.store import Store
 
@@ -52,20 +52,18 @@ def serve(
             plain(f"Running at {cron} ({timezone}). Prefect UI: {address}"), soft_wrap=True
         )
 
-    if not verbose:
-        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
     request = options.request_of(context.params)
     serve_job(Store(store), request, cron, timezone, port, announce, _print_outcome)
 
 
 def ui(port: Port = 4200, store: options.Store = STORE) -> None:
     """Open the Prefect UI on past runs."""
-    from gistmill.flows.server import connected, start_server, ui_address
+    from gistmill.flows.servers.connection import connected, start_server, ui_address
     from gistmill.storage.store import Store
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with start_server(port, ui=True) as service, connected(service) as is_own:
-        from gistmill.flows.recovery import mark_dead_runs
+        from gistmill.flows.servers.history import mark_dead_runs
 
         mark_dead_runs(Store(store))
         print(f"Prefect UI: {ui_address()}", flush=True)

@@ -1,5 +1,6 @@
 """The two consoles: results go to stdout, and progress and errors to stderr."""
 
+import os
 import re
 import shlex
 
@@ -14,6 +15,12 @@ errors = Console(stderr=True, highlight=False, emoji=False)
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+"
 )
+
+
+def set_up_log(verbose: bool) -> None:
+    """Call this before Prefect is imported, which reads the variable then."""
+    if not verbose:
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
 
 
 def plain(value: object, style: str = "") -> Text:

@@ -1,4 +1,7 @@
-"""Servers that run as child processes, and end when their parent does, however it ends."""
+"""The Prefect server and Dask cluster that gistmill starts, and what Prefect keeps of its runs.
+
+Each server is a child process that ends when its parent does, however that ends.
+"""
 
 import os
 import signal
