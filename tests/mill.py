@@ -3,22 +3,19 @@
 import csv
 import json
 import random
-from contextlib import suppress
 
-from gistmill.flows.stages import build_snapshot
+from gistmill.flows.execution import execute
+from gistmill.flows.faults import TaskFailed
 from gistmill.methods.topics.pool import ThreadPool
 from gistmill.results.snapshot import Snapshot
-from gistmill.runs.attempts import close_run, open_run
+from gistmill.runs.attempts import open_run
 from gistmill.runs.erasing import plan_erasure
 from gistmill.runs.jobs import Request, plan_request
-from gistmill.runs.runner import Runner
-from gistmill.storage.garbage import StoreInUse, remove_history, tidy
-from gistmill.storage.snapshots import latest_manifest, read_manifest
+from gistmill.runs.step import Call
+from gistmill.storage.garbage import remove_history
+from gistmill.storage.snapshots import latest_manifest
 from gistmill.storage.store import Store
-from gistmill.tasks.commit import commit
-from gistmill.tasks.deliver import deliver
 from gistmill.tasks.report import report
-from gistmill.tasks.summary import summarise
 
 THEMES = {
     "sport": "football match, league title, goal keeper, penalty kick, stadium crowd, team captain",
@@ -55,6 +52,10 @@ def write_csv(path, rows):
     return path
 
 
+class MadeToFail(TaskFailed, OSError):
+    """An I/O error that has outlasted a task's tries."""
+
+
 class Mill:
     """A store, and an executor that computes each step where it stands."""
 
@@ -63,6 +64,7 @@ class Mill:
     def __init__(self, location):
         self.store = Store(location)
         self.computed = []  # the names of the last run's tasks that were not cached
+        self.states = []
         self.failing = set()  # names of tasks, or of steps, that are to raise an I/O error
 
     def run(self, *inputs, examples=None, **request):
@@ -79,29 +81,13 @@ class Mill:
 
     def write_report(self):
         manifest = self.snapshot.manifest
-        Runner(self, {})(report, manifest.snapshot, manifest.run, [])
+        Call(report, (manifest.snapshot, manifest.run, [])).compute(self.store, ThreadPool())
 
     def execute_plan(self, plan):
-        self.computed = []
+        self.computed, self.states = [], []
         with open_run(self.store, plan) as record:
-            manifest = read_manifest(self.store, plan.base) if plan.base else None
-            try:
-                if not plan.idle:
-                    built = build_snapshot(Runner(self, plan.reruns), plan, manifest)
-                    self._pass("commit")
-                    manifest = commit(self.store, plan, manifest, built)
-                self._pass("deliver")
-                delivered = manifest and deliver(self.store, manifest, plan.job.output)
-            except Exception as error:
-                state = "failed" if isinstance(error, OSError) else "refused"
-                self._close(record, state)
-                raise
-            self._close(record, "completed")
-            if manifest:
-                self.summary = summarise(self.store, manifest, plan, delivered)
-                with suppress(StoreInUse):
-                    tidy(self.store, plan.run, plan.settings.run.keep_hours)
-        return manifest
+            self.summary = execute(self.store, plan, record, self)
+        return latest_manifest(self.store)
 
     @property
     def snapshot(self):
@@ -111,22 +97,32 @@ class Mill:
         return [row for part in self.snapshot.parts(table) for row in part.to_pylist()]
 
     def execute(self, call, name, here):
+        if call.function is report:  # which few tests read: see `write_report`
+            return None
         if (stored := call.stored_result(self.store)) is not None:
+            self.states.append((name, "Cached"))
             return stored
         self._pass(name)
         self.computed.append(name)
-        return call.compute(self.store, ThreadPool())
+        return self.act(name, lambda: call.compute(self.store, ThreadPool()))
+
+    def act(self, name, action, after=None):
+        self._pass(name)
+        result = action()
+        self.states.append((name, "Completed"))
+        return result
 
     def workers_see(self, url):
         return True
 
+    def _ignore(self, *_):
+        pass
+
+    log = show = stop = _ignore
+
     def _pass(self, name):
         if name in self.failing or name.rpartition("-")[0] in self.failing:
-            raise OSError(f"{name} was made to fail")
-
-    def _close(self, record, state):
-        tasks = dict.fromkeys(self.computed, "Completed")
-        close_run(self.store, record.model_copy(update={"state": state, "tasks": tasks}))
+            raise MadeToFail(f"{name} was made to fail")
 
 
 def counts(manifest):

@@ -81,7 +81,7 @@ def test_enough_change_brings_a_refit_in_which_topics_keep_their_ids(mill, tmp_p
 def test_naming_a_topic_rescores_nothing(mill, tmp_path):
     mill.run(write_csv(tmp_path / "a.csv", stories(20)))
     mill.run(settings={"topics.names.0": "Mine"})
-    assert set(mill.computed) <= {"track", "survey", "publish-topics"}
+    assert set(mill.computed) <= {"track", "choose-examples", "publish-topics"}
     assert mill.rows("topics")[0]["name"] == "Mine"
 
 
