@@ -7,7 +7,6 @@ import shlex
 import subprocess
 import sys
 import tomllib
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -66,8 +65,11 @@ def test_python_examples_run(name, folder, monkeypatch):
 
 
 @pytest.mark.parametrize("name", [name for name in gistmill.__all__ if name[0].isupper()])
-def test_docstring_examples_run(name):
-    assert doctest.testmod(import_module(getattr(gistmill, name).__module__)).failed == 0
+def test_each_estimator_has_an_example_that_gives_what_it_shows(name):
+    estimator = {name: getattr(gistmill, name)}
+    example = doctest.DocTestParser().get_doctest(estimator[name].__doc__, estimator, name, name, 0)
+    assert any(own.want for own in example.examples)
+    assert doctest.DocTestRunner().run(example).failed == 0
 
 
 @each_page

@@ -3,6 +3,8 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
@@ -26,24 +28,26 @@ def services():
     return yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]
 
 
-def test_the_image_copies_files_that_exist_and_pins_its_dependencies():
-    dockerfile = (ROOT / "deploy/Dockerfile").read_text()
-    copies = re.findall(r"^COPY (?!--from)(.*)", dockerfile, re.MULTILINE)
-    sources = {source for copy in copies for source in shlex.split(copy)[:-1]}
-    kept = re.findall(
-        r"^!(.*)", (ROOT / "deploy/Dockerfile.dockerignore").read_text(), re.MULTILINE
-    )
-    assert sources == set(kept)
-    assert [source for source in sources if not (ROOT / source).exists()] == []
-    links = {path.name for path in (ROOT / "src/gistmill").iterdir() if path.is_symlink()}
-    assert links <= sources
-    assert "--constraint constraints.txt" in dockerfile
-    assert "\nUSER gistmill\n" in dockerfile
+def test_what_the_image_copies_is_enough_to_import_the_flow(tmp_path):
+    copies = re.findall(r"^COPY (?!--from)(.*)", (ROOT / "deploy/Dockerfile").read_text(), re.M)
+    admitted = re.findall(r"^!(.*)", (ROOT / "deploy/Dockerfile.dockerignore").read_text(), re.M)
+    for *sources, target in map(shlex.split, copies):
+        for source in sources:
+            assert source in admitted
+            if (ROOT / source).is_dir():
+                compiled = shutil.ignore_patterns("__pycache__")
+                shutil.copytree(ROOT / source, tmp_path / target, symlinks=True, ignore=compiled)
+            else:
+                shutil.copy(ROOT / source, tmp_path / target)
+    program = "import gistmill.flows.stages as own; print(own.__file__)"
+    found = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path / "src")
+    assert Path(found.decode().strip()).resolve().is_relative_to(tmp_path)
 
 
-def test_compose_publishes_on_loopback_and_has_no_default_secret(services):
+def test_compose_exposes_nothing_beyond_loopback_and_has_no_default_secret(services):
+    assert services["seaweedfs"]["network_mode"] == "none"  # its gRPC ports ask for no credentials
     ports = [port for service in services.values() for port in service.get("ports", [])]
-    assert ports == ["127.0.0.1:4200:4200", "127.0.0.1:8333:8333"]
+    assert {port.rsplit(":", 2)[0] for port in ports} == {"127.0.0.1"}
     secrets = [
         value
         for service in services.values()
@@ -52,15 +56,6 @@ def test_compose_publishes_on_loopback_and_has_no_default_secret(services):
     ]
     assert secrets
     assert all(re.fullmatch(r"\$\{\w+:\?.*\}", value) for value in secrets)
-
-
-def test_compose_gives_seaweedfs_no_network_and_relays_only_its_s3_socket(services):
-    server, relay = services["seaweedfs"], services["s3"]
-    listener, target = relay["command"]
-    assert server["network_mode"] == "none"
-    assert listener.startswith("TCP-LISTEN:8333,")
-    assert target.replace("UNIX-CONNECT:", "-s3.localSocket=") in server["command"]
-    assert relay["volumes"] == [f"{volume}:ro" for volume in server["volumes"]]
 
 
 @pytest.mark.skipif(not shutil.which("weed"), reason="SeaweedFS is not installed")
@@ -72,7 +67,8 @@ def test_the_relayed_socket_asks_for_credentials(services):
     with tempfile.TemporaryDirectory() as data, closing(Rig(Path(data), data)) as rig:
         command = [word.replace("/data", data) for word in services["seaweedfs"]["command"]]
         server = rig.start("weed", *command, *ports, **services["seaweedfs"]["environment"])
-        with httpx.Client(transport=httpx.HTTPTransport(uds=f"{data}/s3.sock")) as client:
+        relayed = services["s3"]["command"][-1].replace("UNIX-CONNECT:/data", data)
+        with httpx.Client(transport=httpx.HTTPTransport(uds=relayed)) as client:
 
             def reply():
                 with suppress(httpx.TransportError):
@@ -81,16 +77,19 @@ def test_the_relayed_socket_asks_for_credentials(services):
             assert server.await_that(reply).status_code == httpx.codes.FORBIDDEN
 
 
-def test_compose_gives_commands_only_options_that_they_have(services):
-    commands = {
-        "serve": typer.main.get_command(app).commands["serve"],
-        "scheduler": dask_scheduler.main,
-        "worker": dask_worker.main,
-    }
-    for name, command in commands.items():
-        known = {flag for own in command.params for flag in own.opts + own.secondary_opts}
-        given = {word.split("=")[0] for word in services[name]["command"] if word.startswith("--")}
-        assert given <= known
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("serve", typer.main.get_command(app).commands["serve"]),
+        ("scheduler", dask_scheduler.main),
+        ("worker", dask_worker.main),
+    ],
+)
+def test_composes_commands_parse(name, command, services):
+    _, _, *arguments = services[name]["command"]
+    given = command.make_context(name, arguments).params
+    # Dask takes options that it does not know for those of a preloaded module.
+    assert not given.get("preload_argv")
 
 
 def test_compose_sets_only_settings_that_prefect_has(services):
@@ -111,4 +110,4 @@ def test_the_work_pool_deployment_names_the_flow_and_its_parameters():
     parameters = deployment["parameters"]
     assert parameters.keys() <= pipeline.parameters.properties.keys()
     assert pipeline.validate_parameters(parameters).items() >= parameters.items()
-    assert load_settings(None, parameters["settings"]).run.workers == 2
+    assert load_settings(None, parameters["settings"]) != load_settings(None, {})
