@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from gistmill.storage.objects import Model
+from gistmill.storage.objects import Value
 from gistmill.storage.store import Store
 
 GC = "gc"  # a clean-up's name starts with this
@@ -17,7 +17,7 @@ _RENEWAL_SECONDS = 10
 _EXPIRY_SECONDS = 120
 
 
-class Lease(Model):
+class Lease(Value):
     host: str
     process: int
     started: float  # of the process, since its id can be used again

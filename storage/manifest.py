@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from gistmill.settings import Settings
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.storage.runs import Job
 from gistmill.storage.shards import Shard, Span
 from gistmill.text.settings import TextSettings
@@ -13,7 +13,7 @@ from gistmill.text.settings import TextSettings
 FORMAT = 2
 
 
-class Tally(Model):
+class Tally(Value):
     """Counts over documents, which add up across partitions."""
 
     statuses: dict[str, int] = {}
@@ -37,7 +37,7 @@ class Tally(Model):
         return Tally.model_validate({name: dict(own.most_common()) for name, own in sums.items()})
 
 
-class Published(Model):
+class Published(Value):
     """Some of a partition's tables, which are computed together."""
 
     fingerprint: str = ""  # a digest of the code, the models and the settings behind them
@@ -71,7 +71,7 @@ class Partition(Span):
         return Tally.total(own.tally for own in self.published.values())
 
 
-class Collection(Model):
+class Collection(Value):
     """Documents in partitions, and the ledger that says which files hold them."""
 
     files: list[Shard] = [Shard()]
@@ -87,7 +87,7 @@ class Collection(Model):
         return sum(partition.rows for partition in self.partitions)
 
 
-class Changes(Model):
+class Changes(Value):
     """How a run changed the collection, in documents."""
 
     added: int = 0
@@ -97,7 +97,7 @@ class Changes(Model):
     drift: int = 0  # texts that came or went
 
 
-class NumberedTopics(Model):
+class NumberedTopics(Value):
     model: Ref
     ids: list[int]  # of the model's topics, in its order
 
@@ -113,7 +113,7 @@ class Generation(NumberedTopics):
     earlier: dict[str, NumberedTopics] = {}  # the last topics under other settings, by their digest
 
 
-class Ranking(Model):
+class Ranking(Value):
     """What follows from a generation and the settings for phrases."""
 
     fingerprint: str = ""
@@ -121,7 +121,7 @@ class Ranking(Model):
     descriptions: Ref  # of the topics
 
 
-class Labels(Model):
+class Labels(Value):
     """What was learned from the examples."""
 
     fingerprint: str = ""
@@ -140,13 +140,13 @@ class Labels(Model):
         return self.classifiers[self.chosen] if self.chosen else None
 
 
-class Models(Model):
+class Models(Value):
     generation: Generation
     ranking: Ranking
     labels: Labels | None
 
 
-class Contents(Model):
+class Contents(Value):
     """All that a run computes."""
 
     tables: dict[str, list[Ref]]

@@ -19,13 +19,13 @@ _CHECKED_WHOLE = 128_000  # bytes; of a larger object a run reads only the end
 _PARQUET_END = b"PAR1"
 
 
-class Model(BaseModel):
+class Value(BaseModel):
     """A small immutable value that is stored as JSON."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Ref(Model):
+class Ref(Value):
     """An object's path under the store, its size in bytes, and a hash of them."""
 
     path: str
@@ -54,7 +54,7 @@ def refs_in(value: object) -> Iterator[Ref]:
     """
     if isinstance(value, Ref):
         yield value
-    elif isinstance(value, Model):
+    elif isinstance(value, Value):
         yield from refs_in([item for name, item in value if name != "cache"])
     elif isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:

@@ -10,7 +10,7 @@ from gistmill.errors import StoreError
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.ledger.corrections import Correction
 from gistmill.settings import Settings
-from gistmill.storage.objects import Model, refs_in
+from gistmill.storage.objects import Value, refs_in
 from gistmill.storage.runs import Job
 from gistmill.storage.shards import Span
 from gistmill.storage.store import Store
@@ -34,7 +34,7 @@ class LastVersion(Span):
     export: bool
 
 
-class File(Model):
+class File(Value):
     url: str
     name: str  # its path under the input
     table: str | None  # its --source
@@ -44,7 +44,7 @@ class File(Model):
     last: LastVersion | None = None
 
 
-class Intake(Model):
+class Intake(Value):
     """The files that a run reads into a collection or drops from it, by their URLs."""
 
     settings: InputSettings = InputSettings()
@@ -58,7 +58,7 @@ class Intake(Model):
     urgent: bool = False  # it changes documents; otherwise it can wait for a run that does
 
 
-class RunOptions(Model):
+class RunOptions(Value):
     """What one run is asked to do, beside its job. None of it is remembered."""
 
     refit: bool = False

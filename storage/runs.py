@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 from uuid import uuid4
 
-from gistmill.storage.objects import Model
+from gistmill.storage.objects import Value
 from gistmill.storage.store import Store
 
 
-class Job(Model):
+class Job(Value):
     """What a bare `run` repeats. Locations are canonical URLs, and `config` an absolute path."""
 
     inputs: tuple[str, ...] = ()
@@ -23,7 +23,7 @@ class Job(Model):
     overrides: dict[str, Any] = {}
 
 
-class Run(Model):
+class Run(Value):
     id: str
     job: Job
     started: datetime

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from gistmill.arrays import Ints
 from gistmill.runs.ledger.keys import HIGHEST, LOWEST, among, blank_rows, column, within
 from gistmill.runs.ledger.layout import worth_merging
-from gistmill.storage.objects import Model, Ref, read_table
+from gistmill.storage.objects import Ref, Value, read_table
 from gistmill.storage.store import Store
 
 SHARD_ROWS = 65_536  # a shard that would grow past this is split
@@ -23,7 +23,7 @@ _PIECE_ROWS = 8_192
 Save = Callable[[pa.Table], Ref]
 
 
-class Span(Model):
+class Span(Value):
     """A range of a column, with both its ends."""
 
     low: int = LOWEST

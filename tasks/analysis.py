@@ -6,13 +6,13 @@ from gistmill.runs.step import Workspace
 from gistmill.spaces.gram_space import untokenised
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.storage.manifest import Partition
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.text.analysis import Annotations, Segments, annotate, assemble, segment
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
 
-class Texts(Model):
+class Texts(Value):
     """A partition's titles and texts. A step's key has their digest, and not where they are."""
 
     documents: Ref = Field(exclude=True)

@@ -9,13 +9,13 @@ from gistmill.spaces.pretrained import word_vectors
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import fit_space
 from gistmill.spaces.vectors import Kind, WordVectors
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.text.corpus import Corpus
 
 _LABELS_IN_GROUP = 10
 
 
-class Embedding(Model):
+class Embedding(Value):
     kind: Kind
     budget: int
     seed: int
@@ -40,7 +40,7 @@ def kmeans(work: Workspace, vectors: Ref, settings: FeatureSettings, seed: int) 
     return work.save(fit_space(work.record(vectors, WordVectors), settings, seed))
 
 
-class Selected(Model):
+class Selected(Value):
     selection: Ref
     table: Ref
 

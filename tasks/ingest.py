@@ -17,7 +17,7 @@ from gistmill.runs.ledger.keys import among, table_of, with_columns
 from gistmill.runs.ledger.layout import ROW_COST
 from gistmill.runs.reading import OpenedFile, opened
 from gistmill.runs.step import Workspace
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.storage.plan import File
 from gistmill.storage.schemas import TEXTS
 from gistmill.storage.shards import Piece, Shard, read_shard, write_pieces
@@ -32,7 +32,7 @@ _COMPARED = (
 _SOURCES = pa.schema([HOLDINGS.field(name) for name in ("key", "url", "source")])
 
 
-class Ingested(Model):
+class Ingested(Value):
     texts: list[Piece]  # by address, which here counts from 0
     arrivals: list[Piece]  # by key
     files: Ref  # those that were there to read, and whether each `replaces` its last reading
@@ -41,7 +41,7 @@ class Ingested(Model):
     counts: dict[str, int]  # of rows that "repeat" another's id and text, or "reuse" its id
 
 
-class Ledger(Model):
+class Ledger(Value):
     """What a reading is compared with."""
 
     holdings: list[Shard]

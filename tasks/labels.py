@@ -15,12 +15,12 @@ from gistmill.methods.features.selection import Selection
 from gistmill.runs.step import Workspace
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import SignatureSpace
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.tasks.analysis import Analysed
 from gistmill.text.corpus import Corpus
 
 
-class Training(Model):
+class Training(Value):
     """The settings' `method` is the one to train."""
 
     settings: ClassifySettings
@@ -31,7 +31,7 @@ class Training(Model):
     selection: Ref | None = None
 
 
-class Comparison(Model):
+class Comparison(Value):
     chosen: str | None
     validation: dict[str, float]
     metrics: Ref

@@ -11,7 +11,7 @@ from gistmill.runs.ledger.labels import has_labels
 from gistmill.runs.ledger.layout import divide
 from gistmill.runs.step import Workspace
 from gistmill.storage.manifest import Partition
-from gistmill.storage.objects import Model, Ref, digest
+from gistmill.storage.objects import Ref, Value, digest
 from gistmill.storage.schemas import DOCUMENTS, TEXTS
 from gistmill.storage.shards import Piece, Span, read_pieces
 from gistmill.text.ideographs import HAN
@@ -20,7 +20,7 @@ _SIZES = pa.schema([HOLDINGS.field(name) for name in ("address", "size")])
 _FROM_MEMBERS = ("id", "source", "snapshot")
 
 
-class Layout(Model):
+class Layout(Value):
     new: list[Span]  # the addresses of each new partition
     revised: list[bool]  # whether each stored partition may have a document that changed or left
 

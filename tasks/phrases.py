@@ -11,13 +11,13 @@ from gistmill.methods.topics.model import TopicModel
 from gistmill.runs.step import Workspace
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.storage.manifest import Generation
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.tasks.analysis import Analysed
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
 
-class Ranker(Model):
+class Ranker(Value):
     """What phrases are ranked by."""
 
     topics: Ref
@@ -69,7 +69,7 @@ def phrases(work: Workspace, analysed: Analysed, mixtures: Ref, chains: Ref, ran
     return work.save(ranked)
 
 
-class Chained(Model):
+class Chained(Value):
     chains: Ref
     strong: Ref  # a table of the strong ones
 

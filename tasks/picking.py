@@ -14,7 +14,7 @@ from gistmill.runs.ledger.keys import among, column, with_columns
 from gistmill.runs.ledger.labels import common_spellings, given_labels, has_labels, respelt
 from gistmill.runs.ledger.sampling import sample_examples, sample_texts
 from gistmill.runs.step import Workspace
-from gistmill.storage.objects import Model, Ref, digest
+from gistmill.storage.objects import Ref, Value, digest
 from gistmill.text.corpus import Corpus
 
 MAX_LABELS = 2_000
@@ -24,7 +24,7 @@ _READ = ["id", "key", "content", "size", "failure", "labels", "accepted", "rejec
 _PLACED = pa.schema([*map(MEMBERS.field, _READ), ("part", pa.string()), ("row", pa.int64())])
 
 
-class ExampleRules(Model):
+class ExampleRules(Value):
     """What the job asks the models to learn."""
 
     example_characters: int
@@ -33,7 +33,7 @@ class ExampleRules(Model):
     most_labels: int = MAX_LABELS
 
 
-class Picks(Model):
+class Picks(Value):
     """Documents in the order of their hashes: `part`, `row`, and what is known of each."""
 
     table: Ref
@@ -41,7 +41,7 @@ class Picks(Model):
     digest: str  # of the documents alone, wherever they are kept
 
 
-class ChosenExamples(Model):
+class ChosenExamples(Value):
     examples: Picks | None
     spellings: dict[str, str]  # of labels that differ from a commoner one only in case or spacing
     notes: list[str]
@@ -134,7 +134,7 @@ def _placed(work: Workspace, members: dict[str, Ref]) -> Iterator[pa.Table]:
         yield with_columns(table, **places).cast(_PLACED)
 
 
-class Split(Model):
+class Split(Value):
     examples: Ref
     labels: int
     tokens: int

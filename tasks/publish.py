@@ -10,7 +10,7 @@ from gistmill.runs.ledger.keys import with_columns
 from gistmill.runs.ledger.labels import final_matches, final_predictions, respelt
 from gistmill.runs.step import Workspace
 from gistmill.storage.manifest import Published, Tally
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.tasks.analysis import Analysed
 from gistmill.tasks.pack import documents_table
 from gistmill.text.analysis import Annotations, Segments
@@ -18,7 +18,7 @@ from gistmill.text.analysis import Annotations, Segments
 _LEAST_WEIGHT = 0.01
 
 
-class Scored(Model):
+class Scored(Value):
     """What the topic and phrase models made of a partition. Documents are counted by their row."""
 
     mixtures: Ref
@@ -26,7 +26,7 @@ class Scored(Model):
     phrases: Ref
 
 
-class Predicted(Model):
+class Predicted(Value):
     predictions: Ref | None
     matches: Ref | None
     profiles: tuple[str, ...]

@@ -10,17 +10,17 @@ from gistmill.runs.ledger.holdings import HOLDINGS
 from gistmill.runs.ledger.keys import column, conformed, keys_of, with_columns, within
 from gistmill.runs.ledger.revision import ShardChanges, apply_changes
 from gistmill.runs.step import Workspace
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.storage.shards import Piece, Shard, read_pieces, read_shard, write_pieces, write_shard
 from gistmill.tasks.ingest import addresses_in
 
 
-class Arrivals(Model):
+class Arrivals(Value):
     pieces: list[Piece]
     first_address: int  # of their texts
 
 
-class News(Model):
+class News(Value):
     """What a run has for all shards."""
 
     events: Ref
@@ -30,7 +30,7 @@ class News(Model):
     whole: bool  # write each shard anew
 
 
-class Reconciled(Model):
+class Reconciled(Value):
     shard: Shard
     members: list[Piece]  # by address: the documents that came, changed or left
     counts: dict[str, int]

@@ -12,7 +12,7 @@ from gistmill.runs.ledger.keys import column, conformed, document_keys, first, w
 from gistmill.runs.step import Workspace
 from gistmill.search.index import Index
 from gistmill.storage.manifest import Partition, Published
-from gistmill.storage.objects import Model
+from gistmill.storage.objects import Value
 from gistmill.storage.shards import Piece, read_pieces
 from gistmill.tasks.pack import described, documents_table
 from gistmill.tasks.publish import tally_of
@@ -21,7 +21,7 @@ _KEY = ["id", "source"]
 _VISIBLE = [*_KEY, "snapshot", "failure", "problem", "cells"]  # in the `documents` table
 
 
-class Revised(Model):
+class Revised(Value):
     partition: Partition | None  # None if no document is left
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from gistmill.results.snapshot import Snapshot
 from gistmill.storage.manifest import Changes, Manifest, Tally
-from gistmill.storage.objects import Model, read_table
+from gistmill.storage.objects import Value, read_table
 from gistmill.storage.plan import Plan
 from gistmill.storage.store import REPORT, Store
 from gistmill.web.problems import read_problems
 
 
-class Summary(Model):
+class Summary(Value):
     run: str
     store: str
     snapshot: int = 0

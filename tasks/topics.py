@@ -18,7 +18,7 @@ from gistmill.records import from_parquet, to_parquet
 from gistmill.runs.step import Workspace
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.storage.manifest import NumberedTopics
-from gistmill.storage.objects import Model, Ref, damaged_paths
+from gistmill.storage.objects import Ref, Value, damaged_paths
 from gistmill.storage.schemas import TOPICS
 from gistmill.storage.store import Store
 from gistmill.tasks.analysis import Analysed
@@ -74,7 +74,7 @@ def fold_in(work: Workspace, analysed: Analysed, topics: Ref) -> Ref:
     return work.save(inference.fold_in(work.record(topics, TopicModel), analysed.load(work)))
 
 
-class Numbering(Model):
+class Numbering(Value):
     ids: list[int]
     next_id: int
 

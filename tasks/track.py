@@ -19,12 +19,12 @@ from gistmill.runs.ledger.moves import renamed_holdings
 from gistmill.runs.ledger.tracking import Tracker
 from gistmill.runs.listing import covering
 from gistmill.runs.step import Workspace
-from gistmill.storage.objects import Model, Ref
+from gistmill.storage.objects import Ref, Value
 from gistmill.storage.plan import File, Intake
 from gistmill.storage.shards import Shard, Span, read_shard, split, write_shard
 
 
-class Tracked(Model):
+class Tracked(Value):
     files: list[Shard]
     next_reading: int
     events: Ref
@@ -33,7 +33,7 @@ class Tracked(Model):
     notes: list[str]
 
 
-class Shards(Model):
+class Shards(Value):
     files: list[Shard]
     holdings: list[Shard]
     next_reading: int
