@@ -71,13 +71,19 @@ def phrases(work: Workspace, analysed: Analysed, mixtures: Ref, chains: Ref, ran
 
 class Chained(Value):
     chains: Ref
-    strong: Ref  # a table of the strong ones
+    strong: Ref | None  # a table of the strong ones
 
 
 def chains(
-    work: Workspace, analysed: Analysed, topics: Ref, mixtures: Ref, settings: PhraseSettings
+    work: Workspace,
+    analysed: Analysed,
+    topics: Ref,
+    mixtures: Ref,
+    settings: PhraseSettings,
+    listed: bool,
 ) -> Chained:
     corpus = analysed.load(work)
     model, weights = work.record(topics, TopicModel), work.record(mixtures, Mixtures)
     built = build_chains(corpus, model, weights, settings)
-    return Chained(chains=work.save(built), strong=work.save(strong_chains(corpus, built)))
+    strong = work.save(strong_chains(corpus, built)) if listed else None
+    return Chained(chains=work.save(built), strong=strong)

@@ -22,7 +22,7 @@ class Scored(Value):
     """What the topic and phrase models made of a partition. Documents are counted by their row."""
 
     mixtures: Ref
-    chains: Ref
+    chains: Ref | None
     phrases: Ref
 
 
@@ -56,7 +56,7 @@ def publish(work: Workspace, scored: Scored, members: Ref, topic_ids: list[int])
     words = {"known": mixtures.known, "unknown": mixtures.unknown}
     by_row = {
         "phrases": work.table(scored.phrases),
-        "chains": work.table(scored.chains),
+        **({"chains": work.table(scored.chains)} if scored.chains else {}),
         "document_topics": _topic_weights(mixtures, topic_ids),
         "words": pa.table({"document": np.arange(len(keys)), **words}),
     }

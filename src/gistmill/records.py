@@ -20,6 +20,7 @@ from gistmill.errors import StoreError
 from gistmill.record_names import Record as Record
 
 _LAYOUT = b"gistmill.record"
+_LARGE_BYTES = 8_000_000  # below which threads cost more than they save
 
 
 def to_parquet(record: Record) -> pa.Buffer:
@@ -38,7 +39,7 @@ def to_parquet(record: Record) -> pa.Buffer:
 def from_parquet[R: Record](content: bytes | pa.Buffer, kind: type[R]) -> R:
     file = pq.ParquetFile(pa.BufferReader(content))
     layout = json.loads((file.schema_arrow.metadata or {}).get(_LAYOUT, "null"))
-    record = _restore(layout, file.read(use_threads=False))
+    record = _restore(layout, file.read(use_threads=len(content) > _LARGE_BYTES))
     # The arrays are copies, and Arrow would otherwise keep the memory of their originals.
     pa.default_memory_pool().release_unused()
     if not isinstance(record, kind):

@@ -88,16 +88,11 @@ def _search_options(arguments: dict[str, Any]) -> SearchOptions:
 
 
 def _texts_in(location: str) -> list[str]:
-    from gistmill.readers import registry
     from gistmill.readers.settings import InputSettings
-    from gistmill.storage.files import open_file, size_of
-    from gistmill.storage.locations import canonical, file_system
+    from gistmill.runs.reading import documents_in
+    from gistmill.storage.locations import canonical
 
-    fs, path = file_system(canonical(location))
-    if not fs.isfile(path):
-        raise InputError(f"{location} does not exist, or is no file. Give --file another path.")
-    with open_file(canonical(location)) as file:
-        documents = list(registry.read(file, location, size_of(file), InputSettings()))
+    documents = list(documents_in(canonical(location), location, InputSettings()))
     if reasons := [document.reason for document in documents if document.reason]:
         raise InputError(reasons[0])
     return [f"{document.title}\n\n{document.text}\n\n" for document in documents]

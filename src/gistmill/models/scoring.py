@@ -32,6 +32,7 @@ class Fitted:
     filters: Ref | None
     profiles: tuple[str, ...] = ()  # the filters' labels
     spellings: dict[str, str] = field(default_factory=dict)  # of the labels that documents bring
+    lists_chains: bool = False  # for the `chains` table
 
     @staticmethod
     def of(models: Models, settings: Settings, spellings: dict[str, str]) -> Fitted:
@@ -44,6 +45,7 @@ class Fitted:
             filters=learned.filters if learned else None,
             profiles=settings.filter.labels,
             spellings=spellings,
+            lists_chains=True,
         )
 
     def documents(self, run: Runner, partition: Partition) -> Published:
@@ -56,7 +58,9 @@ class Fitted:
         )
 
     def topics(self, run: Runner, partition: Partition) -> Published:
-        scored = topics.apply(run, analyse(run, partition, self.text), self.ranker)
+        scored = topics.apply(
+            run, analyse(run, partition, self.text), self.ranker, self.lists_chains
+        )
         return run(publish, scored, partition.members, self.topic_ids)
 
     def labels(self, run: Runner, partition: Partition) -> Published:

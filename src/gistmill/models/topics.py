@@ -44,8 +44,8 @@ def mix(run: Runner, analysed: Analysed, topics: Ref) -> Ref:
     return run(fold_in, analysed, topics)
 
 
-def apply(run: Runner, analysed: Analysed, ranker: Ranker) -> Scored:
+def apply(run: Runner, analysed: Analysed, ranker: Ranker, lists_chains: bool = False) -> Scored:
     mixtures = mix(run, analysed, ranker.topics)
-    chained = run(chains, analysed, ranker.topics, mixtures, ranker.settings)
+    chained = run(chains, analysed, ranker.topics, mixtures, ranker.settings, lists_chains)
     ranked = run(phrases, analysed, mixtures, chained.chains, ranker)
     return Scored(mixtures=mixtures, chains=chained.strong, phrases=ranked)

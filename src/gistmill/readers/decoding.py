@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
-import chardet
-
 from gistmill.readers.document import Unreadable
 
 # Those of the web. The code pages of old Macs and mainframes would win on Western text by chance.
@@ -27,6 +25,8 @@ def encoding_of(content: bytes, among: Sequence[str] = _ENCODINGS) -> str:
         return "utf-8"
     if _OTHER_SCRIPT.search(content):  # pages of English would outvote a few Russian words
         content = _ASCII_RUN.sub(_shortened, content)
+    import chardet
+
     found = chardet.detect(content, max_bytes=len(content), include_encodings=among)
     return found["encoding"] or "utf-8"
 

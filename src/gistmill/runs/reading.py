@@ -78,8 +78,10 @@ def documents_in(url: str, name: str, settings: InputSettings) -> Iterator[Docum
     try:
         with open_file(url) as stream:
             yield from registry.read(stream, name, size_of(stream), settings)
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        yield Document(name, reason=f"{name} cannot be opened ({error.strerror or error}).")
+    except FileNotFoundError, IsADirectoryError:
+        yield Document(name, reason=f"{name} does not exist, or is no file. Give another path.")
+    except PermissionError:
+        yield Document(name, reason=f"{name} may not be read. Change its permissions.")
 
 
 def _digest(stream: BinaryIO, size: int, file: File, settings: InputSettings) -> tuple[str, bool]:

@@ -135,11 +135,22 @@ def _is_foreign_name(word: str) -> bool:
 
 
 @lru_cache(8)
-def _chinese_terms(keep: tuple[str, ...]) -> set[str]:
-    return {simplify(term) for term in keep if len(term) > 1 and "CJK" in map(script_of, term)}
+def _chinese_terms(keep: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(simplify(own) for own in keep if len(own) > 1 and "CJK" in map(script_of, own))
 
 
-def _mark_terms(text: str, codes: Ints, kinds: Ints, is_ideograph: Bools, terms: set[str]) -> None:
+@lru_cache(8)
+def _lengths(terms: frozenset[str]) -> dict[str, set[int]]:
+    """Return the lengths of the terms that open with each pair of characters."""
+    lengths: dict[str, set[int]] = {}
+    for term in terms:
+        lengths.setdefault(term[:2], set()).add(len(term))
+    return lengths
+
+
+def _mark_terms(
+    text: str, codes: Ints, kinds: Ints, is_ideograph: Bools, terms: frozenset[str]
+) -> None:
     for start, end in _leftmost_longest(_occurrences(text, codes, terms)):
         if not _is_inside_known_word(text, kinds, start, end):
             inside = start + 1 + np.flatnonzero(is_ideograph[start + 1 : end])
@@ -149,13 +160,11 @@ def _mark_terms(text: str, codes: Ints, kinds: Ints, is_ideograph: Bools, terms:
                     kinds[edge] = Kind.IDEOGRAPH
 
 
-def _occurrences(text: str, codes: Ints, terms: set[str]) -> Iterator[tuple[int, int]]:
+def _occurrences(text: str, codes: Ints, terms: frozenset[str]) -> Iterator[tuple[int, int]]:
     """Yield the spans of `terms`, also those that overlap."""
     if not terms:
         return
-    lengths: dict[str, set[int]] = {}
-    for term in terms:
-        lengths.setdefault(term[:2], set()).add(len(term))
+    lengths = _lengths(terms)
     openings = arrow_of(_pairs(code_points("".join(lengths)))[::2])
     for start in pc.indices_nonzero(pc.is_in(arrow_of(_pairs(codes)), openings)).to_pylist():
         for length in lengths[text[start : start + 2]]:

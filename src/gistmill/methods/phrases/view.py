@@ -73,7 +73,7 @@ class CorpusView:
         return self._shapes[shape]
 
     def among(self, terms: list[str]) -> Bools:
-        return (positions(self.corpus.lexicon.terms, terms) >= 0)[self.term]
+        return (positions(self._terms, terms) >= 0)[self.term]
 
     def of_forms(self, measure: Callable[[str], int], tokens: Ints) -> Ints:
         """Return a measure of these tokens' written forms, taken once for each form."""
@@ -98,6 +98,10 @@ class CorpusView:
     def forms(self) -> pa.Array:
         """(forms,) strings."""
         return pa.array(self.corpus.lexicon.forms, pa.large_string())
+
+    @cached_property
+    def _terms(self) -> pa.Array:
+        return pa.array(self.corpus.lexicon.terms, pa.large_string())
 
     @cached_property
     def lengths(self) -> Ints:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import digamma, gammaln
 
 from gistmill.arrays import Floats, Ints
 from gistmill.records import Record
@@ -45,10 +44,14 @@ class Histogram:
 
     def log_rising(self, prior: Floats | np.floating | float) -> float:
         """Return Σ log Γ(count + prior) - log Γ(prior)."""
+        from scipy.special import gammaln  # slow to import, and only a fit needs it
+
         return float((self.times * (gammaln(self.count + prior) - gammaln(prior))).sum())
 
     def slopes(self, prior: Floats | np.floating | float) -> Floats:
         """Return the derivative of each entry's part in `log_rising`."""
+        from scipy.special import digamma
+
         slopes: Floats = self.times * (digamma(self.count + prior) - digamma(prior))
         return slopes
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from gistmill.text.formalities.chinese_bylines import chinese_byline_ranges
 from gistmill.text.ideographs import has_chinese
 
 _ENDS = 400  # characters at either end of a text in which datelines and calls are sought
@@ -83,6 +82,9 @@ def byline_ranges(text: str) -> Iterator[tuple[int, int]]:
         if len(match[0]) > 1 and len(text) >= _least_text(match[0]):
             yield match.start(), match.end() - 1
     if has_chinese(text):
+        # Its patterns take a tenth of a second to compile.
+        from gistmill.text.formalities.chinese_bylines import chinese_byline_ranges
+
         yield from chinese_byline_ranges(text)
 
 
