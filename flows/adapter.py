@@ -18,8 +18,9 @@ from gistmill.flows.cluster import Cluster
 from gistmill.flows.faults import TaskFailed, WorkerLost, delays, is_transient
 from gistmill.methods.topics.pool import ThreadPool
 from gistmill.runs.runner import progress
-from gistmill.runs.step import Call, step_name
+from gistmill.runs.step import Call
 from gistmill.storage.objects import refs_in
+from gistmill.storage.plan import step_name
 from gistmill.storage.store import Store
 from gistmill.tasks.ingest import ingest
 from gistmill.tasks.summary import Summary

@@ -9,13 +9,12 @@ from gistmill.flows.faults import WorkerCrash
 from gistmill.flows.partitioning import update_partitions
 from gistmill.flows.restoring import restored
 from gistmill.runs.ledger.corrections import Correction, by_key
-from gistmill.runs.runner import Runner
+from gistmill.runs.runner import EXAMPLES, Runner, part_name
 from gistmill.storage.manifest import Changes, Collection
 from gistmill.storage.objects import Ref
 from gistmill.storage.plan import File, Plan
 from gistmill.storage.shards import Piece, Shard, meeting, rows_in, split
 from gistmill.tasks.ingest import Ingested, Ledger, group_files, ingest, quarantine
-from gistmill.tasks.picking import EXAMPLES, part_name
 from gistmill.tasks.reconcile import Arrivals, News, Reconciled, reconcile
 from gistmill.tasks.track import Shards, Tracked, look_up, track
 

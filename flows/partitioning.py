@@ -1,11 +1,10 @@
 """From the ledger's changes to partitions: revise stored ones, pack new ones, merge small ones."""
 
 from gistmill.runs.ledger.layout import ROW_COST, crowded_partitions
-from gistmill.runs.runner import Runner
+from gistmill.runs.runner import Runner, part_name
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.shards import Piece, Span, meeting
 from gistmill.tasks.pack import lay_out, merge, pack
-from gistmill.tasks.picking import part_name
 from gistmill.tasks.revise import revise
 
 

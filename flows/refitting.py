@@ -12,7 +12,7 @@ from gistmill.settings import Settings
 from gistmill.storage.manifest import (
     Changes,
     Generation,
-    Labels,
+    LabelModels,
     Manifest,
     Models,
     NumberedTopics,
@@ -46,7 +46,7 @@ def current_generation(
     if last and not refit:
         # After an upgrade people keep their topics, unless words are now read differently.
         if run(still_fits, last.model, corpora.count_terms(run), text):
-            renewed = topics.fit(run, corpora, last.model).model
+            renewed = topics.fit(run, corpora, last.model).phrase_model
             return last.model_copy(update={"phrase_model": renewed, "text": text}), None
         refit = "gistmill or a library was upgraded"
     fitted = topics.fit(run, corpora)
@@ -54,7 +54,7 @@ def current_generation(
     return Generation(
         **dict(run(topic_ids, fitted.topics, previous, last.next_id if last else 0)),
         model=fitted.topics,
-        phrase_model=fitted.model,
+        phrase_model=fitted.phrase_model,
         text=text,
         documents=sum(partition.texts for partition in corpora.documents.partitions),
         earlier=earlier,
@@ -81,7 +81,7 @@ def current_labels(
     examples: Picks | None,
     generation: Generation,
     stored: Models | None,
-) -> Labels | None:
+) -> LabelModels | None:
     """Return the classifiers, the filters and the `features` table."""
     if examples is None:
         return None
@@ -99,17 +99,19 @@ def current_labels(
         return None  # the sample of the examples holds one label
     trainer = labels.Trainer(run, corpora, split, plan.vectors_stamp)
     methods = settings.classify.methods if split.classifiable else ()
-    others = partial(run.both, trainer.selection, trainer.filters)
+    others = partial(run.both, trainer.select_features, trainer.train_filters)
     trained = run.both(
-        partial(run.each, "Training classifiers", trainer.classifier, methods), others
+        partial(run.each, "Training classifiers", trainer.train_classifier, methods), others
     )
     classifiers, (selected, filters) = trained
-    return Labels(
+    return LabelModels(
         fingerprint=fingerprint,
         classifiers=dict(zip(methods, classifiers, strict=True)),
         filters=filters,
         features=selected.table,
-        space=trainer.space() if any(METHODS[own].needs == "space" for own in methods) else None,
+        space=trainer.fit_space()
+        if any(METHODS[own].needs == "space" for own in methods)
+        else None,
         **dict(run(metrics, classifiers, filters)),
     )
 
@@ -134,7 +136,7 @@ def with_scarce_languages(
 
 
 def _is_current(
-    plan: Plan, last: Ranking | Labels, fingerprint: str, steps: Iterable[Step]
+    plan: Plan, last: Ranking | LabelModels, fingerprint: str, steps: Iterable[Step]
 ) -> bool:
     return last.fingerprint == fingerprint and not (plan.finds_damaged(last) or plan.redoes(steps))
 

@@ -1,11 +1,10 @@
 """Makes a stored collection fit to build on: migrated, and with its damaged parts made again."""
 
 from gistmill.errors import StoreError
-from gistmill.runs.runner import Runner
+from gistmill.runs.runner import Runner, part_name
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import Ref
 from gistmill.storage.plan import Plan
-from gistmill.tasks.picking import part_name
 from gistmill.tasks.restore import migrate, restore_files, restore_holdings, restore_members
 
 

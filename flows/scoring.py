@@ -1,11 +1,10 @@
 """Brings each partition's result tables up to date. A group that is so already costs no task."""
 
-from gistmill.models.scoring import STEPS, Fitted
-from gistmill.runs.runner import Runner
+from gistmill.models.scoring import GROUPS, Fitted
+from gistmill.runs.runner import Runner, part_name
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import digest
 from gistmill.storage.plan import Plan
-from gistmill.tasks.picking import part_name
 
 
 def score_partitions(run: Runner, plan: Plan, documents: Collection, fitted: Fitted) -> Collection:
@@ -17,7 +16,7 @@ def score_partitions(run: Runner, plan: Plan, documents: Collection, fitted: Fit
         fingerprints = {
             "documents": text,
             # A refit also clears the index of the words of documents that have left.
-            "index": digest(text, fitted.ranker.model),
+            "index": digest(text, fitted.ranker.phrase_model),
             "labels": digest(text, of_labels, partition.label_digest),
             "topics": digest(text, of_topics),
         }
@@ -27,13 +26,14 @@ def score_partitions(run: Runner, plan: Plan, documents: Collection, fitted: Fit
             if plan.erase
             or name not in partition.published
             or partition.published[name].fingerprint != fingerprint
-            or plan.redoes(STEPS[name], part_name(partition.number))
+            or plan.redoes(GROUPS[name][1], part_name(partition.number))
         }
 
     def score(partition: Partition) -> Partition:
         own, published = run.part(part_name(partition.number)), dict(partition.published)
         for name, fingerprint in outdated(partition).items():
-            computed = getattr(fitted, name)(own, partition)
+            compute, _ = GROUPS[name]
+            computed = compute(fitted, own, partition)
             published[name] = computed.model_copy(update={"fingerprint": fingerprint})
         texts = published["documents"].tables["documents"]
         return partition.model_copy(update={"published": published, "documents": texts})

@@ -11,12 +11,12 @@ from gistmill.flows.scoring import score_partitions
 from gistmill.models import labels
 from gistmill.models.corpora import Corpora
 from gistmill.models.scoring import Fitted
-from gistmill.runs.runner import Runner
+from gistmill.runs.runner import Runner, part_name
 from gistmill.storage.manifest import Collection, Contents, Manifest, Models, Tally
 from gistmill.storage.objects import Ref
-from gistmill.storage.plan import Plan
+from gistmill.storage.plan import Plan, step_name
 from gistmill.storage.schemas import BY_DOCUMENT
-from gistmill.tasks.picking import part_name
+from gistmill.tasks.analysis import stem
 from gistmill.tasks.topics import publish_topics
 
 
@@ -64,7 +64,7 @@ def _with_stems(run: Runner, collection: Collection, examples: bool) -> Collecti
     """Return a collection whose partitions keep the stems that this run has used."""
     partitions = []
     for own in collection.partitions:
-        stems = run.by_task.get(f"stem-{part_name(own.number, examples)}", own.cache)
+        stems = run.by_task.get(f"{step_name(stem)}-{part_name(own.number, examples)}", own.cache)
         partitions.append(own.model_copy(update={"cache": stems}))
     return collection.model_copy(update={"partitions": partitions})
 

@@ -5,7 +5,7 @@ import gistmill.flows.worker
 import gistmill.tasks.report  # noqa: F401
 from gistmill.api.memory import partitions
 from gistmill.models import topics
-from gistmill.models.corpora import Corpora, analyse
+from gistmill.models.corpora import Corpora, analyse_partition
 from gistmill.settings import Settings
 from gistmill.storage.manifest import Collection
 
@@ -17,7 +17,7 @@ def warm_up() -> None:
     ranker = topics.fit(
         memory.run, Corpora(Collection(partitions=[partition]), Collection(), settings)
     )
-    topics.apply(memory.run, analyse(memory.run, partition, settings.text), ranker)
+    topics.apply(memory.run, analyse_partition(memory.run, partition, settings.text), ranker)
 
 
 warm_up()

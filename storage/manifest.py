@@ -121,7 +121,7 @@ class Ranking(Value):
     descriptions: Ref  # of the topics
 
 
-class Labels(Value):
+class LabelModels(Value):
     """What was learned from the examples."""
 
     fingerprint: str = ""
@@ -143,7 +143,7 @@ class Labels(Value):
 class Models(Value):
     generation: Generation
     ranking: Ranking
-    labels: Labels | None
+    labels: LabelModels | None
 
 
 class Contents(Value):

@@ -7,20 +7,20 @@ from gistmill.spaces.gram_space import untokenised
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.storage.manifest import Partition
 from gistmill.storage.objects import Ref, Value
-from gistmill.text.analysis import Annotations, Segments, annotate, assemble, segment
+from gistmill.text.analysis import Segments, Stems, assemble, segment, stem_words
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
 
-class Texts(Value):
+class PartitionTexts(Value):
     """A partition's titles and texts. A step's key has their digest, and not where they are."""
 
     documents: Ref = Field(exclude=True)
     digest: str
 
     @staticmethod
-    def of(partition: Partition) -> Texts:
-        return Texts(documents=partition.documents, digest=partition.text_digest)
+    def of(partition: Partition) -> PartitionTexts:
+        return PartitionTexts(documents=partition.documents, digest=partition.text_digest)
 
     def columns(self, work: Workspace) -> tuple[list[str], list[str]]:
         table = work.table(self.documents, ["title", "text"])
@@ -30,24 +30,24 @@ class Texts(Value):
         return untokenised(*self.columns(work))
 
 
-class Analysed(Texts):
+class Analysed(PartitionTexts):
     """The texts, with what `preprocess` and `stem` made of them."""
 
     segments: Ref
-    annotations: Ref
+    stems: Ref
 
     def load(self, work: Workspace) -> Corpus:
         segments = work.record(self.segments, Segments)
-        annotations = work.record(self.annotations, Annotations)
-        return assemble(*self.columns(work), segments, annotations)
+        stems = work.record(self.stems, Stems)
+        return assemble(*self.columns(work), segments, stems)
 
 
-def preprocess(work: Workspace, texts: Texts, settings: TextSettings) -> Ref:
+def preprocess(work: Workspace, texts: PartitionTexts, settings: TextSettings) -> Ref:
     return work.save(segment(*texts.columns(work), settings))
 
 
 def stem(work: Workspace, segments: Ref, settings: TextSettings) -> Ref:
-    return work.save(annotate(work.record(segments, Segments), settings))
+    return work.save(stem_words(work.record(segments, Segments), settings))
 
 
 def df_table(work: Workspace, analysed: Analysed) -> Ref:

@@ -85,9 +85,9 @@ def scarce_languages(work: Workspace, classifier: Ref, languages: list[str]) -> 
 
 
 def predict(work: Workspace, analysed: Analysed, classifier: Ref) -> Ref:
-    model = work.record(classifier, classifying.Classifier)
+    model = work.record(classifier, Classifier)
     return work.save(classifying.predict(model, analysed.load(work)))
 
 
 def match(work: Workspace, analysed: Analysed, filters: Ref) -> Ref:
-    return work.save(filtering.match(work.record(filters, filtering.Filters), analysed.load(work)))
+    return work.save(filtering.match(work.record(filters, Filters), analysed.load(work)))

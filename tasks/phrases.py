@@ -21,14 +21,14 @@ class Ranker(Value):
     """What phrases are ranked by."""
 
     topics: Ref
-    model: Ref
+    phrase_model: Ref
     settings: PhraseSettings
     degree: Ref | None = None
 
     @staticmethod
     def of(generation: Generation, settings: PhraseSettings, degree: Ref | None) -> Ranker:
         topics, model = generation.model, generation.phrase_model
-        return Ranker(topics=topics, model=model, settings=settings, degree=degree)
+        return Ranker(topics=topics, phrase_model=model, settings=settings, degree=degree)
 
     @staticmethod
     def saved(
@@ -38,7 +38,7 @@ class Ranker(Value):
         settings: PhraseSettings,
         degree: TopicDegree | None,
     ) -> Ranker:
-        refs = {"topics": work.save(topics), "model": work.save(model)}
+        refs = {"topics": work.save(topics), "phrase_model": work.save(model)}
         return Ranker(**refs, settings=settings, degree=work.save(degree) if degree else None)
 
 
@@ -52,7 +52,10 @@ def topic_degree(work: Workspace, documents: Ref, picks: Ref, ranker: Ranker) ->
     corpus, topics = work.record(documents, Corpus), work.record(ranker.topics, TopicModel)
     mixtures = fold_in(topics, corpus)
     chains = build_chains(corpus, topics, mixtures, ranker.settings)
-    gold, model = work.table(picks)["phrases"].to_pylist(), work.record(ranker.model, PhraseModel)
+    gold, model = (
+        work.table(picks)["phrases"].to_pylist(),
+        work.record(ranker.phrase_model, PhraseModel),
+    )
     return work.save(fit_degree(corpus, gold, chains, topics, mixtures, model, ranker.settings))
 
 
@@ -62,7 +65,7 @@ def phrases(work: Workspace, analysed: Analysed, mixtures: Ref, chains: Ref, ran
         work.record(chains, Chains),
         work.record(ranker.topics, TopicModel),
         work.record(mixtures, Mixtures),
-        work.record(ranker.model, PhraseModel),
+        work.record(ranker.phrase_model, PhraseModel),
         ranker.settings,
         work.record(ranker.degree, TopicDegree) if ranker.degree else None,
     )

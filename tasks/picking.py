@@ -13,13 +13,13 @@ from gistmill.runs.ledger.holdings import MEMBERS
 from gistmill.runs.ledger.keys import among, column, with_columns
 from gistmill.runs.ledger.labels import common_spellings, given_labels, has_labels, respelt
 from gistmill.runs.ledger.sampling import sample_examples, sample_texts
+from gistmill.runs.runner import EXAMPLES
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Ref, Value, digest
 from gistmill.text.corpus import Corpus
 
 MAX_LABELS = 2_000
 _GOLD_CHARACTERS = 16_000_000
-EXAMPLES = "examples"
 _READ = ["id", "key", "content", "size", "failure", "labels", "accepted", "rejected"]
 _PLACED = pa.schema([*map(MEMBERS.field, _READ), ("part", pa.string()), ("row", pa.int64())])
 
@@ -45,11 +45,6 @@ class ChosenExamples(Value):
     examples: Picks | None
     spellings: dict[str, str]  # of labels that differ from a commoner one only in case or spacing
     notes: list[str]
-
-
-def part_name(number: int, examples: bool = False) -> str:
-    """Return what follows a step's name in the name of its task for a partition."""
-    return f"{EXAMPLES}-{number:03d}" if examples else f"{number:03d}"
 
 
 def choose_examples(
@@ -98,8 +93,8 @@ def _examples(
         check_labels(counts, rules.filters)
         if len(counts) > rules.most_labels:
             raise ExamplesError(
-                f"The examples have {len(counts):,} labels, and the limit is {MAX_LABELS:,}. "
-                "Name another column with --label-column."
+                f"The examples have {len(counts):,} labels, and the limit is "
+                f"{rules.most_labels:,}. Name another column with --label-column."
             )
     except ExamplesError as error:
         if rules.needs_labels:

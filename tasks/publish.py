@@ -4,8 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gistmill.arrays import Floats
-from gistmill.methods.topics.inference import Mixtures
+from gistmill.methods.topics.inference import Mixtures, main_topics
 from gistmill.runs.ledger.keys import with_columns
 from gistmill.runs.ledger.labels import final_matches, final_predictions, respelt
 from gistmill.runs.step import Workspace
@@ -13,9 +12,7 @@ from gistmill.storage.manifest import Published, Tally
 from gistmill.storage.objects import Ref, Value
 from gistmill.tasks.analysis import Analysed
 from gistmill.tasks.pack import documents_table
-from gistmill.text.analysis import Annotations, Segments
-
-_LEAST_WEIGHT = 0.01
+from gistmill.text.analysis import Segments, Stems
 
 
 class Scored(Value):
@@ -38,7 +35,7 @@ def publish_documents(
 ) -> Published:
     """The published table takes the place of `documents`, so that a text is stored once."""
     segments, own = work.record(analysed.segments, Segments), work.table(members)
-    stop = work.record(analysed.annotations, Annotations).lexicon.stop
+    stop = work.record(analysed.stems, Stems).lexicon.stop
     counted = np.cumulative_sum(~stop[segments.form], include_initial=True)
     empty = np.diff(counted[segments.document_starts]) == 0
     failed = np.asarray(own["failure"].is_valid())
@@ -97,13 +94,6 @@ def tally_of(tables: dict[str, pa.Table]) -> Tally:
 def _published(work: Workspace, tables: dict[str, pa.Table]) -> Published:
     refs = {name: work.save(table) for name, table in tables.items()}
     return Published(tables=refs, tally=tally_of(tables))
-
-
-def main_topics(mixtures: Mixtures) -> Floats:
-    """Return (documents, topics) weights, in which the slight ones have gone to the others."""
-    weights = mixtures.weights.astype(np.float64)
-    weights *= weights >= np.minimum(_LEAST_WEIGHT, weights.max(axis=1, initial=0, keepdims=True))
-    return np.asarray(weights / (weights.sum(axis=1, keepdims=True) + 1e-300))
 
 
 def _topic_weights(mixtures: Mixtures, ids: list[int]) -> pa.Table:

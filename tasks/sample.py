@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from gistmill.runs.step import Workspace
 from gistmill.storage.objects import Ref
-from gistmill.tasks.analysis import Texts
+from gistmill.tasks.analysis import PartitionTexts
 from gistmill.tasks.picking import Picks
 from gistmill.text.collocations import find_collocations
 from gistmill.text.corpus import Corpus
@@ -15,7 +15,7 @@ from gistmill.text.new_words import with_new_words
 from gistmill.text.settings import TextSettings
 
 
-def excerpt(work: Workspace, texts: Texts, picks: Ref, part: str) -> Ref:
+def excerpt(work: Workspace, texts: PartitionTexts, picks: Ref, part: str) -> Ref:
     own = work.table(picks, ["part", "row"]).filter(pc.field("part") == part)
     return work.save(texts.load(work).take(own["row"].to_numpy()))
 
@@ -27,7 +27,9 @@ def gather(work: Workspace, excerpts: list[Ref], picks: Picks) -> Ref:
     return work.save(corpus.take(np.argsort(by_part)))
 
 
-def new_words(work: Workspace, partitions: list[Texts], settings: TextSettings) -> TextSettings:
+def new_words(
+    work: Workspace, partitions: list[PartitionTexts], settings: TextSettings
+) -> TextSettings:
     """Return the settings, with the Chinese words of these texts that the dictionary lacks."""
 
     def fields() -> Iterator[str]:

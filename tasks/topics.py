@@ -99,7 +99,7 @@ def topic_ids(
 def describe_topics(work: Workspace, sample: Ref, ranker: Ranker) -> Ref:
     """Return a table with a row for each topic, in the model's order."""
     corpus, topics = work.record(sample, Corpus), work.record(ranker.topics, TopicModel)
-    model = work.record(ranker.model, PhraseModel)
+    model = work.record(ranker.phrase_model, PhraseModel)
     degree = work.record(ranker.degree, TopicDegree) if ranker.degree else None
     phrases = topic_phrases(
         corpus, topics, inference.fold_in(topics, corpus), model, ranker.settings, degree

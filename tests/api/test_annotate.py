@@ -106,6 +106,22 @@ def test_the_command_takes_other_columns_than_the_store_had(trained, tmp_path):
         command(*words, "--set", "topics.count=3")
 
 
+def test_each_table_is_read_by_its_own_columns_and_earlier_results_are_skipped(trained, tmp_path):
+    write_csv(tmp_path / "a.csv", [{"Body": SPORT, "text": COOKING}])
+    write_csv(tmp_path / "b.csv", [{"text": COOKING}])
+    words = "annotate", tmp_path, "--model", trained.model
+    command(*words, "--output", tmp_path / "results.csv")
+    assert [row["predicted_label"] for row in command(*words)] == ["sport", "cooking"]
+
+
+def test_the_command_reads_the_sheet_that_the_store_read(mill, tmp_path):
+    with pd.ExcelWriter(book := tmp_path / "book.xlsx") as writer:
+        for name, rows in (("drafts", stories(3)), ("final", stories(20))):
+            pd.DataFrame(rows).to_excel(writer, sheet_name=name, index=False)
+    mill.run(book, settings={"input.sheet": "final"})
+    assert len(command("annotate", book, "--store", mill.store.url)) == 20
+
+
 def test_the_command_never_replaces_an_input(trained, tmp_path):
     table = write_csv(tmp_path / "in/a.csv", [{"text": SPORT}])
     with pytest.raises(InputError, match="is an input"):

@@ -150,3 +150,11 @@ def test_a_filter_learns_from_relevant_texts_and_a_background():
 def test_mistakes_are_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_labels_that_differ_only_in_letter_case_are_one():
+    names = ["SPORT" if (own, row < 9) == ("sport", True) else own for row, own in enumerate(NAMES)]
+    classifier = TextClassifier("knn").fit(TEXTS, names).add_examples(["marathon"], ["Sport"])
+    assert classifier.classes_.tolist() == LABELS
+    assert classifier.score(TEXTS, names) == 1
+    assert classifier.explain("a marathon", "SPORT")[0].text == "30"

@@ -121,6 +121,7 @@ def test_phrase_extractor_ranks_the_same_phrases(case):
     assert {row[-1] for own in expected for row in own} == {"title", "text"}
 
 
+@pytest.mark.filterwarnings("ignore:Over 5%")
 def test_text_classifier_gives_the_same_labels_and_scores(case):
     labels = [row["label"] or None for row in case.rows]
     labels = labels if case.several else [own and own[0] for own in labels]
@@ -172,6 +173,8 @@ def test_annotate_and_the_exported_model_give_the_stores_own_results(case):
 def test_a_text_filed_under_two_labels_gets_both():
     rows = [row for row in news(copies=True) if row["label"]]
     texts, labels = [row["text"] for row in rows], [row["label"][0] for row in rows]
-    assert gistmill.TextClassifier().fit(texts, labels).predict(texts[-1:]) == [
+    with pytest.warns(UserWarning, match="lists"):
+        classifier = gistmill.TextClassifier().fit(texts, labels)
+    assert classifier.predict(texts[-1:]) == [
         sorted({label for text, label in zip(texts, labels, strict=True) if text == texts[-1]})
     ]

@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from gistmill.records import from_parquet, to_parquet
 from gistmill.spaces.tfidf import idf
 from gistmill.spaces.vocabulary import Vocabulary, positions
-from gistmill.text.analysis import Annotations, Segments, analyse, annotate, assemble, segment
+from gistmill.text.analysis import Segments, Stems, analyse, assemble, segment, stem_words
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
@@ -25,8 +25,8 @@ TEXTS = [
 def test_steps_stored_apart_give_the_same_corpus(documents):
     settings, titles = TextSettings(keep=["solar panel"]), ["Solar panels"] * len(TEXTS)
     segments = from_parquet(to_parquet(segment(titles, TEXTS, settings)), Segments)
-    annotations = from_parquet(to_parquet(annotate(segments, settings)), Annotations)
-    stored = from_parquet(to_parquet(assemble(titles, TEXTS, segments, annotations)), Corpus)
+    stems = from_parquet(to_parquet(stem_words(segments, settings)), Stems)
+    stored = from_parquet(to_parquet(assemble(titles, TEXTS, segments, stems)), Corpus)
     assert documents(stored) == documents(analyse(titles, TEXTS, settings))
 
 

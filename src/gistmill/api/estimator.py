@@ -1,7 +1,8 @@
 """What the scikit-learn estimators share: settings, texts in memory, and saving without pickle."""
 
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
@@ -44,10 +45,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Write the fitted estimator to one Parquet file."""
         check_is_fitted(self)
         learned = {name: value for name, value in vars(self).items() if name.endswith("_")}
-        parameters = {
-            name: fspath(value) if isinstance(value, PathLike) else value
-            for name, value in self.get_params(deep=False).items()
-        }
+        parameters = {name: _storable(own) for name, own in self.get_params(deep=False).items()}
         saved = SavedEstimator(type(self).__name__, parameters, learned)
         Path(path).write_bytes(to_parquet(saved))
 
@@ -63,6 +61,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return estimator
 
 
+def _storable(value: object) -> object:
+    if isinstance(value, PathLike):
+        return fspath(value)
+    return sorted(value) if isinstance(value, Set) else value
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
 class TextEstimator(Estimator):
     """An estimator over raw texts, which runs the pipeline's own recipes in memory.
@@ -74,6 +78,7 @@ class TextEstimator(Estimator):
     """More words to ignore: a list, or the path of a file with one entry a line."""
     synonyms: Sequence[Sequence[str]] | str | PathLike[str] = ()
     """Lists of words or strings such as "car, automobile", or the path of a file of such lines."""
+    collocations: bool = False
     language: str = "auto"
     random_state: int | None = 0
 
@@ -85,8 +90,8 @@ class TextEstimator(Estimator):
 
     def _section[S: Section](self, section: type[S], **values: object) -> S:
         """Return the section with these values, and the parameters that it has a field for."""
-        own = self.get_params(deep=False).items()
-        return section.checked({key: v for key, v in own if key in section.model_fields} | values)
+        own = {key: value for key, value in vars(self).items() if key in section.model_fields}
+        return section.checked(own | values)
 
     def _text_settings(self) -> TextSettings:
         return self._section(TextSettings)
@@ -114,9 +119,11 @@ class TextEstimator(Estimator):
         chosen = labels.choose(memory.run, corpora, needs_labels=False, most_labels=sys.maxsize)
         if not chosen.examples:
             raise ExamplesError(
-                "The texts that are not empty have fewer than two labels. "
-                "Add another, or use TextFilter."
+                "The texts that are not empty have fewer than two labels. Add another, or give "
+                "TextFilter at least one such text that is relevant."
             )
+        for note in chosen.notes:
+            warnings.warn(note, stacklevel=3)
         split = labels.split(memory.run, corpora, chosen.examples, hold_out)
         return labels.Trainer(memory.run, corpora, split, measure=False)
 

@@ -1,12 +1,15 @@
 """Topics and topic phrases behind scikit-learn's interface."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
+from os import PathLike
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -18,18 +21,17 @@ from gistmill.errors import ExamplesError
 from gistmill.methods.phrases.degree import TopicDegree
 from gistmill.methods.phrases.model import PhraseModel
 from gistmill.methods.phrases.settings import PhraseSettings
-from gistmill.methods.topics.inference import Mixtures
+from gistmill.methods.topics.inference import Mixtures, main_topics
 from gistmill.methods.topics.model import TopicModel
 from gistmill.methods.topics.settings import PAPER
 from gistmill.models import topics
-from gistmill.models.corpora import Corpora, analyse
+from gistmill.models.corpora import Corpora, analyse_partition
 from gistmill.records import Record
 from gistmill.runs.runner import Memory
 from gistmill.settings import NamedTopicSettings
 from gistmill.storage.manifest import Partition
 from gistmill.storage.objects import Ref
 from gistmill.tasks.phrases import Ranker
-from gistmill.tasks.publish import main_topics
 from gistmill.tasks.topics import publish_topics
 
 type Gold = Sequence[Sequence[str]] | None
@@ -140,13 +142,17 @@ class PhraseExtractor(_Extractor, auto_wrap_output_keys=None):  # type: ignore[c
         parts = corpora.documents.partitions
         return [row for own in parts for row in _phrases(memory, own, self.model_, ranker)]
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fitted estimator to one Parquet file, which holds the banned phrases too."""
+        TextEstimator.save(copy(self).set_params(banned=self._settings().banned), path)
+
     def _settings(self) -> PhraseSettings:
         given = {"preset": self.preset, "count": self.n_phrases, "banned": self.banned}
         return PhraseSettings.checked(given, count="n_phrases")
 
     def _keep(self, memory: Memory, ranker: Ranker) -> None:
         self.topics_ = memory.record(ranker.topics, TopicModel)
-        self.model_ = memory.record(ranker.model, PhraseModel)
+        self.model_ = memory.record(ranker.phrase_model, PhraseModel)
         self.degree_ = memory.record(ranker.degree, TopicDegree) if ranker.degree else None
 
 
@@ -155,7 +161,8 @@ class TopicExtractor(_Extractor):
     """Find and name the topics of texts in English, Chinese and Russian, as `gistmill run` does.
 
     `topics_` lists each one's `name`, `words`, `phrases`, `share` and `coherence`. `n_topics` is a
-    number, or `auto` for up to 25. The other parameters are those of `PhraseExtractor`.
+    number, or `auto` for up to 25. The paper has 20. The other parameters are those of
+    `PhraseExtractor`.
 
     >>> texts = ["Interest rates rose. Banks like interest rates.", "The cup final had a goal."]
     >>> extractor = TopicExtractor(2).fit(texts)
@@ -198,7 +205,9 @@ class TopicExtractor(_Extractor):
     def _weights(self, parts: Iterable[tuple[Memory, Partition, Ref]]) -> Floats:
         weights: list[Floats] = [np.zeros((0, len(self.model_)))]
         for memory, partition, model in parts:
-            mixtures = topics.mix(memory.run, analyse(memory.run, partition, self.text_), model)
+            mixtures = topics.mix(
+                memory.run, analyse_partition(memory.run, partition, self.text_), model
+            )
             weights.append(main_topics(memory.record(mixtures, Mixtures)))
         return np.concatenate(weights)
 
@@ -206,7 +215,7 @@ class TopicExtractor(_Extractor):
 def _phrases(
     memory: Memory, partition: Partition, model: PhraseModel, ranker: Ranker
 ) -> list[list[Phrase]]:
-    analysed = analyse(memory.run, partition, model.text_settings)
+    analysed = analyse_partition(memory.run, partition, model.text_settings)
     table = memory.table(topics.apply(memory.run, analysed, ranker).phrases)
     names = "field", "phrase", "score", "start", "end"
     rows = zip(*(table[name].to_numpy().tolist() for name in names), strict=True)
@@ -217,9 +226,14 @@ def _phrases(
 
 def _gold(y: Gold, texts: int) -> dict[str, list[str]]:
     """Return gold phrases by row. The class labels that a Pipeline hands on are not such."""
-    if y is None or any(map(np.isscalar, y)):
+    if y is None or issparse(y):
         return {}
-    gold = {str(row): list(own) for row, own in enumerate(y) if own is not None and len(own)}
+    rows = list(np.asarray(y) if getattr(y, "ndim", 1) == 2 else y)
+    if any(map(np.isscalar, rows)):
+        return {}
+    gold = {str(row): list(own) for row, own in enumerate(rows) if own is not None and len(own)}
+    if not all(isinstance(phrase, str) for own in gold.values() for phrase in own):
+        return {}
     if len(y) != texts or not gold:
         raise ExamplesError(
             f"There are {len(y)} lists of gold phrases for {texts} texts; {len(gold)} have any. "

@@ -36,7 +36,7 @@ class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
         return self._section(FeatureSettings, vectors=vectors, **sections)
 
     def _sample(self, memory: Memory, corpora: Corpora) -> Corpus:
-        sample = memory.record(corpora.sample(memory.run), Corpus)
+        sample = memory.record(corpora.take_sample(memory.run), Corpus)
         if sample.lexicon.stop[sample.form].all():
             raise InputError("The texts have no words but stop words. Pass texts with content.")
         return sample
@@ -71,7 +71,7 @@ class EHFSSelector(_VectorTransformer):
             read, read_labels(y, len(read[1])).lists(), features=settings
         )
         self._sample(memory, corpora)
-        selected = self._trainer(memory, corpora, hold_out=False).selection()
+        selected = self._trainer(memory, corpora, hold_out=False).select_features()
         self.selection_ = memory.record(selected.selection, Selection)
         self.text_ = corpora.settings.text
         return self
@@ -116,7 +116,7 @@ class SemanticSignature(_VectorTransformer):
         settings = self._settings(signature={"clusters": self.clusters})
         memory, corpora = self._corpora(read_texts(texts), features=settings)
         sample = self._sample(memory, corpora)
-        self.space_ = memory.record(Trainer(memory.run, corpora).space(), SignatureSpace)
+        self.space_ = memory.record(Trainer(memory.run, corpora).fit_space(), SignatureSpace)
         self.standardiser_ = Standardiser.fit(self.space_.embed(sample))
         self.text_ = corpora.settings.text
         return self

@@ -1,5 +1,6 @@
 """The forms in which the Python API takes texts and labels."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from gistmill.arrays import Bools
 from gistmill.errors import ExamplesError, InputError
 from gistmill.readers.document import as_unicode
 from gistmill.readers.tables.columns import column_key
+from gistmill.runs.ledger.labels import respellings
 
 type Texts = Any
 """Strings, (title, text) pairs, or a table with a `text` column and perhaps a `title`."""
@@ -71,8 +73,11 @@ class Labels:
         return [names[marks].tolist() if given else None for marks, given in rows]
 
 
-def read_labels(y: Any, texts: int) -> Labels:
-    """Take a label for each text, a list of labels for each, or a matrix of 0 and 1."""
+def read_labels(y: Any, texts: int, known: Iterable[object] = ()) -> Labels:
+    """Take a label for each text, a list of labels for each, or a matrix of 0 and 1.
+
+    Labels that differ only in case or spacing are spelt as the `known` one, or the commonest.
+    """
     if y is None or isinstance(y, str):
         raise ExamplesError("Pass a label, or a list of labels, for each text.")
     if getattr(y, "ndim", 1) == 2:
@@ -91,6 +96,10 @@ def read_labels(y: Any, texts: int) -> Labels:
     except pa.ArrowException as error:
         raise ExamplesError(f"Labels must be all strings or all numbers ({error}).") from error
     labels = flat.to_pylist()
+    counts = Counter(label for label in labels if isinstance(label, str))
+    usual = [*map(str, known), *sorted(counts, key=lambda label: (-counts[label], label))]
+    spellings = respellings(counts, usual)
+    labels = [spellings.get(label, label) for label in labels]
     column = {label: at for at, label in enumerate(sorted(set(labels) - {None, ""}))}
     rows = np.repeat(np.arange(texts), [len(own) for own in lists])
     marks = np.zeros((texts, len(column) + 1), bool)

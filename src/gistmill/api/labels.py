@@ -1,5 +1,6 @@
 """The classifiers and the filter as scikit-learn estimators over raw texts."""
 
+import warnings
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, Self
 
@@ -20,8 +21,14 @@ from gistmill.methods.classify.method import Evidence, index_of
 from gistmill.methods.classify.profiles import sigmoid
 from gistmill.methods.classify.settings import ClassifySettings, FilterSettings
 from gistmill.methods.classify.training import best
+from gistmill.runs.ledger.labels import respellings
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.text.settings import TextSettings
+
+_SEVERAL = (
+    "Over 5% of the texts are given under several labels, so `predict` will return lists. "
+    "For one label a text, drop the repeated texts."
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -64,13 +71,16 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         )
         trainer = self._trainer(memory, corpora)
         self.classifier_ = best(
-            memory.record(trainer.classifier(method), Classifier) for method in settings.methods
+            memory.record(trainer.train_classifier(method), Classifier)
+            for method in settings.methods
         )
         self.text_, self.classes_ = corpora.settings.text, given.classes
         column = {name: index for index, name in enumerate(given.names)}
         self.columns_ = np.array([column[name] for name in self.classifier_.labels])  # in classes_
         several = self.classifier_.calibration.multilabel
         self.form_ = "lists" if given.form == "single" and several else given.form
+        if self.form_ != given.form and not self.threshold:
+            warnings.warn(_SEVERAL, stacklevel=2)
         return self
 
     def add_examples(self, texts: Texts, labels: Any) -> Self:
@@ -80,7 +90,7 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         if not isinstance(scorer, KnnScorer):
             raise SettingsError('Only method="knn" takes new examples as it is. Call fit again.')
         corpus = self._corpus(texts)
-        new = read_labels(labels, len(corpus))
+        new = read_labels(labels, len(corpus), self.classes_)
         old = self.classes_[self.columns_].tolist()
         every = list(dict.fromkeys(old + new.classes.tolist()))
         rows = np.flatnonzero(new.given)
@@ -117,7 +127,7 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     def score(self, texts: Texts, labels: Any, sample_weight: Floats | None = None) -> float:
         """Return the share of texts whose labels are exactly right."""
         predicted = self.predict(texts)
-        gold, own = (read_labels(y, len(predicted)) for y in (labels, predicted))
+        gold, own = (read_labels(y, len(predicted), self.classes_) for y in (labels, predicted))
         pairs = zip(gold.marks, own.marks, strict=True)
         right = [set(gold.classes[wanted]) == set(own.classes[found]) for wanted, found in pairs]
         return float(np.average(right, weights=sample_weight))
@@ -126,7 +136,8 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         """Return the terms, example rows or clusters behind a label, by default the likeliest."""
         likeliest = self.predict_proba([text])[0, self.columns_].argmax()
         names = list(map(str, self.classes_[self.columns_]))
-        column = likeliest if label is None else index_of(str(label), names)
+        name = respellings([str(label)], names).get(str(label), str(label))
+        column = likeliest if label is None else index_of(name, names)
         return explain(self.classifier_, self._corpus([text]), self.classifier_.labels[column])
 
     def _decide(self, texts: Texts) -> tuple[Bools, Floats]:
@@ -176,7 +187,7 @@ class TextFilter(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         names = [own and ["relevant"] * (own[0] == given.names[-1]) for own in given.lists()]
         tokenised = _needs_tokens(self._text_settings(), self._method)
         memory, corpora = self._corpora(read, names, tokenised, filter=settings)
-        filters = self._trainer(memory, corpora).filters()
+        filters = self._trainer(memory, corpora).train_filters()
         assert filters
         self.filters_, self.text_ = memory.record(filters, Filters), corpora.settings.text
         self.classes_ = np.array([0, 1], given.classes.dtype)

@@ -9,11 +9,12 @@ from gistmill.runs.ledger.holdings import MEMBERS
 from gistmill.runs.ledger.keys import blank_rows, key_of
 from gistmill.runs.ledger.layout import divide
 from gistmill.runs.runner import Memory
+from gistmill.settings import RunSettings
 from gistmill.storage.manifest import Partition
 from gistmill.storage.schemas import TEXTS
 from gistmill.tasks.pack import new_partition
 
-PARTITION_CHARACTERS = 8_000_000
+PARTITION_CHARACTERS = RunSettings().partition_characters
 
 
 def partitions(

@@ -1,6 +1,7 @@
 """What `annotate` does: files in, and their rows out as in `annotated`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -12,7 +13,7 @@ from gistmill.api.memory import PARTITION_CHARACTERS
 from gistmill.cli.pipes import piped
 from gistmill.cli.terminal import errors, plain
 from gistmill.configuration import load_settings
-from gistmill.errors import SettingsError
+from gistmill.errors import InputError, SettingsError
 from gistmill.readers.document import Document
 from gistmill.readers.settings import InputSettings
 from gistmill.results.annotated import view
@@ -31,7 +32,7 @@ from gistmill.runs.listing import Found, list_inputs
 from gistmill.runs.reading import documents_in
 from gistmill.storage.locations import canonical
 
-_REMEMBERED = {"id_column", "title_column", "text_column"}
+_FORGOTTEN = {"label_column", "encoding"}  # these were facts of other files
 
 
 def annotate_files(
@@ -44,10 +45,12 @@ def annotate_files(
         snapshot = latest_snapshot(store)
         models, others = ModelFile.of(snapshot), inputs_of(snapshot)
     files = list_inputs(urls, [canonical(model)] if model else [])
-    settings = _settings(files, set(urls), models.input, given)
+    own = _input_settings(given)
+    wanted = InputSettings(**models.input.model_dump(exclude=_FORGOTTEN) | own)
+    readings = [(file, _settings(file, file.url in urls, wanted, set(own))) for file in files]
 
     def rows(typed: bool) -> Rows:
-        return view(_annotated(Annotator(models), _batches(files, settings)), typed)
+        return view(_annotated(Annotator(models), _batches(readings, urls)), typed)
 
     if output:
         write(rows, output, chain((file.url for file in files), others))
@@ -57,25 +60,31 @@ def annotate_files(
             write_jsonl(reader, pipe)
 
 
-def _settings(
-    files: list[Found], named: set[str], stored: InputSettings, given: dict[str, Any]
-) -> InputSettings:
-    """The columns that the models' own input had are used where these tables have them too."""
+def _input_settings(given: dict[str, Any]) -> dict[str, Any]:
     if others := [key for key in given if not key.startswith("input.")]:
         raise SettingsError(f"{others[0]} was fixed when the models were fitted. Set only input.*")
-    own = load_settings(None, given).input.model_dump(exclude_unset=True)
-    wanted = InputSettings(**stored.model_dump(include=_REMEMBERED) | own)
-    settings, lacking = fitting_columns(files, named, wanted)
-    if lacking & own.keys():
-        check_tables(files, named, InputSettings(**wanted.model_dump(exclude=lacking - own.keys())))
-    return settings
+    return load_settings(None, given).input.model_dump(exclude_unset=True)
 
 
-def _batches(files: list[Found], settings: InputSettings) -> Iterator[list[tuple[Document, str]]]:
+def _settings(file: Found, is_named: bool, wanted: InputSettings, given: set[str]) -> InputSettings:
+    """Do without the models' columns that this table lacks. The user's own must be there."""
+    with suppress(InputError):
+        _, lacking = fitting_columns([file], {file.url}, wanted)
+        wanted = InputSettings(**wanted.model_dump(exclude=lacking - given)) if lacking else wanted
+    if is_named:
+        check_tables([file], {file.url}, wanted)
+    return wanted
+
+
+def _batches(
+    files: list[tuple[Found, InputSettings]], named: list[str]
+) -> Iterator[list[tuple[Document, str]]]:
     """Yield documents with their files' URLs, a partition's worth at a time."""
     batch, size = [], 0
-    for file in files:
-        for document in without_results(documents_in(file.url, file.name, settings), is_own=False):
+    for file, settings in files:
+        documents = documents_in(file.url, file.name, settings)
+        # Results that merely lie in a folder are taken for an earlier output.
+        for document in without_results(documents, is_own=file.url not in named):
             batch.append((document, file.url))
             if (size := size + len(document.text) + ROW_COST) >= PARTITION_CHARACTERS:
                 yield batch

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from gistmill.runs.runner import Runner
+from gistmill.runs.runner import Runner, part_name
 from gistmill.settings import Settings
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import Ref
-from gistmill.tasks.analysis import Analysed, Texts, df_table, preprocess, stem, vocabulary
-from gistmill.tasks.picking import Picks, draw_sample, part_name
+from gistmill.tasks.analysis import Analysed, PartitionTexts, df_table, preprocess, stem, vocabulary
+from gistmill.tasks.picking import Picks, draw_sample
 from gistmill.tasks.sample import collocations, excerpt, gather, new_words
 from gistmill.text.settings import TextSettings
 
@@ -25,10 +25,10 @@ STEPS = (
 _MERGED_AT_ONCE = 32
 
 
-def analyse(run: Runner, partition: Partition, settings: TextSettings) -> Analysed:
-    texts = Texts.of(partition)
+def analyse_partition(run: Runner, partition: Partition, settings: TextSettings) -> Analysed:
+    texts = PartitionTexts.of(partition)
     segments = run(preprocess, texts, settings)
-    return Analysed(**dict(texts), segments=segments, annotations=run(stem, segments, settings))
+    return Analysed(**dict(texts), segments=segments, stems=run(stem, segments, settings))
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class Corpora:
     def learn_words(self, run: Runner) -> Corpora:
         """Return the corpora, read with the collection's new Chinese words and collocations."""
         corpora = self
-        if texts := [Texts.of(own) for own in self.documents.partitions if own.chinese]:
+        if texts := [PartitionTexts.of(own) for own in self.documents.partitions if own.chinese]:
             corpora = self.read_as(run(new_words, texts, self.settings.text))
         if self.settings.text.collocations:
-            plain = corpora.sample(run.part("plain"))
+            plain = corpora.take_sample(run.part("plain"))
             corpora = self.read_as(run(collocations, plain, corpora.settings.text))
         return corpora
 
@@ -58,24 +58,24 @@ class Corpora:
 
         def count(partition: Partition) -> Ref:
             own = run.part(part_name(partition.number))
-            return own(df_table, analyse(own, partition, self.settings.text))
+            return own(df_table, analyse_partition(own, partition, self.settings.text))
 
         return _merged(run, run.each("Analysing text", count, self.documents.partitions))
 
-    def sample(self, run: Runner) -> Ref:
+    def take_sample(self, run: Runner) -> Ref:
         """Return a bounded sample of the documents. It copies their text, so it is never kept."""
         picks = run(draw_sample, self.members(), self.settings.run.sample_characters)
-        return self.gathered(run, "sample", picks)
+        return self.gather_picks(run, "sample", picks)
 
-    def gathered(self, run: Runner, purpose: str, picks: Picks) -> Ref:
+    def gather_picks(self, run: Runner, purpose: str, picks: Picks) -> Ref:
         """Return the picked documents as one corpus."""
         partitions = self._parts()
 
         def take(part: str) -> Ref:
             partition, _ = partitions[part]
-            texts = Texts.of(partition)
+            texts = PartitionTexts.of(partition)
             if self.tokenised:
-                texts = analyse(run.part(part), partition, self.settings.text)
+                texts = analyse_partition(run.part(part), partition, self.settings.text)
             return run.part(f"{purpose}-{part}")(excerpt, texts, picks.table, part)
 
         return run.part(purpose)(gather, run.each(None, take, picks.parts), picks)

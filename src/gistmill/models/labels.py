@@ -36,7 +36,7 @@ def choose(run: Runner, corpora: Corpora, **rules: object) -> ChosenExamples:
 
 
 def split(run: Runner, corpora: Corpora, picks: Picks, hold_out: bool = True) -> Split:
-    documents = corpora.gathered(run, "labelled", picks)
+    documents = corpora.gather_picks(run, "labelled", picks)
     return run(split_examples, documents, picks.table, corpora.settings.run.seed, hold_out)
 
 
@@ -50,7 +50,7 @@ class Trainer:
     vectors_stamp: str = ""  # changes with the user's file of word vectors
     measure: bool = True  # on the held-out examples, which costs another fit
 
-    def classifier(self, method: str) -> Ref:
+    def train_classifier(self, method: str) -> Ref:
         assert self.split
         settings, needs = self.corpora.settings, METHODS[method].needs
         training = labels.Training(
@@ -58,25 +58,25 @@ class Trainer:
             features=settings.features,
             seed=settings.run.seed,
             measure=self.measure,
-            space=self.space() if needs == "space" else None,
-            selection=self.selection().selection if needs == "selection" else None,
+            space=self.fit_space() if needs == "space" else None,
+            selection=self.select_features().selection if needs == "selection" else None,
         )
         return self.run.part(method)(labels.train, self.split.examples, training)
 
-    def filters(self) -> Ref | None:
+    def train_filters(self) -> Ref | None:
         if not (self.split and self.corpora.settings.filter.labels):
             return None
-        settings, sample = self.corpora.settings, self.corpora.sample(self.run)
+        settings, sample = self.corpora.settings, self.corpora.take_sample(self.run)
         how = settings.filter, settings.run.seed, self.measure
         return self.run(labels.filters, self.split.examples, sample, *how)
 
-    def space(self) -> Ref:
+    def fit_space(self) -> Ref:
         """Return the clusters of words that signatures are made of."""
         settings = self.corpora.settings
         words = self._vectors("word2vec", settings.features.embedding.budget)
         return self.run(features.kmeans, words, settings.features, settings.run.seed)
 
-    def selection(self) -> features.Selected:
+    def select_features(self) -> features.Selected:
         """Run enhanced hybrid feature selection: AC deduplication, MAD selection, enhancement."""
         assert self.split
         run, settings, examples = self.run, self.corpora.settings.features, self.split.examples
@@ -100,7 +100,7 @@ class Trainer:
         run, split, settings = self.run.part(kind), self.split, self.corpora.settings
         examples = split.examples if split else None
         is_enough = split and split.tokens >= _ENOUGH_TOKENS
-        sample = None if is_enough else self.corpora.sample(self.run)
+        sample = None if is_enough else self.corpora.take_sample(self.run)
         embedding = features.Embedding(
             kind=kind, budget=budget, seed=settings.run.seed, stamp=self.vectors_stamp
         )

@@ -1,9 +1,10 @@
 """Applies the fitted models to a partition. Each method gives a group of its result tables."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gistmill.models import topics
-from gistmill.models.corpora import analyse
+from gistmill.models.corpora import analyse_partition
 from gistmill.runs.runner import Runner
 from gistmill.settings import Settings
 from gistmill.storage.manifest import Models, Partition, Published
@@ -14,13 +15,6 @@ from gistmill.tasks.labels import match, predict
 from gistmill.tasks.phrases import Ranker
 from gistmill.tasks.publish import Predicted, publish, publish_documents, publish_labels
 from gistmill.text.settings import TextSettings
-
-STEPS: dict[str, tuple[Step, ...]] = {
-    "documents": (publish_documents,),
-    "index": (index,),
-    "labels": (predict, match, publish_labels),
-    "topics": (*topics.APPLY_STEPS, publish),
-}
 
 
 @dataclass(frozen=True)
@@ -49,26 +43,36 @@ class Fitted:
         )
 
     def documents(self, run: Runner, partition: Partition) -> Published:
-        analysed = analyse(run, partition, self.text)
+        analysed = analyse_partition(run, partition, self.text)
         return run(publish_documents, analysed, partition.documents, partition.members)
 
     def index(self, run: Runner, partition: Partition) -> Published:
         return Published(
-            tables={"index": run(index, analyse(run, partition, self.text), self.text)}
+            tables={"index": run(index, analyse_partition(run, partition, self.text), self.text)}
         )
 
     def topics(self, run: Runner, partition: Partition) -> Published:
         scored = topics.apply(
-            run, analyse(run, partition, self.text), self.ranker, self.lists_chains
+            run, analyse_partition(run, partition, self.text), self.ranker, self.lists_chains
         )
         return run(publish, scored, partition.members, self.topic_ids)
 
     def labels(self, run: Runner, partition: Partition) -> Published:
         classifier, filters = self.classifier, self.filters
         predicted = Predicted(
-            predictions=classifier and run(predict, analyse(run, partition, self.text), classifier),
-            matches=filters and run(match, analyse(run, partition, self.text), filters),
+            predictions=classifier
+            and run(predict, analyse_partition(run, partition, self.text), classifier),
+            matches=filters and run(match, analyse_partition(run, partition, self.text), filters),
             profiles=self.profiles,
             spellings=self.spellings,
         )
         return run(publish_labels, predicted, partition.members)
+
+
+GROUPS: dict[str, tuple[Callable[[Fitted, Runner, Partition], Published], tuple[Step, ...]]] = {
+    "documents": (Fitted.documents, (publish_documents,)),
+    "index": (Fitted.index, (index,)),
+    "labels": (Fitted.labels, (predict, match, publish_labels)),
+    "topics": (Fitted.topics, (*topics.APPLY_STEPS, publish)),
+}
+"""What computes each group of tables, and by which steps."""

@@ -16,12 +16,12 @@ APPLY_STEPS = fold_in, chains, phrases
 
 def fit(run: Runner, corpora: Corpora, topics: Ref | None = None) -> Ranker:
     """Fit the phrase model, and the topic model unless there are `topics` to keep."""
-    settings, terms, sample = corpora.settings, corpora.count_terms(run), corpora.sample(run)
+    settings, terms, sample = corpora.settings, corpora.count_terms(run), corpora.take_sample(run)
     fitted, counted = run.both(
         lambda: topics or run(lda, sample, terms, settings.topics.fitting, settings.run.seed),
         lambda: run(phrase_model, sample, terms, settings.text),
     )
-    return Ranker(topics=fitted, model=counted, settings=settings.phrases)
+    return Ranker(topics=fitted, phrase_model=counted, settings=settings.phrases)
 
 
 def choose_gold(run: Runner, corpora: Corpora, gold: dict[str, list[str]]) -> Picks | None:
@@ -30,13 +30,13 @@ def choose_gold(run: Runner, corpora: Corpora, gold: dict[str, list[str]]) -> Pi
 
 def fit_ranking(run: Runner, corpora: Corpora, ranker: Ranker, gold: Picks | None) -> Ranker:
     """Return the ranker, fitted to the user's gold phrases if there are any."""
-    degree = gold and run(topic_degree, corpora.gathered(run, "gold", gold), gold.table, ranker)
+    degree = gold and run(topic_degree, corpora.gather_picks(run, "gold", gold), gold.table, ranker)
     return ranker.model_copy(update={"degree": degree})
 
 
 def describe(run: Runner, corpora: Corpora, ranker: Ranker) -> Ref:
     """Return a table of each topic's name, words and phrases."""
-    return run(describe_topics, corpora.sample(run), ranker)
+    return run(describe_topics, corpora.take_sample(run), ranker)
 
 
 def mix(run: Runner, analysed: Analysed, topics: Ref) -> Ref:

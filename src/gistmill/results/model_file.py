@@ -1,6 +1,7 @@
 """A snapshot's models as one value, without its documents: what `export model` writes."""
 
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 import pyarrow as pa
@@ -22,6 +23,7 @@ from gistmill.storage.objects import Ref, read_record
 
 @dataclass(frozen=True)
 class ModelFile(Record, name="ModelFile"):
+    version: str  # of the gistmill that wrote it
     input: InputSettings
     topics: TopicModel
     topic_ids: list[int]  # in the model's order
@@ -42,6 +44,7 @@ class ModelFile(Record, name="ModelFile"):
         (topics,) = snapshot.parts("topics", ["topic", "name"])
         names = dict(zip(*topics.to_pydict().values(), strict=True))
         return ModelFile(
+            version=metadata.version("gistmill"),
             input=settings.input,
             topics=read_record(snapshot.store, generation.model, TopicModel),
             topic_ids=generation.ids,

@@ -11,11 +11,18 @@ from typing import Any, Concatenate, Protocol, cast
 import pyarrow as pa
 
 from gistmill.records import Record
-from gistmill.runs.step import Call, Workspace, step_name
+from gistmill.runs.step import Call, Workspace
 from gistmill.storage.objects import Ref
+from gistmill.storage.plan import step_name
 
+EXAMPLES = "examples"
 progress = logging.getLogger("gistmill.progress")
 _MOST_FAILURES = 16  # after which the cause is hardly one partition
+
+
+def part_name(number: int, examples: bool = False) -> str:
+    """Return what follows a step's name in the name of its task for a partition."""
+    return f"{EXAMPLES}-{number:03d}" if examples else f"{number:03d}"
 
 
 class Executor(Protocol):
@@ -41,8 +48,12 @@ class Runner:
     by_task: dict[str, Any] = field(default_factory=dict)  # the results so far
 
     def __call__[**P, Result](
-        self, function: Callable[Concatenate[Workspace, P], Result], *args: P.args, **_: P.kwargs
+        self,
+        function: Callable[Concatenate[Workspace, P], Result],
+        *args: P.args,
+        **named: P.kwargs,
     ) -> Result:
+        assert not named, "a step takes its arguments by position"
         step = step_name(function)
         name = step + self.suffix
         call = Call(function, args, sum(self.reruns.get(own, 0) for own in {step, name}))

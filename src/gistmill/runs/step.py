@@ -19,7 +19,7 @@ from gistmill.methods.topics.pool import Pool
 from gistmill.records import Record, to_parquet
 from gistmill.storage import objects
 from gistmill.storage.objects import Ref
-from gistmill.storage.plan import step_name as step_name
+from gistmill.storage.plan import step_name
 from gistmill.storage.store import Store
 from gistmill.text.corpus import Corpus
 

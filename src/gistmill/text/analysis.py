@@ -1,4 +1,4 @@
-"""Raw text to a Corpus: `segment` finds the words, and `annotate` says what each one is."""
+"""Raw text to a Corpus: `segment` finds the words, and `stem_words` says what each one is."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -34,7 +34,7 @@ class Segments(Record, name="Segments"):
 
 
 @dataclass(frozen=True)
-class Annotations(Record, name="Annotations"):
+class Stems(Record, name="Annotations"):
     """What the words of a batch are."""
 
     tag: Ints  # (tokens,) uint8 Tag
@@ -44,7 +44,7 @@ class Annotations(Record, name="Annotations"):
 def analyse(titles: list[str], texts: list[str], settings: TextSettings) -> Corpus:
     """Return documents as tagged, stemmed tokens. A document without a title has "" for one."""
     segments = segment(titles, texts, settings)
-    return assemble(titles, texts, segments, annotate(segments, settings))
+    return assemble(titles, texts, segments, stem_words(segments, settings))
 
 
 def segment(titles: list[str], texts: list[str], settings: TextSettings) -> Segments:
@@ -92,7 +92,7 @@ def _assign_languages(tokens: Tokens, found: Detection) -> tuple[Ints, list[str]
     return form, [tokens.forms[index] for _, index in pairs], [codes[code] for code, _ in pairs]
 
 
-def annotate(segments: Segments, settings: TextSettings) -> Annotations:
+def stem_words(segments: Segments, settings: TextSettings) -> Stems:
     """Return each distinct word's lemma and term, and each token's tag."""
     readers = {code: reader(code, settings) for code in set(segments.form_languages)}
     spellings = map(segments.entries.get, segments.forms, segments.forms)
@@ -110,7 +110,7 @@ def annotate(segments: Segments, settings: TextSettings) -> Annotations:
         segments.forms, list(lemmas), term, np.fromiter(stop, bool), terms, substitutes
     )
     tag = tag_tokens(np.fromiter(roles, np.uint8), segments.form, segments.boundary)
-    return Annotations(tag, lexicon)
+    return Stems(tag, lexicon)
 
 
 @lru_cache(32)
@@ -121,9 +121,7 @@ def _substitutes(code: str, settings: TextSettings) -> dict[tuple[str, bool], st
     return synonyms | {(read(own)[1], True): IGNORED for own in settings.stop_words}
 
 
-def assemble(
-    titles: list[str], texts: list[str], segments: Segments, annotations: Annotations
-) -> Corpus:
+def assemble(titles: list[str], texts: list[str], segments: Segments, stemmed: Stems) -> Corpus:
     """Put the texts and the results of both steps together."""
     return Corpus(
         titles=titles,
@@ -132,9 +130,9 @@ def assemble(
         document_starts=segments.document_starts,
         title_lengths=segments.title_lengths,
         form=segments.form,
-        tag=annotations.tag,
+        tag=stemmed.tag,
         boundary=segments.boundary,
         start=segments.start,
         end=segments.end,
-        lexicon=annotations.lexicon,
+        lexicon=stemmed.lexicon,
     )

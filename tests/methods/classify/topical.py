@@ -75,7 +75,7 @@ def trained(examples, method="auto", **settings):
     labels = len(examples.label_names)
     split = Split(examples=memory.save(examples), labels=labels, tokens=2**30, classifiable=True)
     trainer = Trainer(memory.run, Corpora(Collection(), Collection(), settings), split)
-    return memory.record(trainer.classifier(method), Classifier)
+    return memory.record(trainer.train_classifier(method), Classifier)
 
 
 def labels_in(predictions):

@@ -67,3 +67,13 @@ def test_misuse_is_explained(fitted):
         PhraseExtractor().transform(["solar panels"])
     with pytest.raises(InputError, match="Pass a list"):
         fitted.transform("solar panels")
+
+
+def test_a_saved_one_needs_none_of_its_lists_files(articles, tmp_path):
+    (banned := tmp_path / "banned.txt").write_text("garlic")
+    targets = np.eye(3, dtype=int).repeat(20, axis=0)  # as a Pipeline hands them on
+    fitted = PhraseExtractor(banned=banned, stop_words={"oven"}).fit(articles, targets)
+    expected = fitted.transform(articles)
+    fitted.save(tmp_path / "saved")
+    banned.unlink()
+    assert PhraseExtractor.load(tmp_path / "saved").transform(articles) == expected

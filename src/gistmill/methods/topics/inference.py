@@ -23,6 +23,7 @@ from gistmill.text.corpus import Corpus
 
 ITERATIONS = 100
 TOLERANCE = 1e-3
+_LEAST_WEIGHT = 0.01
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,13 @@ def fold_in(model: TopicModel, corpus: Corpus) -> Mixtures:
     lengths = known.sum(axis=1).astype(np.int32)
     weights[lengths == 0] = 0
     return Mixtures(weights, lengths, counts @ (columns == NEW).astype(np.int32))
+
+
+def main_topics(mixtures: Mixtures) -> Floats:
+    """Return (documents, topics) weights, in which the slight ones have gone to the others."""
+    weights = mixtures.weights.astype(np.float64)
+    weights *= weights >= np.minimum(_LEAST_WEIGHT, weights.max(axis=1, initial=0, keepdims=True))
+    return np.asarray(weights / (weights.sum(axis=1, keepdims=True) + 1e-300))
 
 
 def mix(counts: csr_array, probabilities: Floats, alpha: Floats) -> Floats:
