@@ -1,4 +1,4 @@
-"""From files to the ledger: ingest, track the files, and reconcile each shard."""
+"""From files to partitions: ingest, track the files, reconcile the ledger, then revise and pack."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,16 +6,18 @@ from itertools import accumulate
 
 from gistmill.errors import StoreError
 from gistmill.flows.faults import WorkerCrash
-from gistmill.flows.partitioning import update_partitions
 from gistmill.flows.restoring import restored
 from gistmill.runs.ledger.corrections import Correction, by_key
+from gistmill.runs.ledger.layout import ROW_COST, crowded_partitions
 from gistmill.runs.runner import EXAMPLES, Runner, part_name
-from gistmill.storage.manifest import Changes, Collection
+from gistmill.storage.manifest import Changes, Collection, Partition
 from gistmill.storage.objects import Ref
 from gistmill.storage.plan import File, Plan
-from gistmill.storage.shards import Piece, Shard, meeting, rows_in, split
+from gistmill.storage.shards import Piece, Shard, Span, meeting, rows_in, split
 from gistmill.tasks.ingest import Ingested, Ledger, group_files, ingest, quarantine
+from gistmill.tasks.pack import lay_out, merge, pack
 from gistmill.tasks.reconcile import Arrivals, News, Reconciled, reconcile
+from gistmill.tasks.revise import revise
 from gistmill.tasks.track import Shards, Tracked, look_up, track
 
 _WAYS = 8  # in which a group of files is split to find the one that kills its worker
@@ -180,3 +182,39 @@ def _notes(ingested: list[Ingested]) -> list[str]:
     if reused := counts["reuse"]:
         notes.append(f"Rows that reuse an id for another text got a suffix after #: {reused:,}.")
     return notes
+
+
+def update_partitions(
+    run: Runner, stored: Collection, members: list[Piece], texts: list[Piece], capacity: int
+) -> tuple[list[Partition], int]:
+    """Return the partitions in the order of their addresses, and the next free number."""
+    if not members:
+        return stored.partitions, stored.next_partition
+    spans = [Span(low=own.low, high=own.high) for own in stored.partitions]
+    layout = run(lay_out, members, spans, stored.next_address, capacity)
+
+    def revised(item: tuple[Partition, bool]) -> Partition | None:
+        own, is_touched = item
+        if not is_touched:
+            return own
+        return run.part(part_name(own.number))(revise, own, meeting(members, own)).partition
+
+    def packed(item: tuple[int, Span]) -> Partition:
+        number, span = item
+        own = run.part(part_name(number))
+        return own(pack, number, span, meeting(members, span), meeting(texts, span))
+
+    old = list(zip(stored.partitions, layout.revised, strict=True))
+    new = list(enumerate(layout.new, stored.next_partition))
+    kept, added = run.both(
+        lambda: run.each(None, revised, old), lambda: run.each(None, packed, new)
+    )
+    partitions, number = [own for own in kept if own] + added, stored.next_partition + len(added)
+
+    costs = {own.number: own.characters + ROW_COST * own.rows for own in partitions}
+    if crowded := crowded_partitions(costs, capacity):
+        small = [own for own in partitions if own.number in crowded]
+        merged = run.part(part_name(number))(merge, number, small)
+        partitions = [own for own in partitions if own.number not in crowded] + [merged]
+        number += 1
+    return sorted(partitions, key=lambda own: own.low), number

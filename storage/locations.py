@@ -1,9 +1,13 @@
-"""Paths and URLs, as canonical URLs and as fsspec file systems."""
+"""Paths and URLs: their canonical form, their file systems, and opening the user's files."""
 
+import os
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO, cast
 from urllib.parse import unquote
 
 from fsspec import AbstractFileSystem, url_to_fs
@@ -111,3 +115,32 @@ def reaching(url: str) -> Iterator[None]:
 
 def is_network_error(error: BaseException) -> bool:
     return type(error).__module__.startswith(_NETWORK_LIBRARIES)
+
+
+@contextmanager
+def open_file(url: str) -> Iterator[BinaryIO]:
+    """Give a seekable file. A web server need not serve ranges, so its reply is copied first."""
+    fs, path = file_system(url)
+    if not url.startswith(("http://", "https://")):
+        with fs.open(path, "rb") as file:
+            yield file
+        return
+    with tempfile.TemporaryFile() as copy, fs.open(path, "rb", block_size=0) as reply:
+        shutil.copyfileobj(reply, copy)
+        copy.seek(0)
+        yield cast(BinaryIO, copy)
+
+
+def size_of(file: BinaryIO) -> int:
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    return size
+
+
+def may_be_read(url: str) -> bool:
+    try:
+        with open_file(url) as file:
+            file.read(1)
+    except OSError:
+        return False
+    return True

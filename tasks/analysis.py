@@ -1,15 +1,18 @@
-"""From a partition's texts to its words, their stems and its DF table."""
+"""From a partition's texts to its words, their stems, its DF table and its search index."""
 
 from pydantic import Field
 
 from gistmill.runs.step import Workspace
+from gistmill.search.index import Index
 from gistmill.spaces.gram_space import untokenised
 from gistmill.spaces.vocabulary import Vocabulary
 from gistmill.storage.manifest import Partition
 from gistmill.storage.objects import Ref, Value
-from gistmill.text.analysis import Segments, Stems, assemble, segment, stem_words
+from gistmill.text.analysis import Segments, Stems, analyse, assemble, segment, stem_words
 from gistmill.text.corpus import Corpus
+from gistmill.text.fences import code_of
 from gistmill.text.settings import TextSettings
+from gistmill.text.word_parts import with_parts
 
 
 class PartitionTexts(Value):
@@ -56,3 +59,15 @@ def df_table(work: Workspace, analysed: Analysed) -> Ref:
 
 def vocabulary(work: Workspace, tables: list[Ref]) -> Ref:
     return work.save(Vocabulary.merge([work.record(table, Vocabulary) for table in tables]))
+
+
+def index(work: Workspace, analysed: Analysed, settings: TextSettings) -> Ref:
+    """Code is no part of the corpus, but is searched too."""
+    corpus = analysed.load(work)
+    code = [code_of(text) for text in corpus.texts]
+    found = Index.of(with_parts(corpus, settings))
+    if any(code):
+        found = found.plus(
+            Index.of(with_parts(analyse([""] * len(code), code, settings), settings))
+        )
+    return work.save(found)

@@ -31,5 +31,5 @@ def test_a_large_host_gets_as_many_workers_as_the_cpu_quota_allows(
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     monkeypatch.setattr(cores, "_ROOT", tmp_path)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)), raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 64)
     assert Cluster(RunSettings()).slots == workers

@@ -1,4 +1,4 @@
-"""How many cores this process may use. Dask's and joblib's answers would cost their imports."""
+"""How many cores this process may use. Dask's answer misses the quota of a parent group."""
 
 import math
 import os
@@ -11,8 +11,7 @@ _ROOT = Path("/")
 
 def usable_cores() -> int:
     """Count the cores that the process may run on, or fewer if its container has a CPU quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min([cores or 1, *_quotas()])
+    return min([os.process_cpu_count() or 1, *_quotas()])
 
 
 def _quotas() -> Iterator[int]:

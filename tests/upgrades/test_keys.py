@@ -16,7 +16,7 @@ import pytest
 from gistmill import fingerprint, open_store
 from gistmill.records import Record, from_parquet, to_parquet
 from gistmill.runs.step import Call
-from gistmill.tasks.index import index
+from gistmill.tasks.analysis import index
 from tests.mill import counts, stories, take_delivered, write_csv
 
 ROOT = Path(__file__).parents[2]

@@ -10,8 +10,7 @@ import pyarrow as pa
 
 from gistmill.api.annotator import Annotator
 from gistmill.api.memory import PARTITION_CHARACTERS
-from gistmill.cli.pipes import piped
-from gistmill.cli.terminal import errors, plain
+from gistmill.cli.terminal import errors, piped, plain
 from gistmill.configuration import load_settings
 from gistmill.errors import InputError, SettingsError
 from gistmill.readers.document import Document

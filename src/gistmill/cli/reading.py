@@ -8,9 +8,8 @@ import typer
 
 from gistmill import STORE
 from gistmill.cli import options, searching
-from gistmill.cli.pipes import piped, print_json
 from gistmill.cli.searching import Id, Json, Source
-from gistmill.cli.terminal import errors, output, plain
+from gistmill.cli.terminal import errors, output, piped, plain, print_json
 from gistmill.readers.formats import OUTPUT_SUFFIXES, one_of
 
 _TableFile = Annotated[

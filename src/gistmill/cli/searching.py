@@ -8,8 +8,7 @@ from rich.text import Text
 
 from gistmill import STORE
 from gistmill.cli import options
-from gistmill.cli.pipes import print_json
-from gistmill.cli.terminal import errors, output, plain
+from gistmill.cli.terminal import errors, output, plain, print_json
 from gistmill.errors import InputError
 from gistmill.results.hits import Hit, Hits, SearchOptions, SpaceName
 

@@ -3,6 +3,10 @@
 import os
 import re
 import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 from rich.console import Console
 from rich.text import Text
@@ -31,3 +35,20 @@ def plain(value: object, style: str = "") -> Text:
 def command_line(store: str, *words: str) -> Text:
     """Return a command that can be pasted into a shell."""
     return plain(shlex.join(["gistmill", *words, *(["--store", store] if store != STORE else [])]))
+
+
+@contextmanager
+def piped() -> Iterator[BinaryIO]:
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes stdout again as it exits, and would report the pipe then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def print_json(value: object) -> None:
+    from gistmill.results.formats import json_lines
+
+    with piped() as pipe:
+        pipe.write(json_lines([value]))

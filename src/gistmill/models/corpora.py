@@ -7,8 +7,7 @@ from gistmill.settings import Settings
 from gistmill.storage.manifest import Collection, Partition
 from gistmill.storage.objects import Ref
 from gistmill.tasks.analysis import Analysed, PartitionTexts, df_table, preprocess, stem, vocabulary
-from gistmill.tasks.picking import Picks, draw_sample
-from gistmill.tasks.sample import collocations, excerpt, gather, new_words
+from gistmill.tasks.picking import Picks, collocations, draw_sample, excerpt, gather, new_words
 from gistmill.text.settings import TextSettings
 
 STEPS = (

@@ -14,9 +14,10 @@ from gistmill.tasks.picking import (
     Picks,
     Split,
     choose_examples,
+    excerpt,
+    gather,
     split_examples,
 )
-from gistmill.tasks.sample import excerpt, gather
 
 FIT_STEPS = (
     *(choose_examples, excerpt, gather, split_examples, features.vectors, features.kmeans),

@@ -10,7 +10,7 @@ from gistmill.settings import Settings
 from gistmill.storage.manifest import Models, Partition, Published
 from gistmill.storage.objects import Ref
 from gistmill.storage.plan import Step
-from gistmill.tasks.index import index
+from gistmill.tasks.analysis import index
 from gistmill.tasks.labels import match, predict
 from gistmill.tasks.phrases import Ranker
 from gistmill.tasks.publish import Predicted, publish, publish_documents, publish_labels

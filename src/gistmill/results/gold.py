@@ -8,8 +8,7 @@ from gistmill.readers.settings import InputSettings
 from gistmill.readers.tables.cells import split_list
 from gistmill.readers.tables.columns import column_key
 from gistmill.runs.ledger.corrections import Correction
-from gistmill.storage.files import open_file
-from gistmill.storage.locations import file_system, shown
+from gistmill.storage.locations import file_system, open_file, shown
 
 PHRASE_COLUMNS = ("keyphrases", "phrases", "keywords")
 _YES = {"yes", "y", "true", "1", "да", "是"}

@@ -16,8 +16,7 @@ from gistmill.methods.topics.model import TopicModel
 from gistmill.readers.settings import InputSettings
 from gistmill.records import Record, from_parquet
 from gistmill.results.snapshot import Snapshot
-from gistmill.storage.files import open_file
-from gistmill.storage.locations import canonical
+from gistmill.storage.locations import canonical, open_file
 from gistmill.storage.objects import Ref, read_record
 
 

@@ -10,7 +10,7 @@ from gistmill.isolation import Crashed, Ended, Starved, call_isolated
 from gistmill.readers import registry
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.listing import Found
-from gistmill.storage.files import open_file
+from gistmill.storage.locations import open_file
 from gistmill.storage.runs import Job
 
 _WORKBOOK_BYTES = 2**30

@@ -19,8 +19,14 @@ from gistmill.runs.checking import check_tables
 from gistmill.runs.ledger.files import KnownFile
 from gistmill.runs.ledger.moves import parents
 from gistmill.runs.listing import Found, covering
-from gistmill.storage.files import may_be_read, open_file
-from gistmill.storage.locations import file_system, is_beneath, is_local, shown
+from gistmill.storage.locations import (
+    file_system,
+    is_beneath,
+    is_local,
+    may_be_read,
+    open_file,
+    shown,
+)
 from gistmill.storage.objects import digest
 from gistmill.storage.plan import File, Intake, LastVersion
 from gistmill.storage.runs import Job

@@ -12,8 +12,7 @@ from gistmill.readers import registry
 from gistmill.readers.document import Document
 from gistmill.readers.settings import InputSettings
 from gistmill.runs.exports import CHECKED_ROWS, exported_documents, without_results
-from gistmill.storage.files import open_file, size_of
-from gistmill.storage.locations import is_local
+from gistmill.storage.locations import is_local, open_file, size_of
 from gistmill.storage.plan import File
 
 IsKnown = Callable[[list[tuple[str, str]]], bool]
