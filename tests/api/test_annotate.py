@@ -99,7 +99,9 @@ def test_the_command_takes_other_columns_than_the_store_had(trained, tmp_path):
     words = "annotate", table, "--store", trained.store.url
     assert command(*words)[0]["predicted_label"] == "sport"
     command(*words, "--text-column", "note", "--output", tmp_path / "out.xlsx")
-    assert pd.read_excel(tmp_path / "out.xlsx")["predicted_label"].tolist() == ["cooking"]
+    assert pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")["predicted_label"].tolist() == [
+        "cooking"
+    ]
     with pytest.raises(InputError, match="nothing"):
         command(*words, "--text-column", "nothing")
     with pytest.raises(SettingsError, match=r"topics\.count"):

@@ -35,6 +35,7 @@ HISTORY = {
     "event_resources": "occurred",
 }
 WITHOUT_TEXT = {"alembic_version", "configuration", "flow"}
+WITHOUT_TEXT |= {"block_schema", "block_schema_reference", "block_type"}  # once a UI has started
 
 
 @pytest.fixture
