@@ -15,7 +15,7 @@ from gistmill.text.characters import fold
 from gistmill.text.corpus import Boundary, Tag, compact, number
 from gistmill.text.languages.russian_choice import Attested, Mention, choose_nominative
 from gistmill.text.languages.russian_forms import cells
-from gistmill.text.languages.russian_names import reconcile
+from gistmill.text.languages.russian_persons import reconcile
 from gistmill.text.languages.russian_phrases import cases, respell
 from gistmill.text.sampling import content_hashes
 
