@@ -12,7 +12,6 @@ from scipy.sparse import issparse
 
 from gistmill.arrays import Bools
 from gistmill.errors import ExamplesError, InputError
-from gistmill.readers.document import as_unicode
 from gistmill.readers.tables.columns import column_key
 from gistmill.runs.ledger.labels import respellings
 
@@ -36,7 +35,9 @@ def read_texts(texts: Texts) -> tuple[list[str], list[str]]:
         return _strings(titles), _strings(texts[own["text"]])
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"Expected several texts, not a {type(texts).__name__}. {_ADVICE}")
-    rows = texts.to_pylist() if isinstance(texts, pa.Array | pa.ChunkedArray) else texts
+    rows = texts.to_pylist() if isinstance(texts, pa.Array | pa.ChunkedArray) else list(texts)
+    if {str}.issuperset(map(type, rows)):
+        return [""] * len(rows), rows
     pairs = [own if isinstance(own, tuple | list | np.ndarray) else ("", own) for own in rows]
     if any(len(pair) != 2 for pair in pairs):
         raise InputError(f"Some texts are lists of other than two items. {_ADVICE}")
@@ -52,7 +53,7 @@ def _strings(values: Any) -> list[str]:
             values = [own if isinstance(own, str) else next(filled) or "" for own in values]
     except (pa.ArrowException, UnicodeError) as error:
         raise InputError(f"Some texts are not strings ({error}). {_ADVICE}") from error
-    return [as_unicode(str(own)) for own in values]
+    return list(map(str, values))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
+from gistmill.readers.document import as_unicode
 from gistmill.runs.ledger.holdings import MEMBERS
 from gistmill.runs.ledger.keys import blank_rows, key_of
 from gistmill.runs.ledger.layout import divide
@@ -24,6 +25,7 @@ def partitions(
 
     `known` are further columns of the members, such as `labels`.
     """
+    titles, texts = list(map(as_unicode, titles)), list(map(as_unicode, texts))
     sizes = np.fromiter(map(len, titles), int) + np.fromiter(map(len, texts), int)
     for number, rows in enumerate(divide(sizes, PARTITION_CHARACTERS)):
         own, memory = slice(rows[0], rows[-1] + 1), shared or Memory()

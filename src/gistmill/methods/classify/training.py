@@ -20,7 +20,7 @@ from gistmill.spaces.gram_space import untokenised, whole_texts
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import SignatureSpace
 
-_ENOUGH_VALIDATED = 2000  # examples, after which no further fold is run
+_ENOUGH_VALIDATED = 1600  # examples, after which no further fold is run
 _MOST_VALIDATED = 5000  # examples of one fold
 
 
