@@ -21,7 +21,7 @@ from gistmill.models.labels import Trainer
 from gistmill.runs.runner import Memory
 from gistmill.spaces.settings import FeatureSettings
 from gistmill.spaces.signatures import SignatureSpace, Standardiser
-from gistmill.spaces.vocabulary import positions
+from gistmill.spaces.vocabulary import Vocabulary, positions
 from gistmill.text.corpus import Corpus
 from gistmill.text.settings import TextSettings
 
@@ -35,11 +35,9 @@ class _VectorTransformer(TransformerMixin, TextEstimator):  # type: ignore[misc]
         vectors = self.vectors and fspath(self.vectors)
         return self._section(FeatureSettings, vectors=vectors, **sections)
 
-    def _sample(self, memory: Memory, corpora: Corpora) -> Corpus:
-        sample = memory.record(corpora.take_sample(memory.run), Corpus)
-        if sample.lexicon.stop[sample.form].all():
+    def _require_words(self, memory: Memory, corpora: Corpora) -> None:
+        if not memory.record(corpora.count_terms(memory.run), Vocabulary):
             raise InputError("The texts have no words but stop words. Pass texts with content.")
-        return sample
 
 
 @dataclass(eq=False, repr=False)
@@ -70,7 +68,7 @@ class EHFSSelector(_VectorTransformer):
         memory, corpora = self._corpora(
             read, read_labels(y, len(read[1])).lists(), features=settings
         )
-        self._sample(memory, corpora)
+        self._require_words(memory, corpora)
         selected = self._trainer(memory, corpora, hold_out=False).select_features()
         self.selection_ = memory.record(selected.selection, Selection)
         self.text_ = corpora.settings.text
@@ -115,7 +113,8 @@ class SemanticSignature(_VectorTransformer):
         """Learn the clusters, and each one's usual weight. Labels are ignored."""
         settings = self._settings(signature={"clusters": self.clusters})
         memory, corpora = self._corpora(read_texts(texts), features=settings)
-        sample = self._sample(memory, corpora)
+        self._require_words(memory, corpora)
+        sample = memory.record(corpora.take_sample(memory.run), Corpus)
         self.space_ = memory.record(Trainer(memory.run, corpora).fit_space(), SignatureSpace)
         self.standardiser_ = Standardiser.fit(self.space_.embed(sample))
         self.text_ = corpora.settings.text

@@ -100,7 +100,8 @@ class Trainer:
     def _vectors(self, kind: Kind, budget: int) -> Ref:
         run, split, settings = self.run.part(kind), self.split, self.corpora.settings
         examples = split.examples if split else None
-        is_enough = split and split.tokens >= _ENOUGH_TOKENS
+        has_others = any(own.labelled < own.rows for own in self.corpora.documents.partitions)
+        is_enough = split and (split.tokens >= _ENOUGH_TOKENS or not has_others)
         sample = None if is_enough else self.corpora.take_sample(self.run)
         embedding = features.Embedding(
             kind=kind, budget=budget, seed=settings.run.seed, stamp=self.vectors_stamp
