@@ -1,6 +1,5 @@
 """The forms in which the Python API takes texts and labels."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -13,7 +12,7 @@ from scipy.sparse import issparse
 from gistmill.arrays import Bools
 from gistmill.errors import ExamplesError, InputError
 from gistmill.readers.tables.columns import column_key
-from gistmill.runs.ledger.labels import respellings
+from gistmill.runs.ledger.labels import commonest_first, respellings
 
 type Texts = Any
 """Strings, (title, text) pairs, or a table with a `text` column and perhaps a `title`."""
@@ -35,7 +34,7 @@ def read_texts(texts: Texts) -> tuple[list[str], list[str]]:
         return _strings(titles), _strings(texts[own["text"]])
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"Expected several texts, not a {type(texts).__name__}. {_ADVICE}")
-    rows = texts.to_pylist() if isinstance(texts, pa.Array | pa.ChunkedArray) else list(texts)
+    rows = _listed(texts)
     if {str}.issuperset(map(type, rows)):
         return [""] * len(rows), rows
     pairs = [own if isinstance(own, tuple | list | np.ndarray) else ("", own) for own in rows]
@@ -44,8 +43,12 @@ def read_texts(texts: Texts) -> tuple[list[str], list[str]]:
     return _strings([pair[0] for pair in pairs]), _strings([pair[1] for pair in pairs])
 
 
+def _listed(values: Any) -> list[Any]:
+    return list(values.to_pylist() if isinstance(values, pa.Array | pa.ChunkedArray) else values)
+
+
 def _strings(values: Any) -> list[str]:
-    values = values.to_pylist() if isinstance(values, pa.Array | pa.ChunkedArray) else list(values)
+    values = _listed(values)
     try:
         others = [own for own in values if not isinstance(own, str)]
         if others:  # Arrow knows each library's way to write a missing value
@@ -84,7 +87,7 @@ def read_labels(y: Any, texts: int, known: Iterable[object] = ()) -> Labels:
     if getattr(y, "ndim", 1) == 2:
         y = y.toarray() if issparse(y) else np.asarray(y)
         y = y[:, 0] if y.shape[1] == 1 else y
-    values = y.to_pylist() if isinstance(y, pa.Array | pa.ChunkedArray) else list(y)
+    values = _listed(y)
     if len(values) != texts:
         raise ExamplesError(f"There are {texts} texts but {len(values)} labels. Pass one for each.")
     if getattr(y, "ndim", 1) == 2 and y.dtype.kind in "biuf" and np.isin(y, [0, 1]).all():
@@ -97,9 +100,8 @@ def read_labels(y: Any, texts: int, known: Iterable[object] = ()) -> Labels:
     except pa.ArrowException as error:
         raise ExamplesError(f"Labels must be all strings or all numbers ({error}).") from error
     labels = flat.to_pylist()
-    counts = Counter(label for label in labels if isinstance(label, str))
-    usual = [*map(str, known), *sorted(counts, key=lambda label: (-counts[label], label))]
-    spellings = respellings(counts, usual)
+    names = commonest_first(label for label in labels if isinstance(label, str))
+    spellings = respellings(names, [*map(str, known), *names])
     labels = [spellings.get(label, label) for label in labels]
     column = {label: at for at, label in enumerate(sorted(set(labels) - {None, ""}))}
     rows = np.repeat(np.arange(texts), [len(own) for own in lists])

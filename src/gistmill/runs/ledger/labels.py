@@ -25,12 +25,16 @@ def respellings(labels: Iterable[str], usual: Iterable[str]) -> dict[str, str]:
     return {label: own for label, own in known.items() if label != own}
 
 
+def commonest_first(labels: Iterable[str]) -> list[str]:
+    counts = Counter(labels)
+    return sorted(counts, key=lambda label: (-counts[label], label))
+
+
 def common_spellings(members: pa.Table, filters: Iterable[str]) -> dict[str, str]:
     """Respell labels as a filter names them, or else as the input does most often."""
     usual = list(filters)
     for name in _COLUMNS:
-        counts = Counter(pc.list_flatten(members[name]).to_pylist())
-        usual += sorted(counts, key=lambda label: (-counts[label], label))
+        usual += commonest_first(pc.list_flatten(members[name]).to_pylist())
     return respellings(usual, usual)
 
 
